@@ -13,6 +13,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
+from pbem.engine.computer import Strength
 from pbem.engine.dice import Dice
 from pbem.engine.events import Event, Record
 from pbem.engine.match import SINGLES, Entrant, Match, MatchKind, OrdersT, Result, RosterT, Stat
@@ -20,6 +21,7 @@ from pbem.engine.numbers import CLASSIC, apply_house_rules, explain, read_preset
 from pbem.engine.reading import Line, Problem, Reading
 from pbem.engine.refusal import Refusal
 from pbem.engine.resources import shipped
+from pbem.engine.study import Study
 from pbem.engine.tables import Table
 
 RulesT = TypeVar("RulesT", bound=BaseModel)
@@ -170,15 +172,25 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
         """Two or three sentences on an opponent, from the events of their latest matches alone."""
         return []
 
+    def guess_orders(self, name: str, roster: RosterT, seen: Sequence[Sequence[Record]]) -> str:
+        """The orders that an opponent's latest matches suggest, as typed. For a scrimmage."""
+        return self.invent_orders(roster, Dice("guess"))
+
     # Computer coaches write mail like anyone else
 
     @abstractmethod
-    def invent_sign_up(self, dice: Dice) -> str:
+    def invent_sign_up(self, dice: Dice, strength: Strength = Strength.REGULAR) -> str:
         """A legal sign-up for one entrant, under a name drawn from hundreds."""
 
     @abstractmethod
-    def invent_orders(self, roster: RosterT, dice: Dice) -> str:
-        """Sound orders for this roster."""
+    def invent_orders(
+        self, roster: RosterT, dice: Dice, strength: Strength = Strength.REGULAR
+    ) -> str:
+        """Orders for this roster."""
+
+    def studies(self) -> list[Study]:
+        """What `pbem balance` looks into, besides the computer coaches."""
+        return []
 
     # Files and storage
 

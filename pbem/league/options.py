@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, field_validator
 
+from pbem.engine.computer import Strength
 from pbem.engine.numbers import Strict, explain
 from pbem.engine.reading import fault_in_name, plain, unknown
 from pbem.engine.refusal import Refusal
@@ -86,7 +87,10 @@ class Options(Strict):
     silent_rounds: int = Field(
         3, ge=0, description="Silent rounds before a computer coach steps in; 0 for never."
     )
-
+    computer: Annotated[str, _one_of("strength", *Strength)] = Field(
+        Strength.REGULAR.value,
+        description=f"How well computer coaches play: {', '.join(Strength)}.",
+    )
     private: bool = Field(False, description="Keep the league off the public web site.")
     big_event_every: int = Field(4, ge=2, description="In a federation: rounds between big events.")
     defend_every: int = Field(3, ge=1, description="In a federation: most rounds between defences.")
@@ -109,6 +113,10 @@ class Options(Strict):
     @property
     def rhythm(self) -> Rhythm:
         return Rhythm(read_slots(self.deadline), self.zone, read_holidays(self.holidays))
+
+    @property
+    def strength(self) -> Strength:
+        return Strength(self.computer)
 
     @property
     def zone(self) -> ZoneInfo:

@@ -103,7 +103,8 @@ def fill_places(desk: Desk, league: League, size: int | None) -> str:
     for attempt in range(50 * size):
         if len(season.entrants) < size:
             dice = Dice(season.seed, "computer sign-up", attempt)
-            (new,) = game.read_sign_up(lines_of(game.invent_sign_up(dice)), dice).value or []
+            written = game.invent_sign_up(dice, season.options.strength)
+            (new,) = game.read_sign_up(lines_of(written), dice).value or []
             if not holder_of(season, new.name):
                 added.append(_enter(desk, league, None, new).name)
     return f"Computer coaches will run {listed(added)}."

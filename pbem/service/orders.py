@@ -87,7 +87,8 @@ def orders_to_play(desk: Desk, entrant: Entrant, round_: Round) -> Any:
         return standing_orders(desk, entrant, None if season.league.paused else round_.cutoff)
     game = game_of(season)
     roster = game.load_roster(entrant.roster)
-    written = game.invent_orders(roster, Dice(season.seed, "computer", round_.number, entrant.lot))
+    dice = Dice(season.seed, "computer", round_.number, entrant.lot)
+    written = game.invent_orders(roster, dice, season.options.strength)
     return game.read_orders(lines_of(written), roster).value
 
 

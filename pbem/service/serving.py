@@ -9,15 +9,12 @@ from datetime import UTC, datetime, timedelta
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from pbem.mail.listener import listening
+from pbem.service.clerk import Clerk
 from pbem.service.clock import real_time
-from pbem.service.delivery import send_outbox
-from pbem.service.handling import handle_inbox
-from pbem.service.intake import store
 from pbem.service.leagues import all_leagues
 from pbem.service.office import Office
 from pbem.service.private_files import OUTBOX
-from pbem.service.probes import note_probe
-from pbem.service.tick import attempt, tick
+from pbem.service.tick import tick
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +25,7 @@ def serve(office: Office, stop: threading.Event) -> None:
     listener = settings.listener(office.home)
     with ExitStack() as running:
         if listener:
-            clerk = running.enter_context(_Clerk(office))
+            clerk = running.enter_context(Clerk(office))
             running.enter_context(listening(listener, settings.address, clerk.keep))
         log.info(
             "Serving %s. Mailbox: %s. Listener: %s. Mail goes to %s.",
@@ -76,37 +73,3 @@ def _until_next_cutoff(office: Office, last_tick: datetime) -> timedelta | None:
         rounds = filter(None, (league.season.open_round for league in all_leagues(desk)))
         coming = [round_.cutoff for round_ in rounds if round_.cutoff > last_tick]
         return max(min(coming) - desk.now, timedelta(0)) if coming else None
-
-
-class _Clerk(threading.Thread):
-    """Answers what the listener has stored, without waiting for the next tick."""
-
-    def __init__(self, office: Office) -> None:
-        super().__init__(name="clerk")
-        self._office = office
-        self._bell = threading.Event()
-        self._going_home = False
-
-    def keep(self, raw: bytes, recipient: str) -> None:
-        with self._office.desk() as desk:
-            if not note_probe(desk, raw):
-                store(desk, raw, "listener", envelope_to=recipient)
-        self._bell.set()
-
-    def run(self) -> None:
-        while not self._going_home and self._bell.wait():
-            self._bell.clear()
-            try:
-                handle_inbox(self._office)
-                attempt(send_outbox, self._office)
-            except Exception:
-                log.exception("Mail could not be answered. The next tick will try again")
-
-    def __enter__(self) -> "_Clerk":
-        self.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._going_home = True
-        self._bell.set()
-        self.join()

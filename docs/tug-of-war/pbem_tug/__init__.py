@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from pbem.engine.computer import Strength
 from pbem.engine.dice import Dice
 from pbem.engine.events import Event, TurningPoint
 from pbem.engine.game import Game, SignUp
@@ -101,8 +102,8 @@ class TugOfWar(Game[Rules, Team, Orders]):
     def sheet(self, name: str, roster: Team) -> list[Table]:
         return [Table(name, ["Soakings"], [[roster.soakings]])]
 
-    def invent_sign_up(self, dice: Dice) -> str:
+    def invent_sign_up(self, dice: Dice, strength: Strength = Strength.REGULAR) -> str:
         return f"TEAM: Platoon {dice.d(999)}"
 
-    def invent_orders(self, roster: Team, dice: Dice) -> str:
+    def invent_orders(self, roster: Team, dice: Dice, strength: Strength = Strength.REGULAR) -> str:
         return self.write_orders(Orders(dice.pick(list(self.rules.styles))))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from pbem.engine.computer import Strength
 from pbem.engine.dice import Dice
 from pbem.engine.events import Event, Record
 from pbem.engine.game import Game, LineUse, SignUp
@@ -122,8 +123,10 @@ class BloodBowl(Game[Rules, Roster, Orders]):
     def scout(self, name: str, roster: Roster, seen: Sequence[Sequence[Record]]) -> list[str]:
         return hindsight.scout(name, roster, seen, self.rules)
 
-    def invent_sign_up(self, dice: Dice) -> str:
+    def invent_sign_up(self, dice: Dice, strength: Strength = Strength.REGULAR) -> str:
         return computer.invent_sign_up(self.rules, dice)
 
-    def invent_orders(self, roster: Roster, dice: Dice) -> str:
+    def invent_orders(
+        self, roster: Roster, dice: Dice, strength: Strength = Strength.REGULAR
+    ) -> str:
         return computer.invent_orders(roster, self.rules, dice)

@@ -1,0 +1,11 @@
+"""How well a computer coach plays."""
+
+from enum import StrEnum
+
+
+class Strength(StrEnum):
+    """In rising order. Each beats the one below it."""
+
+    NOVICE = "novice"
+    REGULAR = "regular"
+    EXPERT = "expert"
