@@ -2,11 +2,11 @@
 
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from pbem.engine.dice import Dice
 from pbem.engine.game import AnyGame
@@ -17,6 +17,11 @@ from pbem.reports.guide import guide_to
 
 Side = Entrant[Any, Any]
 Totals = Counter[tuple[str, int | str]]
+
+Task = TypeVar("Task")
+Done = TypeVar("Done")
+
+_SHARES_FOR_EACH_JOB = 16  # so that a job on a slower core keeps nobody waiting for long
 
 
 def read_side(game: AnyGame, lines: Sequence[Line], source: str) -> Side:
@@ -34,26 +39,40 @@ def read_side(game: AnyGame, lines: Sequence[Line], source: str) -> Side:
     return Entrant(first.name, first.roster, standing)
 
 
+def match_between(home: Side, away: Side) -> Match[Any, Any]:
+    if away.name == home.name:
+        away = replace(away, name=f"{away.name} (away)")
+    return Match([[home], [away]])
+
+
+def shared_out(work: Callable[[Task], Done], tasks: Sequence[Task], jobs: int) -> Iterator[Done]:
+    """In the order of the tasks, however many processes do them."""
+    if jobs == 1:
+        yield from map(work, tasks)
+        return
+    pool = ProcessPoolExecutor(jobs)
+    try:
+        yield from pool.map(work, tasks)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
 def simulate(
     game: AnyGame, home: Side, away: Side, games: int, seed: str, jobs: int = 1
 ) -> dict[str, Any]:
     """Each game has its own dice, so the figures don't depend on `jobs`."""
-    if away.name == home.name:
-        away = replace(away, name=f"{away.name} (away)")
-    play = partial(_play, game, Match([[home], [away]]), seed)
-    began = time.perf_counter()
-    if jobs == 1:
-        totals = play(range(games))
-    else:
-        with ProcessPoolExecutor(jobs) as pool:
-            totals = Counter()
-            for share in pool.map(play, [range(job, games, jobs) for job in range(jobs)]):
-                totals.update(share)
+    count = min(games, jobs * _SHARES_FOR_EACH_JOB)
+    shares = [range(share, games, count) for share in range(count)]
+    play = partial(_play, game, match_between(home, away), seed)
+    counts, beginnings, ends = zip(*shared_out(play, shares, jobs), strict=True)
+    totals: Totals = Counter()
+    for counted in counts:
+        totals.update(counted)
     figures: dict[str, Any] = {
         "games": games,
         "win": totals["winner", 0] / games,
         "length": totals["length", 0] / games,
-        "seconds": time.perf_counter() - began,
+        "seconds": max(ends) - min(beginnings),
     }
     for name in dict.fromkeys(
         name for name, _ in totals if name not in ("winner", "length", "finish")
@@ -64,8 +83,12 @@ def simulate(
     return figures
 
 
-def _play(game: AnyGame, match: Match[Any, Any], seed: str, numbers: range) -> Totals:
+def _play(
+    game: AnyGame, match: Match[Any, Any], seed: str, numbers: range
+) -> tuple[Totals, float, float]:
+    """The totals, and when the first game began and the last one ended."""
     totals: Totals = Counter()
+    began = time.perf_counter()
     for number in numbers:
         result = game.play(match, Dice(seed, number), record=False)
         totals["winner", -1 if result.winner is None else result.winner] += 1
@@ -74,4 +97,4 @@ def _play(game: AnyGame, match: Match[Any, Any], seed: str, numbers: range) -> T
         for name, by_side in (("score", result.score or ()), *result.tallies.items()):
             for side, count in enumerate(by_side):
                 totals[name, side] += count
-    return totals
+    return totals, began, time.perf_counter()

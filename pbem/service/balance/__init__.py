@@ -1,0 +1,1 @@
+"""The balance lab: plans against plans and builds against builds, with no installation."""
