@@ -18,6 +18,7 @@ class Inbound(Row):
     """A message exactly as it came."""
 
     __tablename__ = "inbox"
+    __table_args__ = (Index(None, "state", "arrived_at", "id"),)
 
     fingerprint: Mapped[str] = mapped_column(unique=True)
     door: Mapped[Door] = mapped_column(Words)
@@ -25,9 +26,7 @@ class Inbound(Row):
     sender: Mapped[str]
     size: Mapped[int] = mapped_column(BigInteger)  # past the limit, `raw` has only its beginning
     envelope_to: Mapped[str] = mapped_column(default="")
-    state: Mapped[Literal["new", "handled", "set aside"]] = mapped_column(
-        Words, default="new", index=True
-    )
+    state: Mapped[Literal["new", "handled", "set aside"]] = mapped_column(Words, default="new")
     remark: Mapped[str] = mapped_column(default="")
     raw: Mapped[bytes] = mapped_column(deferred=True)
 
@@ -56,7 +55,7 @@ class Outbound(Row):
     """A message that we have written. Its token proves that a reply is from its reader."""
 
     __tablename__ = "outbox"
-    __table_args__ = (Index(None, "address", "written_at"),)
+    __table_args__ = (Index(None, "address", "written_at"), Index(None, "state", "attempts", "id"))
 
     token: Mapped[str] = mapped_column(unique=True)
     revoked: Mapped[bool] = mapped_column(default=False)
@@ -72,7 +71,7 @@ class Outbound(Row):
     kind: Mapped[str]
     written_at: Mapped[datetime]
     state: Mapped[Literal["queued", "sent", "failed", "bounced"]] = mapped_column(
-        Words, default="queued", index=True
+        Words, default="queued"
     )
     attempts: Mapped[int] = mapped_column(default=0)
     not_before: Mapped[datetime | None]
