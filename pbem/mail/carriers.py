@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
-from pbem.mail.servers import TIMEOUT_SECONDS, Rebuffed, Server, Unreachable
+from pbem.mail.servers import Rebuffed, Server, Unreachable
 
 # Gmail's and Microsoft's words for the daily limit: a 5xx, but over by tomorrow.
 _DAILY_LIMIT = re.compile(r"^5\d\d 5\.4\.5\b|SubmissionQuotaExceeded")
@@ -76,9 +76,9 @@ class SmtpCarrier:
         host, port, me = server.host, server.port, "[127.0.0.1]"  # our real name would wait on DNS
         try:
             smtp = self._smtp = (
-                smtplib.SMTP_SSL(host, port, me, timeout=TIMEOUT_SECONDS, context=trust)
+                smtplib.SMTP_SSL(host, port, me, timeout=server.timeout, context=trust)
                 if server.tls_from_the_start
-                else smtplib.SMTP(host, port, me, timeout=TIMEOUT_SECONDS)
+                else smtplib.SMTP(host, port, me, timeout=server.timeout)
             )
             smtp.ehlo()
             if server.needs_starttls(smtp.has_extn("starttls")):

@@ -11,7 +11,7 @@ from typing import Any
 from imapclient import IMAPClient
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
 
-from pbem.mail.servers import TIMEOUT_SECONDS, Server, Unreachable
+from pbem.mail.servers import Server, Unreachable
 
 _JUNK_NAMES = {"junk", "spam", "junk email", "junk e-mail", "junk mail", "bulk", "bulk mail"}
 _UIDS_A_FETCH = 200
@@ -100,7 +100,7 @@ def open_mailbox(server: Server) -> Iterator[Mailbox]:
             server.port,
             ssl=server.tls_from_the_start,
             ssl_context=trust,
-            timeout=TIMEOUT_SECONDS,
+            timeout=server.timeout,
         )
         client.normalise_times = False
         if server.needs_starttls(client.has_capability("STARTTLS")):

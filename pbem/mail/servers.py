@@ -41,6 +41,7 @@ class Server:
     user: str = ""
     password: str = field(default="", repr=False)
     bearer: Bearer | None = None  # in place of the password
+    timeout: float = field(default=TIMEOUT_SECONDS, repr=False)  # in seconds, for each answer
 
     @classmethod
     def from_url(cls, url: str, setting: str, schemes: tuple[str, ...]) -> "Server":

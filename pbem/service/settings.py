@@ -17,7 +17,7 @@ from pbem.engine.refusal import Refusal
 from pbem.mail.addresses import read_address
 from pbem.mail.providers import PROVIDERS
 from pbem.mail.reading import decode
-from pbem.mail.servers import Server, is_loopback
+from pbem.mail.servers import TIMEOUT_SECONDS, Server, is_loopback
 from pbem.service.credentials import TokenFile, stored_secret
 from pbem.service.private_files import SETTINGS_FILE
 
@@ -89,6 +89,9 @@ class Settings(BaseSettings):
     oauth_device_url: SecureUrl = ""
     oauth_authorize_url: SecureUrl = ""
     poll_seconds: int = Field(30, ge=1, le=86_400)
+    imap_idle: bool = True  # where the server has it
+    timeout_seconds: int = Field(TIMEOUT_SECONDS, ge=1, le=3600)  # for a mail server's every answer
+    keep_mail_days: int = Field(90, ge=0, le=36_500)  # 0 is for ever
     plus_addressing: bool = False  # mail to league+anything@ reaches league@
     answers_per_hour: int = Field(60, ge=2)
     sends_per_minute: int | None = Field(None, ge=1)
@@ -127,7 +130,10 @@ class Settings(BaseSettings):
     def as_written(self, setting: str) -> Server | None:
         """The server that a URL names, without any secret that is kept elsewhere."""
         url = getattr(self, setting)
-        return Server.from_url(url, setting, SCHEMES[setting]) if url else None
+        if not url:
+            return None
+        server = Server.from_url(url, setting, SCHEMES[setting])
+        return replace(server, timeout=self.timeout_seconds)
 
     def tokens(self, home: Path) -> TokenFile:
         return TokenFile(home, self.oauth_client_id, self.oauth_token_url, self.oauth_scope)
