@@ -1,0 +1,107 @@
+"""Keeps leagues loaded from one mail to the next, for as long as nobody changes any of them.
+
+Loading a league takes far longer than taking a coach's orders, and orders change no league. Every
+write to a remembered table puts a new stamp in SQLite's file header, in the same transaction, so
+one look at the stamp shows whether any process has changed one. On PostgreSQL nothing is kept.
+"""
+
+import re
+import secrets
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from sqlalchemy import Connection, Engine, event
+from sqlalchemy.orm import Session
+
+from pbem.store.leagues import Coach, Entrant, League, Offer, Season
+from pbem.store.people import Alias, Person
+from pbem.store.rounds import Match, Round
+
+T = TypeVar("T")
+
+# Each of these has relationships only to the others.
+REMEMBERED = frozenset({Person, Alias, League, Season, Coach, Entrant, Offer, Round, Match})
+MOST_ROWS = 6000  # about 1,200 coaches
+
+_TABLES = "|".join(sorted(row.__tablename__ for row in REMEMBERED))
+_CHANGE = re.compile(rf'(?:INSERT INTO|UPDATE|DELETE FROM) "?(?:{_TABLES})\b')
+
+
+class Memory:
+    """For one thread at a time. It must exist before anything is written through `engine`."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._session = Session(engine, expire_on_commit=False, info={"memory": self})
+        self._stamp: int | None = None  # None once what we hold may be out of date
+        self._rows: list[object] = []  # a session alone would let go of them
+        self._passing: list[object] = []  # rows of other tables, kept for one mail
+        self._answers: dict[Hashable, Any] = {}
+        if engine.dialect.name == "sqlite":
+            event.listen(engine, "before_cursor_execute", self._stamp_changes)
+            event.listen(self._session, "loaded_as_persistent", self._hold)
+            event.listen(self._session, "pending_to_persistent", self._hold)
+            event.listen(self._session, "after_soft_rollback", self._doubt)
+
+    @contextmanager
+    def transaction(self) -> Iterator[Session]:
+        if self._engine.dialect.name != "sqlite":
+            with Session(self._engine, expire_on_commit=False) as fresh, fresh.begin():
+                yield fresh
+            return
+        session = self._session
+        try:
+            with session.begin():
+                self._check(session.expunge_all)
+                yield session
+        except BaseException:
+            self._doubt()
+            session.close()
+            raise
+        finally:
+            while self._passing:
+                if (row := self._passing.pop()) in session:
+                    session.expunge(row)
+
+    def _check(self, forget: Callable[[], None]) -> None:
+        driver: Any = self._session.connection().connection.driver_connection
+        (stamp,) = driver.execute("PRAGMA user_version").fetchone()
+        if stamp != self._stamp or len(self._rows) > MOST_ROWS:
+            forget()
+            self._rows.clear()
+            self._answers.clear()
+        self._stamp = stamp
+
+    def _hold(self, _session: Session, row: object) -> None:
+        (self._rows if type(row) in REMEMBERED else self._passing).append(row)
+
+    def _doubt(self, *_: object) -> None:
+        self._stamp = None
+
+    def _stamp_changes(self, _connection: Connection, cursor: Any, sql: str, *_: object) -> None:
+        if _CHANGE.match(sql):
+            cursor.execute(f"PRAGMA user_version = {secrets.randbits(31)}")
+            self._doubt()
+
+
+def recall(session: Session, question: Hashable, look_up: Callable[[], T]) -> T:
+    """The answer to a query of remembered tables, which must not be changed. None is not kept."""
+    memory: Memory | None = session.info.get("memory")
+    if memory:
+        session.flush()
+    if not memory or memory._stamp is None:
+        return look_up()
+    answer: T | None = memory._answers.get(question)
+    if answer is None and (answer := look_up()) is not None:
+        memory._answers[question] = answer
+    return answer  # type: ignore[return-value]
+
+
+def between_mails(session: Session) -> None:
+    """So that the next mail of one transaction sees what it would see in a new one."""
+    session.flush()
+    if memory := session.info.get("memory"):
+        memory._check(session.expire_all)
+    else:
+        session.expire_all()
