@@ -22,7 +22,7 @@ def take_orders(talk: Talk, coach: Coach, lines: Sequence[Line], *, joining: boo
     """Raises `Faults`, having changed nothing, if any line is wrong."""
     game = game_of(coach.league.season)
     read = []
-    for entrant, own_lines in _by_entrant(coach, lines):
+    for entrant, own_lines in by_entrant(coach, lines):
         roster = game.load_roster(entrant.roster)
         change: Reading[Any] = Reading() if joining else game.read_roster_changes(own_lines, roster)
         orders = game.read_orders(own_lines, roster if change.value is None else change.value)
@@ -38,7 +38,7 @@ def receipt_section(talk: Talk, coach: Coach, receipts: list[Receipt], fate: str
     return section("receipt", receipts=receipts, fate=fate, timing=timing)
 
 
-def _by_entrant(coach: Coach, lines: Sequence[Line]) -> list[tuple[Entrant, list[Line]]]:
+def by_entrant(coach: Coach, lines: Sequence[Line]) -> list[tuple[Entrant, list[Line]]]:
     """What stands before any `FOR name` is for those who have no part of their own."""
     game, names = game_of(coach.league.season), [entrant.name for entrant in coach.entrants]
     if game.entrants_per_coach == 1:

@@ -31,7 +31,7 @@ _RECENT_MAILS_COMPARED = 10
 def respond(talk: Talk, body: Body) -> None:
     """Fills in `talk.answer`. It stays empty for unproved mail that asks nothing of us."""
     asked = _act(talk)
-    found_nothing = not talk.answer.sections
+    found_nothing = not (talk.answer.sections or talk.answer.follows)
     coach = talk.chosen_league and coach_in(talk.chosen_league, talk.person)
     remarks = [note(*asked.hints)] if asked.hints else []
     if edits := _orders_in_quote(talk, body.quoted if found_nothing else body.returned):

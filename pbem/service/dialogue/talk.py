@@ -54,11 +54,13 @@ class Answer:
     sections: list[Section] = field(default_factory=list)
     attachments: list[Attachment] = field(default_factory=list)
     hold: Hold | None = None  # what a reply to it can release
+    follows: bool = False  # the answer comes in a later mail
 
     def add(self, other: "Answer") -> None:
         self.subject = self.subject or other.subject
         self.sections += other.sections
         self.attachments += other.attachments
+        self.follows |= other.follows
 
 
 @dataclass
