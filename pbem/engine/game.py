@@ -26,6 +26,8 @@ from pbem.engine.tables import Table
 
 RulesT = TypeVar("RulesT", bound=BaseModel)
 
+RULES_VERSION = "rules_version"  # its key among a season's numbers
+
 
 @dataclass(frozen=True, slots=True)
 class SignUp(Generic[RosterT]):
@@ -64,6 +66,7 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
     match_kinds: ClassVar[Mapping[str, MatchKind]] = {SINGLES: MatchKind("Match")}
     stats: ClassVar[Mapping[str, Stat]] = {}
     finishes: ClassVar[Mapping[str, str]] = {}  # the ways to end, each as in "won by ..."
+    risks: ClassVar[Mapping[str, str]] = {}  # the tallies that are injuries, as in "risk of ..."
     usual_format: ClassVar[str] = "round-robin"
 
     rules_type: type[RulesT]
@@ -108,6 +111,10 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
         return []
 
     def rename_opponent(self, orders: OrdersT, old: str, new: str) -> OrdersT:
+        return orders
+
+    def orders_played(self, orders: OrdersT, game_number: int, opponents: Sequence[str]) -> OrdersT:
+        """The part of these orders that one match is played with. It is public in the end."""
         return orders
 
     @abstractmethod
@@ -192,6 +199,26 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
         """What `pbem balance` looks into, besides the computer coaches."""
         return []
 
+    # Versions
+
+    @classmethod
+    def earlier_versions(cls) -> Sequence[type[Self]]:
+        """A subclass for each, with its `version`, that overrides what has changed since.
+
+        All share the roster and orders types, in which any new field has a default.
+        """
+        return ()
+
+    @classmethod
+    def of_version(cls, version: int) -> type[Self]:
+        for kept in (cls, *cls.earlier_versions()):
+            if kept.version == version:
+                return kept
+        played = f"This season is played under version {version} of the rules of {cls.title}"
+        if version > cls.version:
+            raise Refusal(f"{played}, and this pbem has only up to {cls.version}. Upgrade it.")
+        raise Refusal(f"{played}, which this pbem lacks. Use the release that it started under.")
+
     # Files and storage
 
     @classmethod
@@ -218,13 +245,20 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
 
     @classmethod
     def from_numbers(cls, numbers: Mapping[str, Any]) -> Self:
+        """Under the rules version that the numbers name, or else the newest."""
+        numbers = dict(numbers)
+        game = cls.of_version(numbers.pop(RULES_VERSION, cls.version))
         try:
-            return cls(cls.rules_type.model_validate(numbers))
+            return game(game.rules_type.model_validate(numbers))
         except ValidationError as fault:
             raise Refusal(f"The rule numbers are wrong.\n{explain(fault)}") from None
 
     def dump_numbers(self) -> dict[str, Any]:
         return self.rules.model_dump(mode="json", by_alias=True)
+
+    def pinned_numbers(self) -> dict[str, Any]:
+        """For a season to keep. They load under this version of the rules, after an upgrade too."""
+        return {RULES_VERSION: self.version, **self.dump_numbers()}
 
     def dump_roster(self, roster: RosterT) -> dict[str, Any]:
         return dict(_adapter(self.roster_type).dump_python(roster, mode="json"))

@@ -45,7 +45,7 @@ def create_league(
     if (
         not re.fullmatch(r"[a-z0-9]+([-_][a-z0-9]+)*", slug)
         or len(slug) > LONGEST_NAME
-        or slug == "healthz"
+        or slug in ("healthz", "metrics")
     ):
         raise Refusal(f"'{clip(slug)}' can't name a league. Use one short word, such as spring-27.")
     if slug in all_slugs(desk):
@@ -200,4 +200,4 @@ def _add_season(league: League, options: Options) -> Season:
 
 
 def _todays_numbers(league: League) -> Json:
-    return find_game(league.game).from_preset(league.preset, league.house_rules).dump_numbers()
+    return find_game(league.game).from_preset(league.preset, league.house_rules).pinned_numbers()

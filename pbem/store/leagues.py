@@ -60,6 +60,7 @@ class Season(Row):
     offers: Mapped[list["Offer"]] = relationship(
         back_populates="season", order_by="Offer.id", cascade="all, delete-orphan"
     )
+    seals: Mapped[list["Seal"]] = relationship(order_by="Seal.number", cascade="all, delete-orphan")
 
     @property
     def entrants(self) -> list["Entrant"]:
@@ -97,6 +98,25 @@ class Season(Row):
     @property
     def finished(self) -> bool:
         return self.started and not self.open_round
+
+
+class Seal(Row):
+    """One entry in a season's record, with the digest that chains it to the one before.
+
+    None is ever changed or deleted. A season that started before there were seals has none.
+    """
+
+    __tablename__ = "seals"
+    __table_args__ = (UniqueConstraint("season_id", "number"),)
+
+    season_id: Mapped[int] = mapped_column(ForeignKey("seasons.id"))
+    number: Mapped[int]  # from 0, which is the commitment
+    digest: Mapped[str]
+    entry: Mapped[Json] = mapped_column(deferred=True)  # secret until the season ends
+    round_number: Mapped[int | None]  # 0 for the opening, and None for a ruling
+    ends_season: Mapped[bool] = mapped_column(default=False)
+    # A fingerprint of each roster as the round left it, by which the next finds what has changed.
+    rosters: Mapped[Json] = mapped_column(default=dict, deferred=True)
 
 
 class Coach(Row):
