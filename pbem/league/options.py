@@ -91,6 +91,7 @@ class Options(Strict):
         Strength.REGULAR.value,
         description=f"How well computer coaches play: {', '.join(Strength)}.",
     )
+    scrimmages: int = Field(3, ge=0, le=100, description="For each coach in a round; 0 for none.")
     private: bool = Field(False, description="Keep the league off the public web site.")
     big_event_every: int = Field(4, ge=2, description="In a federation: rounds between big events.")
     defend_every: int = Field(3, ge=1, description="In a federation: most rounds between defences.")

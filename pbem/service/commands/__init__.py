@@ -8,6 +8,7 @@ from pbem.service.commands import (
     link,
     personal,
     press,
+    scrimmage,
     wrestling,
 )
 
@@ -19,5 +20,6 @@ __all__ = [
     "link",
     "personal",
     "press",
+    "scrimmage",
     "wrestling",
 ]

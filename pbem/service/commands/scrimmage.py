@@ -1,0 +1,66 @@
+"""SCRIMMAGE books practice. Its answer follows once the matches are played."""
+
+from collections.abc import Sequence
+
+from pbem.engine.reading import Line, Problem, counted
+from pbem.engine.refusal import Refusal
+from pbem.service.dialogue.receipts import by_entrant
+from pbem.service.dialogue.registry import Effect, command
+from pbem.service.dialogue.talk import Faults, Talk
+from pbem.service.leagues import find_entrant, game_of
+from pbem.service.orders import standing_orders
+from pbem.service.scrimmages.planning import fixtures_for, ration_left
+from pbem.store.base import Json
+from pbem.store.scrimmages import Scrimmage
+
+
+@command(
+    "SCRIMMAGE",
+    Effect.CHANGES,
+    r"(?:(?:v|vs|versus|against)\.? (?P<name>.{1,60}?))?(?:,? ?please)?",
+    takes="rest",
+)
+def scrimmage(talk: Talk, name: str | None, text: Sequence[Line]) -> None:
+    """SCRIMMAGE [v name]
+
+    Plays your next opponent, or the one named, up to 1,000 times, and tells you the odds. Orders
+    under it are tried beside those in force, and are not kept.
+    """
+    coach, season = talk.coach, talk.league.season
+    if not season.options.scrimmages:
+        raise Refusal("This league has no scrimmages. Its commissioner can allow them.")
+    if ration_left(talk.desk, coach) <= 0:
+        ration = counted(season.options.scrimmages, "scrimmage")
+        raise Refusal(f"You have had your {ration} for this round. Ask again once it is played.")
+    booked = Scrimmage(
+        coach=coach,
+        season_id=season.id,
+        round_number=len(season.played_rounds) + 1,
+        inbound_id=talk.request.sequence,
+        opponent_id=find_entrant(season, name).id if name else None,
+        trials=_trials(talk, text),
+    )
+    talk.desk.session.add(booked)
+    fixtures_for(booked)  # so that having nobody to play is refused at once
+    talk.answer.follows = True
+
+
+def _trials(talk: Talk, lines: Sequence[Line]) -> Json:
+    """Each roster and its orders, as they would be if these lines were sent in earnest."""
+    game, trials = game_of(talk.league.season), {}
+    faults: list[Problem] = []
+    for entrant, own_lines in by_entrant(talk.coach, lines):
+        roster = game.load_roster(entrant.roster)
+        change = game.read_roster_changes(own_lines, roster)
+        roster = roster if change.value is None else change.value
+        reading = game.read_orders(own_lines, roster)
+        faults += change.errors + reading.errors
+        if reading.found or change.found:
+            orders = standing_orders(talk.desk, entrant)
+            if reading.value is not None:
+                orders, _ = game.merge_orders(orders, reading.value)
+            trial = {"roster": game.dump_roster(roster), "orders": game.dump_orders(orders)}
+            trials[str(entrant.id)] = trial
+    if faults:
+        raise Faults(list(dict.fromkeys(faults)))
+    return trials

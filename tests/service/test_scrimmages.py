@@ -1,0 +1,142 @@
+import re
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import select
+
+from pbem.engine import practice
+from pbem.engine.dice import Dice
+from pbem.reports.guide import guide_to
+from pbem.service.delivery import send_outbox
+from pbem.service.leagues import game_of
+from pbem.service.scrimmages import queue
+from pbem.service.scrimmages.apart import practise_apart
+from pbem.store.scrimmages import Scrimmage
+from tests.world import ANN, BOB, CAT, DAN, SPIRAL, WASP, World
+
+FEEBLE = "Score *-* OFF=Spiral DEF=Normal"
+
+
+@pytest.fixture(autouse=True)
+def short_and_unhurried(monkeypatch):
+    monkeypatch.setattr(practice, "ROUND_NUMBERS", (10, 200))
+    monkeypatch.setattr(queue, "SECONDS_OF_PLAY", 600)
+
+
+def scrimmage(world, text="", sender=ANN, command="SCRIMMAGE"):
+    assert world.reply(sender, f"{command}\n{text}") == []
+    assert queue.play_scrimmages(world.office) == 1
+    send_outbox(world.office)
+    return world.latest(sender)
+
+
+def opponents_of(world, name):
+    card = [[one for (one,) in match["sides"]] for match in world.export()["card"]]
+    return [other for pair in card if name in pair for other in pair if other != name]
+
+
+def test_trial_orders_are_compared_with_those_in_force_and_not_kept(league):
+    league.ask(ANN, WASP)
+    answer = scrimmage(league, FEEBLE)
+    for opponent in opponents_of(league, "Ash Vale"):
+        assert f"Against {opponent}, 200 times" in answer
+        assert f"against {opponent}: worse than the" in answer
+    assert re.search(r"Won +\d+% ±\d+ +\d+% ±\d+", answer.text)
+    assert re.search(r"Usual score +\d+-\d+ +\d+-\d+", answer.text)
+    assert re.search(r"Risk of a death +\d+% ±\d+", answer.text)
+    assert "Your trial orders were not kept" in answer and answer.message["In-Reply-To"]
+    assert league.offense() == "wasp"
+
+
+def test_the_answer_owes_nothing_to_secret_orders_or_to_the_seed(league, tmp_path):
+    league.play()
+    with World(tmp_path / "twin", copy_of=league) as twin:
+        for coach in (BOB, CAT, DAN):
+            league.ask(coach, WASP)
+            twin.ask(coach, f"LINEUP: 15 14 13 12 11 10 9 8 7 6 5 4 3 2 1\n{FEEBLE}")
+        with twin.season() as season:
+            season.seed = "another"
+        assert scrimmage(league, SPIRAL).text == scrimmage(twin, SPIRAL).text
+
+
+def test_the_opponent_plays_what_they_were_seen_to_play(league):
+    league.ask(BOB, "Score *-* OFF=Spiral DEF=Blitz")
+    league.play()
+    league.ask(BOB, WASP)
+    guess = scrimmage(league, command="Scrimmage v bog rats").text.split("Our guess at Bog Rats")[1]
+    assert "Blitz" in guess and "Stop" not in guess
+
+
+def test_orders_above_it_are_in_earnest(league):
+    (receipt,) = league.reply(ANN, f"{WASP}\n\nSCRIMMAGE\n{SPIRAL}")
+    assert "Your orders are in" in receipt and league.offense() == "wasp"
+    assert queue.play_scrimmages(league.office) == 1
+
+
+def test_the_ration_is_for_each_round_and_a_mistake_costs_none(league):
+    league.run("league", "set", "spring", "scrimmages=1")
+    assert "Did you mean Wasp?" in league.ask(ANN, "SCRIMMAGE\nScore *-* OFF=Wsap")
+    assert "Did you mean Bog Rats?" in league.ask(ANN, "SCRIMMAGE v Bog Rots")
+    assert "You have 0 scrimmages left" in scrimmage(league)
+    assert "You have had your 1 scrimmage for this round" in league.ask(ANN, "SCRIMMAGE")
+    league.play()
+    assert "These were your orders in force" in scrimmage(league)
+    league.run("league", "set", "spring", "scrimmages=0")
+    assert "This league has no scrimmages" in league.ask(BOB, "SCRIMMAGE")
+
+
+def test_a_forger_cannot_spend_the_ration(league):
+    (prompt,) = league.write(ANN, f"SCRIMMAGE\n{SPIRAL}")
+    assert "CONFIRM" in prompt.subject and queue.play_scrimmages(league.office) == 0
+    assert "On trial for Ash Vale" in scrimmage(league, command="CONFIRM")
+
+
+def test_before_the_season_an_opponent_must_be_named(world):
+    world.open_league(coaches=2)
+    assert "Name one: SCRIMMAGE v Bog Rats" in world.ask(ANN, "SCRIMMAGE")
+    assert "Against Bog Rats" in scrimmage(world, command="SCRIMMAGE v Bog Rats")
+
+
+def test_other_mail_is_answered_while_the_matches_are_played(league):
+    def practise(*arguments):
+        assert "Your orders are in" in league.ask(BOB, WASP)
+        return practise_apart(*arguments)
+
+    league.reply(ANN, "SCRIMMAGE")
+    assert queue.play_next(league.office, practise)
+    assert ", 1,000 times" in league.latest(ANN)
+
+
+def test_fewer_matches_are_played_when_time_is_short(league, monkeypatch):
+    monkeypatch.setattr(queue, "SECONDS_OF_PLAY", 0)
+    assert ", 10 times" in scrimmage(league)
+
+
+def test_one_that_a_dead_process_began_is_taken_up_again_but_not_for_ever(league):
+    def die(*_):
+        raise SystemExit
+
+    league.reply(ANN, "SCRIMMAGE")
+    for _ in range(queue.MOST_ATTEMPTS):
+        with pytest.raises(SystemExit):
+            queue.play_next(league.office, die)
+        assert queue.play_scrimmages(league.office) == 0
+        league.now += queue.ABANDONED_AFTER + timedelta(seconds=1)
+    assert queue.play_scrimmages(league.office) == 1
+    assert "could not be played" in league.latest(ANN)
+    with league.office.desk() as desk:
+        assert desk.session.scalar(select(Scrimmage)) is None
+
+
+@pytest.mark.parametrize("game", ["shockwave", "bodyslam", "wrestleplanet"])
+def test_a_wrestler_practises_for_the_match_on_the_card(world, game, monkeypatch):
+    monkeypatch.setattr(practice, "ROUND_NUMBERS", (10,))
+    world.open_league(game=game)
+    with world.season() as season:
+        rules = game_of(season)
+    world.join(ANN, rules.invent_sign_up(Dice(1)))
+    world.run("league", "fill", "spring", "4")
+    world.run("league", "start", "spring")
+    world.play()
+    answer = scrimmage(world, guide_to(rules).orders)
+    assert all(words in answer for words in (", 10 times", "Usual win", "Risk of", "On trial for"))
