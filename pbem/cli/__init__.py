@@ -7,11 +7,22 @@ import gc
 import io
 import sys
 
-from pbem.cli import installation, leagues, mail, offline, rounds, setting_up, site, templates
+from pbem.cli import (
+    balance,
+    installation,
+    leagues,
+    mail,
+    offline,
+    rounds,
+    setting_up,
+    site,
+    templates,
+)
 from pbem.cli.app import TRY_AGAIN, WRONG, app
 from pbem.engine.refusal import Refusal
 
 __all__ = [
+    "balance",
     "installation",
     "leagues",
     "mail",

@@ -46,7 +46,7 @@ class Lab:
         """`advance` is called for each of `cells_of(study)`."""
         cells = cells_of(study)
         contender = cache(partial(self._contender, study.title))
-        pairs = [(matchup, *map(contender, study.sides(one, matchup))) for one, matchup in cells]
+        pairs = [(matchup, [*map(contender, study.sides(one, matchup))]) for one, matchup in cells]
         rates, lengths = {}, []
         for cell, series in zip(cells, shared_out(self._play, pairs, self.jobs), strict=True):
             rates[cell] = series.rate
@@ -65,9 +65,9 @@ class Lab:
             return Strength(text)
         return read_side(self.game, lines_of(text), f"A side in the study of {title}")
 
-    def _play(self, pair: tuple[str, Contender, Contender]) -> Series:
+    def _play(self, pair: tuple[str, list[Contender]]) -> Series:
         """Home and away in turn. Every choice in a matchup gets the same dice."""
-        matchup, *contenders = pair
+        matchup, contenders = pair
         points = length = 0.0
         for number in range(self.games):
             dice, ours = Dice(self.seed, "balance", matchup, number), number % 2

@@ -68,10 +68,11 @@ def _headline(game: AnyGame, drill: Drill, seen: Sequence[Experience]) -> str:
 
 def _odds_table(game: AnyGame, drill: Drill, seen: Sequence[Experience]) -> Table:
     columns = [_column(game, one) for one in reversed(seen)]
+    labels = [label for label in columns[0] if label != "Drawn" or any(one.drawn for one in seen)]
     return Table(
         f"Against {_opposition(game, drill)}, {seen[0].played:,} times",
         ["", *["Trial", "In force"][-len(seen) :]],
-        [[label, *(column[label] for column in columns)] for label in columns[0]],
+        [[label, *(column[label] for column in columns)] for label in labels],
     )
 
 

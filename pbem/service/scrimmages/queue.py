@@ -67,7 +67,7 @@ def play_next(office: Office, practise: Practise = practise) -> bool:
     return True
 
 
-def _next_waiting(desk: Desk) -> Select[tuple[Scrimmage]]:
+def _next_waiting(desk: Desk) -> Select[Scrimmage]:
     in_hand = Scrimmage.begun_at.between(desk.now - ABANDONED_AFTER, desk.now + ABANDONED_AFTER)
     waiting = select(Scrimmage).where(or_(Scrimmage.begun_at.is_(None), ~in_hand))
     return waiting.filter_by(answered=False).order_by(Scrimmage.id).limit(1)

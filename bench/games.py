@@ -1,0 +1,74 @@
+"""The engines' speed, alone and with two jobs.
+
+    python bench/games.py [--seconds 2] [GAME...]
+
+A match is priced in calls of `random.randrange(100)`, timed just before and after it, so that the
+figure says little about the machine. Each figure is the median of five turns.
+"""
+
+import argparse
+import random
+import time
+from statistics import median
+from typing import Any
+
+from pbem.engine.catalogue import find_game, installed_games
+from pbem.engine.computer import Strength
+from pbem.engine.dice import Dice
+from pbem.engine.game import AnyGame
+from pbem.engine.reading import lines_of
+from pbem.service.balance.lab import computer_side
+from pbem.service.simulation import Side, read_side, simulate
+
+MOST_CALLS = {"bloodbowl": 950}
+LEAST_GAIN = 1.7  # from a second job
+ROOKIE_HUMANS = "TEAM: Ash Vale\nRACE: Human\nScore *-* OFF=Wasp DEF=Stop"
+TURNS = 5
+
+
+def seconds_a_call(calls: int = 500_000) -> float:
+    began = time.perf_counter()
+    for _ in range(calls):
+        random.randrange(100)
+    return (time.perf_counter() - began) / calls
+
+
+def sides_for(game: AnyGame) -> list[Side]:
+    if game.key == "bloodbowl":
+        return [read_side(game, lines_of(ROOKIE_HUMANS), "The benchmark")] * 2
+    return [computer_side(game, Strength.REGULAR, Dice("bench", side)) for side in (0, 1)]
+
+
+def measure(game: AnyGame, seconds: float) -> str:
+    home, away = sides_for(game)
+
+    def play(games: int, jobs: int) -> tuple[float, dict[str, Any]]:
+        figures = simulate(game, home, away, games, "bench", jobs)
+        return figures.pop("seconds") / games, figures
+
+    games = round(seconds / play(200, jobs=1)[0])
+    times, costs, gains = [], [], []
+    for _ in range(TURNS):
+        before = seconds_a_call()
+        alone, figures = play(games, jobs=1)
+        costs.append(alone / ((before + seconds_a_call()) / 2))
+        together, same_figures = play(games, jobs=2)
+        if same_figures != figures:
+            raise SystemExit(f"{game.key} gave other figures with two jobs.")
+        times.append(alone)
+        gains.append(alone / together)
+    target = f" (target: {MOST_CALLS[game.key]} at most)" if game.key in MOST_CALLS else ""
+    return (
+        f"{game.key}: {1 / median(times):,.0f} matches a second, of {figures['length']:.1f} "
+        f"{game.length_noun}s. {median(costs):,.0f} calls a match{target}. "
+        f"Two jobs: {median(gains):.2f} times as fast (target: {LEAST_GAIN})."
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", nargs="*", default=installed_games())
+    parser.add_argument("--seconds", type=float, default=2, help="for each turn with one job")
+    arguments = parser.parse_args()
+    for key in arguments.games:
+        print(measure(find_game(key).from_preset(), arguments.seconds))
