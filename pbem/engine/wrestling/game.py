@@ -91,6 +91,15 @@ class WrestlingGame(Game[RulesT, RosterT, Strategies]):
         against = {new if squash(k) == squash(old) else k: v for k, v in orders.against.items()}
         return Strategies(orders.usual, against)
 
+    def orders_played(
+        self, orders: Strategies, game_number: int, opponents: Sequence[str]
+    ) -> Strategies:
+        strategy, met = orders.facing(opponents), set(map(squash, opponents))
+        for name, special in orders.against.items():
+            if special is strategy and squash(name) in met:
+                return Strategies(against={name: special})
+        return Strategies(orders.usual)
+
     def describe_orders(self, orders: Strategies, roster: RosterT | None) -> list[str]:
         described = self._described(orders.usual or Strategy(), "")
         for name, strategy in orders.against.items():

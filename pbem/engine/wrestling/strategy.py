@@ -1,7 +1,7 @@
 """A strategy, the words that a game allows in one, and how it is consulted in a match."""
 
 import operator
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -49,6 +49,7 @@ class Vocabulary(Generic[State]):
     exclusive: Sequence[Sequence[str]] = ()  # facts of which at most one holds at a time
     most_whens: int = 12
     falls_through: bool = False  # a line that holds may still leave the choice to a later one
+    switched_off: Mapping[str, str] = field(default_factory=dict)  # keys, each with its error
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,12 +82,15 @@ class Strategies:
 
     def facing(self, opponents: Sequence[str]) -> Strategy:
         """The strategy for the first of these opponents who has one, or else the usual one."""
-        special = {squash(name): strategy for name, strategy in self.against.items()}
-        found = (special.get(squash(name)) for name in opponents if special)
-        return next(filter(None, found), None) or self.usual or Strategy()
+        if self.against:
+            special = {squash(name): strategy for name, strategy in self.against.items()}
+            for name in opponents:
+                if strategy := special.get(squash(name)):
+                    return strategy
+        return self.usual or Strategy()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Choice:
     label: str  # "WHEN 2" or "ALWAYS", as receipts and events call the line
     settings: Mapping[str, Any]  # every key: from the line, then from ALWAYS, then the default
@@ -98,34 +102,40 @@ def when_label(number: int) -> str:
 
 
 class Playbook(Generic[State]):
-    """A strategy made ready for one match."""
+    """A strategy made ready for one match. It is consulted every turn, so its loops are plain."""
 
     def __init__(self, strategy: Strategy, vocabulary: Vocabulary[State]) -> None:
-        defaults = {name: key.default for name, key in vocabulary.keys.items()}
-        self.always = Choice(ALWAYS, {**defaults, **strategy.always}, strategy.always)
+        usual = {name: key.default for name, key in vocabulary.keys.items()} | {**strategy.always}
+        self.always = Choice(ALWAYS, usual, strategy.always)
         self._whens = [
             (
                 [
                     (vocabulary.facts[test.fact].read, COMPARISONS[test.comparison], test.number)
                     for test in when.conditions
                 ],
-                Choice(
-                    when_label(number), {**self.always.settings, **when.settings}, when.settings
-                ),
+                Choice(when_label(number), {**usual, **when.settings}, when.settings),
             )
             for number, when in enumerate(strategy.whens, start=1)
         ]
 
     def choose(self, state: State) -> Choice:
         """The first line that holds."""
-        return next(self.holding(state)) if self._whens else self.always
-
-    def holding(self, state: State) -> Iterator[Choice]:
-        """Every line that holds, in order, ending with ALWAYS."""
         for tests, choice in self._whens:
             for read, compare, number in tests:
                 if not compare(read(state), number):
                     break
             else:
-                yield choice
-        yield self.always
+                return choice
+        return self.always
+
+    def holding(self, state: State) -> list[Choice]:
+        """Every line that holds, in order, ending with ALWAYS."""
+        lines = []
+        for tests, choice in self._whens:
+            for read, compare, number in tests:
+                if not compare(read(state), number):
+                    break
+            else:
+                lines.append(choice)
+        lines.append(self.always)
+        return lines

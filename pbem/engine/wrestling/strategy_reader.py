@@ -183,7 +183,8 @@ class _Reader:
     def _value(self, name: str, typed: str, *, in_always: bool) -> Value:
         key = self._vocabulary.keys.get(name)
         if not key:
-            raise _Mistake(unknown("key", name, self._vocabulary.keys))
+            why = self._vocabulary.switched_off.get(name)
+            raise _Mistake(why or unknown("key", name, self._vocabulary.keys))
         if key.only_in_always and not in_always:
             raise _Mistake(f"{name} holds for the whole match. Move it to the ALWAYS line.")
         typed = re.sub(r"\s+and$", "", typed, flags=re.IGNORECASE)
