@@ -29,14 +29,27 @@ def after_match(wrestler: Wrestler, bell: FinalBell) -> tuple[Roster, list[Event
     earned, part = divmod(matches, rules.growth.matches_per_point)
     grows = part == 0 and earned <= rules.growth.most_points
     after = replace(
-        before,
+        _as_hurt(wrestler),
         matches=matches,
         points=before.points + grows,
         fans=min(max(0, before.fans + _applause(wrestler, bell)), rules.fans.most),
-        negative_stun=before.negative_stun + max(0, -wrestler.stun),
-        injuries={area: points for area, points in wrestler.injuries.items() if points},
     )
     return after, list(_news(wrestler.name, before, after, rules))
+
+
+def will_miss_a_week(wrestler: Wrestler) -> bool:
+    hurt, rules = _as_hurt(wrestler), wrestler.rules
+    return not health.is_fit(hurt, rules) and not health.is_fit(
+        health.after_a_week(hurt, rules), rules
+    )
+
+
+def _as_hurt(wrestler: Wrestler) -> Roster:
+    return replace(
+        wrestler.roster,
+        negative_stun=wrestler.roster.negative_stun + max(0, -wrestler.stun),
+        injuries={area: points for area, points in wrestler.injuries.items() if points},
+    )
 
 
 def next_week(name: str, roster: Roster, rules: Rules) -> tuple[Roster, list[Event]]:

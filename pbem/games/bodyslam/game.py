@@ -27,6 +27,7 @@ class Bodyslam(WrestlingGame[Rules, Roster]):
     key = "bodyslam"
     title = "BODYSLAM!"
     stats = aftermath.BOX_SCORE
+    risks: ClassVar[Mapping[str, str]] = {"rested": "a week off hurt"}
     match_kinds: ClassVar[Mapping[str, MatchKind]] = {
         SINGLES: MatchKind("Singles match"),
         TAG: MatchKind("Tag match", side_size=2),
@@ -62,9 +63,12 @@ class Bodyslam(WrestlingGame[Rules, Roster]):
             winner=bell.winner.side if bell.winner else None,
             length=ring.clock.round,
             finish=bell.finish,
-            tallies={"injuries": [sum(one.tally["injuries"] for one in t) for t in ring.teams]},
+            tallies={
+                "injuries": [sum(one.tally["injuries"] for one in team) for team in ring.teams],
+                "rested": [sum(map(aftermath.will_miss_a_week, team)) for team in ring.teams],
+            },
         )
-        if ring.scenes is None:
+        if not record:
             return result
         wrestlers = [wrestler for team in ring.teams for wrestler in team]
         events: list[Event] = [*story.edit(ring.scenes)]

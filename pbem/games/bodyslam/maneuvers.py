@@ -27,6 +27,7 @@ DEFENSES = ("defensive", "tag defense")
 EVERYONE_OWNS = ("tag", "tag defense", "cage")
 
 LEVELS = range(1, 5)
+WORST = LEVELS[-1]
 NUMERALS = dict(zip(LEVELS, ["I", "II", "III", "IV"], strict=True))
 
 # The rules call for these by name.

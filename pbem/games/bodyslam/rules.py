@@ -73,6 +73,10 @@ class Body(Strict):
     def full_stun(self, toughness: int) -> int:
         return self.stun + self.stun_per_tou * toughness
 
+    def worn(self, attributes: Mapping[Attribute, int], level: int) -> dict[Attribute, int]:
+        left = 100 - self.wear_per_level * (level - 1)
+        return {name: value * left // 100 for name, value in attributes.items()}
+
     def recovery(self, stamina: int) -> int:
         return self.rec + stamina // self.sta_per_rec
 

@@ -51,14 +51,21 @@ class Bout:
         for wrestler, place in reversed(places):
             wrestler.corner = self.corners[place]
             wrestler.corner.legal = wrestler
+        self._face_off()
 
-    @property
-    def legal(self) -> tuple[Wrestler, Wrestler]:
-        return self.corners[0].legal, self.corners[1].legal
+    def bring_in(self, partner: Wrestler, corner: Corner) -> None:
+        partner.corner, corner.legal = corner, partner
+        self._face_off()
+
+    def _face_off(self) -> None:
+        self.legal = self.corners[0].legal, self.corners[1].legal
+        for wrestler in self.wrestlers:
+            wrestler.opponent = wrestler.corner.across.legal
+            wrestler.is_legal = wrestler.corner.legal is wrestler
+        self.waiting = [wrestler for wrestler in self.wrestlers if not wrestler.is_legal]
 
     def eligible_partners(self, wrestler: Wrestler) -> list[Wrestler]:
-        waiting = (other for other in self.wrestlers if not other.is_legal)
-        return [other for other in waiting if self.is_free_for_all or other.side == wrestler.side]
+        return [one for one in self.waiting if self.is_free_for_all or one.side == wrestler.side]
 
     def tell(
         self,
@@ -79,7 +86,7 @@ class Bout:
 
     def hurt(self, wrestler: Wrestler, damage: int, cause: events.Cause) -> None:
         if not wrestler.spots.invincible:
-            wrestler.stamina = max(self.rules.stamina.floor, wrestler.stamina - damage)
+            wrestler.stamina = max(wrestler.least_stamina, wrestler.stamina - damage)
             self.drop_if_spent(wrestler, cause)
 
     def drop_if_spent(self, wrestler: Wrestler, cause: events.Cause = "effort") -> None:
@@ -109,8 +116,9 @@ class Bout:
         return roll
 
     def roll_into_hand(self, wrestler: Wrestler, size: int, *, bought: bool = False) -> int:
-        wrestler.hand.append(Die(size, self.dice.d(wrestler.faces(size)), bought))
-        return wrestler.hand[-1].shows
+        shows = self.dice.d(wrestler.faces(size))
+        wrestler.hand.append(Die(size, shows, bought))
+        return shows
 
     def draw(self, wrestler: Wrestler, number: int) -> None:
         sizes, wrestler.chain = wrestler.chain[:number], wrestler.chain[number:]
@@ -118,7 +126,7 @@ class Bout:
             return
         costs = [self.roll_into_hand(wrestler, size) for size in sizes]
         self.tell(events.Draw, wrestler, sizes, costs)
-        if self.rules.house.doubles_on_draws and len(costs) > 1 and costs[0] == costs[1]:
+        if len(costs) > 1 and costs[0] == costs[1] and self.rules.house.doubles_on_draws:
             self.gain_heat(wrestler, self.rules.heat.for_doubles)
 
     def gain_heat(self, wrestler: Wrestler, amount: int) -> None:

@@ -34,12 +34,14 @@ class Blow:
 def strike(bout: Bout, attacker: Wrestler, move: Move) -> Blow:
     sizes = [attacker.faces(die.size) for die in move.dice]
     blow = Blow(sizes, _roll(bout, attacker, sizes))
-    _explode(bout, attacker, blow)
-    times = bout.rules.movement.dive_multiplier if move.style == "dive" else 1
-    blow.bonus = move.run * bout.rules.movement.run_bonus + _bonuses(bout, attacker)
+    if attacker.spots.big_spot or blow.rolls == [EXPLODING_DIE]:
+        _explode(bout, attacker, blow)
+    is_dive = move.style == "dive"
+    times = bout.rules.movement.dive_multiplier if is_dive else 1
+    blow.bonus = _bonuses(bout, attacker, move)
     blow.force = blow.undoubled * times + blow.bonus
     if not attacker.opponent.spots.invincible:
-        _defend(attacker.opponent, blow, is_dive=move.style == "dive")
+        _defend(attacker.opponent, blow, is_dive=is_dive)
     return blow
 
 
@@ -64,29 +66,33 @@ def _explode(bout: Bout, attacker: Wrestler, blow: Blow) -> None:
             attacker.spots.big_spot = False
 
 
-def _bonuses(bout: Bout, attacker: Wrestler) -> int:
-    rules, spots, bonus = bout.rules, attacker.spots, 0
+def _bonuses(bout: Bout, attacker: Wrestler, move: Move) -> int:
+    rules, spots = bout.rules, attacker.spots
+    bonus = move.run * rules.movement.run_bonus if move.run else 0
     if spots.one_two:
         spots.one_two -= 1
         bonus += rules.crowd.one_two_bonus
     if spots.power_punch:
         spots.power_punch = False
         bonus += rules.crowd.power_punch_bonus
-    if rules.house.late_damage:
-        bonus += max(0, bout.clock.minute - rules.clock.late_after) * rules.clock.late_bonus
+    if (late := bout.clock.minute - rules.clock.late_after) > 0 and rules.house.late_damage:
+        bonus += late * rules.clock.late_bonus
     return bonus
 
 
 def _defend(defender: Wrestler, blow: Blow, *, is_dive: bool) -> None:
     defender.read_strategy()
-    if not defender.prone:
-        dice = reactions.dice_to_block_with(defender, blow.force, is_dive=is_dive)
+    left = blow.force
+    if not defender.prone and (
+        dice := reactions.dice_to_block_with(defender, left, is_dive=is_dive)
+    ):
         blow.blocked_with = [defender.use(die) for die in dice]
-    blow.is_reversed = sum(blow.blocked_with) == blow.force
-    if blow.blocked_with and defender.spots.counters:
-        defender.spots.counters -= 1
-        blow.is_reversed = True
-    left = 0 if blow.is_reversed else max(0, blow.force - sum(blow.blocked_with))
+        left -= sum(blow.blocked_with)
+        if defender.spots.counters:
+            defender.spots.counters -= 1
+            left = 0
+        blow.is_reversed = left == 0
+        left = max(0, left)
     heat = defender.rules.heat
     if defender.heat >= heat.defence_price and reactions.wants_heat_defence(
         defender, left, is_dive=is_dive

@@ -99,11 +99,9 @@ def work_hold(bout: Bout, holder: Wrestler) -> None:
     defender.read_strategy()
     holder.read_strategy()
     is_last_die = len(defender.recovery_dice) == 1
-    if holder.prone:
-        _release(bout, defender, "collapse")
-    elif defender.grit and reactions.wants_grit_escape(defender, is_last_chance=is_last_die):
+    if defender.grit and reactions.wants_grit_escape(defender, is_last_chance=is_last_die):
         defender.grit -= 1
-        _release(bout, defender, "grit")
+        release(bout, defender, "grit")
     else:
         _roll_to_endure(bout, defender)
         _keep_up(bout, holder)
@@ -127,16 +125,16 @@ def _keep_up(bout: Bout, holder: Wrestler) -> None:
         bout.tell(events.Resist, defender, resistance, bout.last_hold_round == bout.clock.round)
         bout.drop_if_spent(defender, "struggle")
     if not (price := tactics.price_of(holder, bout.rules.holds.upkeep + resistance)):
-        _release(bout, defender, "upkeep")
+        release(bout, defender, "upkeep")
         return
     holder.pay(*price)
     bout.tell(events.Upkeep, holder, *price)
     bout.drop_if_spent(holder)
     if holder.prone:
-        _release(bout, defender, "collapse")
+        release(bout, defender, "collapse")
 
 
-def _release(bout: Bout, defender: Wrestler, reason: events.Release) -> None:
+def release(bout: Bout, defender: Wrestler, reason: events.Release) -> None:
     bout.holder = None
     defender.deeds["escapes"] += 1
     bout.tell(events.Escape, defender, reason)

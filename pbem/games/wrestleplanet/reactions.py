@@ -10,16 +10,18 @@ from pbem.games.wrestleplanet.wrestler import Die, Wrestler
 
 def dice_to_block_with(defender: Wrestler, damage: int, *, is_dive: bool) -> list[Die]:
     threshold, price = defender.orders["BLOCK"], defender.rules.hand.use_price
-    if threshold == "never":
+    if threshold == "never" or not defender.can_pay(momentum=price):
         return []
     dice = hand.highest_first(hand.spare(defender))
-    most = sum(defender.can_pay(momentum=price * (used + 1)) for used in range(len(dice)))
-    if most and defender.spots.counters:
+    if defender.spots.counters:
         return dice[-1:]
-    for number in range(1, min(2, most) + 1):
-        for exact in combinations(dice, number):
-            if hand.cost_of(exact) == damage:
-                return list(exact)
+    most = (defender.momentum + defender.most_momentum) // price if price else len(dice)
+    for die in dice:
+        if die.shows == damage:
+            return [die]
+    for first, second in combinations(dice, 2) if most > 1 else ():
+        if first.shows + second.shows == damage:
+            return [first, second]
     if damage < threshold:
         return []
     worth_using = 1 if is_dive else defender.rules.habits.worth_using
@@ -63,4 +65,4 @@ def wants_grit_escape(defender: Wrestler, *, is_last_chance: bool) -> bool:
 
 
 def resistance(defender: Wrestler) -> int:
-    return min(int(defender.orders["RESIST"]), defender.stamina - defender.rules.stamina.floor)
+    return min(int(defender.orders["RESIST"]), defender.stamina - defender.least_stamina)

@@ -12,7 +12,7 @@ from pbem.games.wrestleplanet.wrestler import Wrestler
 
 def wrestle(bout: Bout) -> tuple[Wrestler | None, str]:
     """The winner, and the finish."""
-    waiting = [wrestler.name for wrestler in bout.wrestlers if not wrestler.is_legal]
+    waiting = [wrestler.name for wrestler in bout.waiting]
     bout.tell(events.Bell, bout.legal[0], waiting, bout.is_free_for_all)
     for wrestler in bout.wrestlers:
         bout.draw(wrestler, bout.rules.hand.draw)
@@ -30,8 +30,12 @@ def wrestle(bout: Bout) -> tuple[Wrestler | None, str]:
 def play_round(bout: Bout) -> None:
     red, blue = bout.legal
     leader = blue if blue.momentum > 0 else red
-    staminas = leader.stamina, leader.opponent.stamina
-    bout.tell(events.Round, leader, bout.clock.round, bout.clock.minute, *staminas, leader.momentum)
+    if bout.chronicle:
+        time, staminas = (
+            (bout.clock.round, bout.clock.minute),
+            (leader.stamina, leader.opponent.stamina),
+        )
+        bout.tell(events.Round, leader, *time, *staminas, leader.momentum)
     if bout.holder:
         falls.work_hold(bout, bout.holder)
     elif first := (leader if leader.momentum else _settle_initiative(bout)):
@@ -69,26 +73,39 @@ def _haste(wrestler: Wrestler, move: Move | None) -> tuple[bool, int, int]:
 
 
 def end_round(bout: Bout) -> None:
-    rules = bout.rules
     for wrestler in bout.wrestlers:
-        bout.new_passage()
-        spots = wrestler.spots
-        if spots.bleeding and not spots.invincible:
-            bout.tell(events.Bleed, wrestler, rules.crowd.bleeding)
-            bout.hurt(wrestler, rules.crowd.bleeding, "bleeding")
-        is_spent = wrestler.is_legal and wrestler.stamina <= 0
-        is_held = bout.holder is wrestler.opponent
-        if (is_spent and not is_held) or not wrestler.is_legal:
-            roll = bout.roll_recovery(wrestler)
-            bout.tell(events.Breather, wrestler, roll, wrestler.stamina)
-        if spots.worked_limb and wrestler.is_legal:
-            _nurse_limb(bout, wrestler, spots.worked_limb)
-        bout.draw(wrestler, rules.hand.draw_when_spent if is_spent else rules.hand.draw)
-        if wrestler.node is Node.RINGSIDE:
-            wrestler.node = Node.NORTH_ROPES
-            bout.tell(events.Return, wrestler)
-        spots.on_fire = max(0, spots.on_fire - 1)
-        spots.invincible = max(0, spots.invincible - 1)
+        if wrestler.spots.bleeding and not wrestler.spots.invincible:
+            _bleed(bout, wrestler)
+    for wrestler in bout.wrestlers:
+        _catch_breath(bout, wrestler)
+
+
+def _bleed(bout: Bout, wrestler: Wrestler) -> None:
+    bout.new_passage()
+    bout.tell(events.Bleed, wrestler, bout.rules.crowd.bleeding)
+    bout.hurt(wrestler, bout.rules.crowd.bleeding, "bleeding")
+    if wrestler.prone and bout.holder is wrestler:
+        falls.release(bout, wrestler.opponent, "collapse")
+
+
+def _catch_breath(bout: Bout, wrestler: Wrestler) -> None:
+    hand, spots = bout.rules.hand, wrestler.spots
+    bout.new_passage()
+    is_spent = wrestler.is_legal and wrestler.stamina <= 0
+    is_held = bout.holder is wrestler.opponent
+    if (is_spent and not is_held) or not wrestler.is_legal:
+        roll = bout.roll_recovery(wrestler)
+        bout.tell(events.Breather, wrestler, roll, wrestler.stamina)
+    if spots.worked_limb and wrestler.is_legal:
+        _nurse_limb(bout, wrestler, spots.worked_limb)
+    bout.draw(wrestler, hand.draw_when_spent if is_spent else hand.draw)
+    if wrestler.node is Node.RINGSIDE:
+        wrestler.node = Node.NORTH_ROPES
+        bout.tell(events.Return, wrestler)
+    if spots.on_fire:
+        spots.on_fire -= 1
+    if spots.invincible:
+        spots.invincible -= 1
 
 
 def _nurse_limb(bout: Bout, wrestler: Wrestler, size: int) -> None:

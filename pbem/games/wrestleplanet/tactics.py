@@ -11,7 +11,7 @@ from pbem.games.wrestleplanet.wrestler import Die, Price, Wrestler
 Style = Literal["plain", "counter", "run", "dive", "weapon", "finisher"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Move:
     """An attack that has been chosen. Its price covers any run or climb."""
 
@@ -21,16 +21,24 @@ class Move:
     run: int = 0  # nodes
 
 
+def _to_spend(wrestler: Wrestler, least_stamina: int | None) -> tuple[int, int]:
+    """The Stamina and the Momentum that lie above the strategy's floors."""
+    orders = wrestler.orders
+    stamina = wrestler.stamina - (orders["MINSTAMINA"] if least_stamina is None else least_stamina)
+    momentum = wrestler.corner.momentum - orders["MINMOMENTUM"]
+    return stamina if stamina > 0 else 0, momentum if momentum > 0 else 0
+
+
+def _shared_out(wrestler: Wrestler, cost: int, stamina: int, momentum: int) -> Price:
+    if wrestler.orders["PAY"] == "stamina":
+        return Price(cost, 0) if cost <= stamina else Price(stamina, cost - stamina)
+    return Price(0, cost) if cost <= momentum else Price(cost - momentum, momentum)
+
+
 def price_of(wrestler: Wrestler, cost: int, least_stamina: int | None = None) -> Price | None:
     """How PAY would share out a cost, if it is affordable within both floors."""
-    orders = wrestler.orders
-    floor = orders["MINSTAMINA"] if least_stamina is None else least_stamina
-    stamina = max(0, wrestler.stamina - floor)
-    momentum = max(0, wrestler.momentum - orders["MINMOMENTUM"])
-    if cost > stamina + momentum:
-        return None
-    in_stamina = min(cost, stamina) if orders["PAY"] == "stamina" else max(0, cost - momentum)
-    return Price(in_stamina, cost - in_stamina)
+    stamina, momentum = _to_spend(wrestler, least_stamina)
+    return _shared_out(wrestler, cost, stamina, momentum) if cost <= stamina + momentum else None
 
 
 def can_spare_momentum(wrestler: Wrestler, amount: int) -> bool:
@@ -47,7 +55,7 @@ def wants_to_crawl(wrestler: Wrestler) -> bool:
 
 
 def partner_to_tag(wrestler: Wrestler, eligible: Sequence[Wrestler]) -> Wrestler | None:
-    if not eligible or wrestler.stamina > wrestler.orders["TAG"]:
+    if wrestler.stamina > wrestler.orders["TAG"]:
         return None
     freshest = max(eligible, key=lambda partner: partner.stamina)
     return freshest if freshest.stamina > max(0, wrestler.stamina) else None
@@ -84,19 +92,21 @@ def finisher(wrestler: Wrestler) -> Move | None:
     """Worth any Stamina, once an average roll would floor the opponent."""
     if wrestler.orders["FINISHER"] == "no" or not (dice := hand.matching_set(wrestler)):
         return None
-    if sum(wrestler.faces(die.size) + 1 for die in dice) / 2 < wrestler.opponent.stamina:
+    if sum(wrestler.faces(die.size) + 1 for die in dice) < 2 * wrestler.opponent.stamina:
         return None
-    price = price_of(wrestler, hand.cost_of(dice), wrestler.rules.stamina.floor)
+    price = price_of(wrestler, hand.cost_of(dice), wrestler.least_stamina)
     return Move("finisher", dice, price) if price else None
 
 
 def plain_attack(
     wrestler: Wrestler, style: Style = "plain", least_stamina: int | None = None
 ) -> Move | None:
-    for die in hand.in_attack_order(wrestler):
-        if price := price_of(wrestler, die.shows, least_stamina):
-            return Move(style, [die], price)
-    return None
+    stamina, momentum = _to_spend(wrestler, least_stamina)
+    affordable = [die for die in hand.spare(wrestler) if die.shows <= stamina + momentum]
+    if not affordable:
+        return None
+    die = hand.in_attack_order(wrestler, affordable)[0]
+    return Move(style, [die], _shared_out(wrestler, die.shows, stamina, momentum))
 
 
 def attack_in_style(wrestler: Wrestler) -> Move | None:
@@ -139,7 +149,7 @@ def _dive(wrestler: Wrestler) -> Move | None:
 
 def _swing(wrestler: Wrestler) -> Move | None:
     needed = wrestler.rules.weapons.dice
-    dice = hand.in_attack_order(wrestler)[:needed]
+    dice = hand.in_attack_order(wrestler, hand.spare(wrestler))[:needed]
     price = price_of(wrestler, -(-hand.cost_of(dice) // needed))
     return Move("weapon", dice, price) if price and len(dice) == needed else None
 

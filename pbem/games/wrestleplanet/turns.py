@@ -11,11 +11,11 @@ from pbem.games.wrestleplanet.wrestler import Wrestler
 def take_turn(bout: Bout, wrestler: Wrestler) -> None:
     bout.new_passage()
     wrestler.read_strategy()
-    if _tag_out(bout, wrestler):
+    if bout.waiting and _tag_out(bout, wrestler):
         return
-    _dig_deep(bout, wrestler)
-    bout.stand(wrestler)
-    wrestler.read_strategy()
+    if (wrestler.grit and _dig_deep(bout, wrestler)) or wrestler.prone:
+        bout.stand(wrestler)
+        wrestler.read_strategy()
     dice = [] if wrestler.prone else tactics.dice_for_appeal(wrestler)
     if dice and crowd.appeal(bout, wrestler, dice):
         return
@@ -36,21 +36,25 @@ def _tag_out(bout: Bout, wrestler: Wrestler) -> bool:
     bout.tell(events.Tag, wrestler, partner.name, crawl, is_rival=partner.side != wrestler.side)
     wrestler.prone = False
     wrestler.node = partner.node = corner.node
-    partner.corner, corner.legal = corner, partner
+    bout.bring_in(partner, corner)
     return True
 
 
-def _dig_deep(bout: Bout, wrestler: Wrestler) -> None:
+def _dig_deep(bout: Bout, wrestler: Wrestler) -> bool:
+    """True if it took a Grit."""
     grit = bout.rules.grit
-    if wrestler.grit and tactics.wants_to_rally(wrestler):
+    if tactics.wants_to_rally(wrestler):
         wrestler.grit -= 1
         wrestler.stamina = grit.rally_stamina
         wrestler.gain_momentum(grit.rally_momentum)
         bout.tell(events.Rally, wrestler, wrestler.stamina)
-    elif wrestler.grit and tactics.wants_to_steal(wrestler):
+    elif tactics.wants_to_steal(wrestler):
         wrestler.grit -= 1
         wrestler.gain_momentum(grit.steal_momentum - wrestler.momentum)
         bout.tell(events.Steal, wrestler, wrestler.momentum)
+    else:
+        return False
+    return True
 
 
 def _go_on_the_attack(bout: Bout, wrestler: Wrestler) -> bool:

@@ -64,6 +64,8 @@ class Corner:
 
 class Wrestler:
     corner: Corner
+    opponent: Wrestler  # whoever is legal across the ring
+    is_legal: bool
 
     def __init__(
         self,
@@ -83,7 +85,8 @@ class Wrestler:
         self.line = playbook.always.label
         self.orders = playbook.always.settings
 
-        self.stamina = rules.stamina.start
+        self.stamina, self.least_stamina = rules.stamina.start, rules.stamina.floor
+        self.most_momentum = rules.momentum.limit
         self.grit = rules.grit.start
         self.heat = 0
         self.level = roster.level
@@ -105,14 +108,6 @@ class Wrestler:
         self.line, self.orders = choice.label, choice.settings
 
     @property
-    def opponent(self) -> Wrestler:
-        return self.corner.across.legal
-
-    @property
-    def is_legal(self) -> bool:
-        return self.corner.legal is self
-
-    @property
     def momentum(self) -> int:
         return self.corner.momentum
 
@@ -130,22 +125,26 @@ class Wrestler:
 
     def gain_momentum(self, amount: int) -> None:
         """What one corner gains, the other loses."""
-        corner, limit = self.corner, self.rules.momentum.limit
-        corner.momentum = max(-limit, min(limit, corner.momentum + amount))
-        corner.across.momentum = -corner.momentum
+        corner, limit = self.corner, self.most_momentum
+        momentum = corner.momentum + amount
+        if not -limit <= momentum <= limit:
+            momentum = limit if momentum > 0 else -limit
+        corner.momentum, corner.across.momentum = momentum, -momentum
 
     def gain_stamina(self, amount: int) -> None:
-        self.stamina = max(self.stamina, min(self.rules.stamina.ceiling, self.stamina + amount))
+        if (room := self.rules.stamina.ceiling - self.stamina) > 0:
+            self.stamina += amount if amount < room else room
 
     def can_pay(self, stamina: int = 0, momentum: int = 0) -> bool:
         return (
-            self.stamina - stamina >= self.rules.stamina.floor
-            and self.corner.momentum - momentum >= -self.rules.momentum.limit
+            self.stamina - stamina >= self.least_stamina
+            and self.corner.momentum - momentum >= -self.most_momentum
         )
 
     def pay(self, stamina: int = 0, momentum: int = 0) -> None:
         self.stamina -= stamina
-        self.gain_momentum(-momentum)
+        if momentum:
+            self.gain_momentum(-momentum)
 
     def faces(self, size: int) -> int:
         """What a die of this size is rolled as."""

@@ -165,6 +165,13 @@ def test_an_external_cage_has_a_ringside_with_a_wall_and_no_count():
     assert scene.round("DDT", [3, 90], face=5).bell is None
 
 
+@pytest.mark.parametrize(("ringside", "stays_out"), [("yes", True), ("no", False)])
+def test_with_no_count_nobody_hurries_back_in(ringside, stays_out):
+    scene = caged(f"ALWAYS: RINGSIDE={ringside} COVER=never", points=10, cage="external")
+    scene.ring.count = 8
+    assert scene.round("Kick", HIT).ring.outside == stays_out
+
+
 def test_where_only_escape_wins_nobody_covers_and_a_knockout_opens_the_way():
     scene = caged("", escape="only").round("Suplex", HIT)
     assert not scene.told("kickout")

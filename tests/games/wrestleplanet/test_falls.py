@@ -209,3 +209,13 @@ def test_a_holder_who_drops_lets_go():
     scene.ann.stamina = 3
     scene.turn(8)
     assert scene.told("escape")[0].reason == "collapse"
+
+
+def test_a_holder_who_bleeds_to_the_floor_lets_go_before_the_next_round():
+    scene = Scene("FINISH=submit")
+    floor(scene.bob)
+    scene.ann.stamina, scene.ann.spots.bleeding = 4, True
+    scene.bob.chain, scene.ann.chain = [], []
+    scene.turn(8)
+    scene.play(end_round, rolls=[2, 5])
+    assert (scene.bout.holder, scene.ann.stamina, scene.bob.stamina) == (None, 2, 5)

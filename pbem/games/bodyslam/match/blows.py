@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pbem.games.bodyslam.events.action import Blow, Collision, Injury, Revival, WornDown
 from pbem.games.bodyslam.maneuvers import FLOORING, WHIP
 from pbem.games.bodyslam.match.contest import Roll
+from pbem.games.bodyslam.match.moves import Move
 from pbem.games.bodyslam.match.ring import FinalBell, Ring
-from pbem.games.bodyslam.match.wrestler import Move, Wrestler
+from pbem.games.bodyslam.match.wrestler import Wrestler
 from pbem.games.bodyslam.rules import Cell, Walls
 
 
@@ -24,16 +25,27 @@ class Win:
 
 def land(ring: Ring, win: Win) -> int:
     """Returns the damage, which becomes the winner's points."""
-    hitter, move, victim = win.wrestler, win.move, win.wrestler.opponent
-    wall = _wall_hit(ring, move)
-    force = ring.dice.roll(move.maneuver.force, 6)
-    added = ring.dice.roll(_added_dice(ring, win, wall), 6)
-    damage = sum(force) * win.cell.times + sum(added) + _flat_bonus(hitter, move)
-    is_critical = win.cell.times >= ring.rules.injury.from_multiplier
-    hitter.tally["criticals"] += is_critical
-    hitter.tally["objects"] += move.kind == "object"
+    hitter, move, times = win.wrestler, win.move, win.cell.times
+    wall = _wall_hit(ring) if move.name == WHIP else None
+    faces = ring.dice.roll(move.force + _added_dice(ring, win, wall), 6)  # the Force dice first
+    damage = sum(faces) + sum(faces[: move.force]) * (times - 1) + _flat_bonus(hitter, move)
+    is_critical = times >= ring.rules.injury.from_multiplier
+    if is_critical:
+        hitter.tally["criticals"] += 1
+    if move.kind == "object":
+        hitter.tally["objects"] += 1
     ring.give_initiative(hitter, damage)
     ring.floored = move.kind in FLOORING
+    if ring.is_recorded:
+        _tell_blow(ring, win, wall, faces, damage)
+    if (is_critical or move.is_worked) and 6 in faces:
+        _injure(ring, hitter, move, faces.count(6) * (times - 1))
+    wear_down(ring, hitter.opponent, damage)
+    return damage
+
+
+def _tell_blow(ring: Ring, win: Win, wall: Walls | None, faces: list[int], damage: int) -> None:
+    hitter, move, victim = win.wrestler, win.move, win.wrestler.opponent
     ring.tell(
         Blow,
         hitter.name,
@@ -45,17 +57,13 @@ def land(ring: Ring, win: Win) -> int:
         partner=hitter.partner.name if hitter.partner and win.double_team else "",
         wall=wall,
         outside=ring.outside,
-        critical=is_critical,
-        force=force,
+        critical=win.cell.times >= ring.rules.injury.from_multiplier,
+        force=faces[: move.force],
         times=win.cell.times,
-        added=added,
+        added=faces[move.force :],
         damage=damage,
         stun=victim.stun - damage,
     )
-    if is_critical or move.target == hitter.worked_area:
-        _injure(ring, hitter, move, (force + added).count(6) * (win.cell.times - 1))
-    wear_down(ring, victim, damage)
-    return damage
 
 
 def finisher_name(wrestler: Wrestler, move: Move | None) -> str:
@@ -105,24 +113,27 @@ def _wakes(ring: Ring, wrestler: Wrestler) -> bool:
     return wrestler.stun > 0
 
 
-def _wall_hit(ring: Ring, move: Move) -> Walls | None:
+def _wall_hit(ring: Ring) -> Walls | None:
     """An external cage is in reach only from ringside."""
     cage = ring.cage
-    return cage.walls if cage and move.name == WHIP and (cage.is_internal or ring.outside) else None
+    return cage.walls if cage and (cage.is_internal or ring.outside) else None
 
 
 def _added_dice(ring: Ring, win: Win, wall: Walls | None) -> int:
-    rules = ring.rules
-    own = rules.cage.wall_dice[wall] if wall else win.move.maneuver.dice
-    outside = rules.ringside.dice * ring.outside
-    return own + win.cell.dice + outside + rules.tag.double_team_dice * win.double_team
+    dice = win.cell.dice + (ring.rules.cage.wall_dice[wall] if wall else win.move.maneuver.dice)
+    if ring.count:
+        dice += ring.rules.ringside.dice
+    if win.double_team:
+        dice += ring.rules.tag.double_team_dice
+    return dice
 
 
 def _flat_bonus(hitter: Wrestler, move: Move) -> int:
     victim = hitter.opponent
-    worth = {"PB": hitter.pb, "W": hitter.wdb, "V": victim.wdb}
-    sore = victim.injuries[move.target] if move.target else 0
-    return sore + sum(worth[bonus] for bonus in move.maneuver.bonuses)
+    flat = victim.injuries[move.target] if move.target else 0
+    for bonus in move.maneuver.bonuses:
+        flat += hitter.pb if bonus == "PB" else hitter.wdb if bonus == "W" else victim.wdb
+    return flat
 
 
 def _injure(ring: Ring, hitter: Wrestler, move: Move, points: int) -> None:
@@ -131,7 +142,7 @@ def _injure(ring: Ring, hitter: Wrestler, move: Move, points: int) -> None:
         total = victim.injuries[area] = victim.injuries[area] + points
         victim.tally["injuries"] += points
         turns_serious = total - points < rules.policy.injured_points <= total
-        worked = area == hitter.worked_area
+        worked = move.is_worked
         ring.tell(
             Injury, victim.name, hitter.name, move.name, area, points, total, worked, turns_serious
         )

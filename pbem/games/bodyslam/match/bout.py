@@ -38,7 +38,8 @@ def set_up(
 
 
 def wrestle(ring: Ring, *, for_title: bool) -> FinalBell:
-    _introduce(ring, for_title=for_title)
+    if ring.is_recorded:
+        _introduce(ring, for_title=for_title)
     try:
         ring.next_round()
         openings.open_match(ring)
@@ -46,7 +47,8 @@ def wrestle(ring: Ring, *, for_title: bool) -> FinalBell:
             ring.new_scene()
             play_round(ring)
     except FinalBell as bell:
-        _announce(ring, bell)
+        if ring.is_recorded:
+            _announce(ring, bell)
         return bell
 
 
@@ -57,7 +59,8 @@ def play_round(ring: Ring) -> None:
         openings.restart(ring)
         return
     tricks.seize_initiative(ring, ring.attacker.opponent)
-    ringside.distract(ring, ring.attacker)
+    if ring.outside:
+        ringside.distract(ring, ring.attacker)
     ringside.choose_ground(ring, ring.attacker)
     Exchange(ring, ring.attacker).play()
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from pbem.games.bodyslam.maneuvers import CHARGES
+from pbem.games.bodyslam.match.moves import Move
 from pbem.games.bodyslam.match.ring import Ring
-from pbem.games.bodyslam.match.wrestler import Move
 from pbem.games.bodyslam.rules import Cell, Grade, Rules
 
 
@@ -23,9 +23,10 @@ NO_ANSWER = Roll(0, 0, "F")
 
 
 def graded(skill: int, die: int, rules: Rules) -> Roll:
-    if die <= rules.skill.critical_success:
+    criticals = rules.skill
+    if die <= criticals.critical_success:
         return Roll(skill, die, "CS")
-    if die >= rules.skill.critical_failure:
+    if die >= criticals.critical_failure:
         return Roll(skill, die, "CF")
     return Roll(skill, die, "S" if die <= skill else "F")
 

@@ -1,7 +1,7 @@
 """One attack, its countermove, and what the winner makes of it."""
 
 from pbem.games.bodyslam.events.action import Attack, Miss, Mistake, Outwitting, Rolls, Standoff
-from pbem.games.bodyslam.maneuvers import DEFENSES, DESPERATION_TAG, HOLDS
+from pbem.games.bodyslam.maneuvers import DESPERATION_TAG, HOLDS
 from pbem.games.bodyslam.match import (
     blows,
     cage,
@@ -15,8 +15,9 @@ from pbem.games.bodyslam.match import (
 )
 from pbem.games.bodyslam.match.blows import Win
 from pbem.games.bodyslam.match.contest import NO_ANSWER, Roll, check, counter_modifier, read_table
+from pbem.games.bodyslam.match.moves import Move
 from pbem.games.bodyslam.match.ring import Ring
-from pbem.games.bodyslam.match.wrestler import Move, Wrestler
+from pbem.games.bodyslam.match.wrestler import Wrestler
 from pbem.games.bodyslam.rules import Cell
 
 
@@ -32,12 +33,13 @@ class Exchange:
 
     def play(self) -> None:
         ring, attacker, attack, counter = self.ring, self.attacker, self.attack, self.counter
-        double_team = tags.double_teams(ring, attacker)
+        double_team = bool(ring.together) and tags.double_teams(ring, attacker)
         if attack.kind != "cage":
             ring.climbed = 0
         cell, attack_roll, counter_roll = self._contest()
         ring.floored = ring.blindsided = False
-        referee.watch_attack(ring, attacker, attack)
+        if attack.is_foul:
+            referee.watch_attack(ring, attacker, attack)
         if cell.wins == "attacker":
             follow_through(ring, Win(attacker, attack, attack_roll, cell, double_team=double_team))
         elif counter is None:
@@ -46,7 +48,8 @@ class Exchange:
         elif cell.wins == "collision":
             blows.collide(ring)
         else:
-            self._tell_mistake()
+            if ring.is_recorded:
+                self._tell_mistake()
             cage.lose_ground(ring, attacker)
             follow_through(ring, Win(self.defender, counter, counter_roll, cell, attack.name))
 
@@ -55,8 +58,9 @@ class Exchange:
         ring, counter = self.ring, self.counter
         skill = self.attacker.attempt(self.attack)
         counter_skill = self.defender.attempt(counter, self._opening(counter)) if counter else 0
-        defensive = counter is not None and counter.kind in DEFENSES
-        self._tell_attack()
+        defensive = counter is not None and counter.is_defense
+        if ring.is_recorded:
+            self._tell_attack()
         while True:
             attack = check(ring, skill)
             answer = check(ring, counter_skill) if counter else NO_ANSWER
@@ -70,11 +74,12 @@ class Exchange:
     def _opening(self, counter: Move) -> int:
         """How far the attack lays itself open to this countermove."""
         rules = self.ring.rules
-        return (
-            rules.counter.per_level_early * self.early
-            + rules.counter.against_reserve * self.on_reserve
-            + counter_modifier(counter, self.attack, rules)
-        )
+        opening = counter_modifier(counter, self.attack, rules)
+        if self.early:
+            opening += rules.counter.per_level_early * self.early
+        if self.on_reserve:
+            opening += rules.counter.against_reserve
+        return opening
 
     def _tell_attack(self) -> None:
         attack, counter = self.attack, self.counter
@@ -98,7 +103,7 @@ class Exchange:
     def _tell_mistake(self) -> None:
         """What told against an attack that has been beaten."""
         attacker, attack, rules = self.attacker, self.attack, self.ring.rules
-        area = rules.injury.needs[attack.attribute]
+        area = attack.needs
         reasons = {
             "injured": attacker.injuries[area] >= rules.policy.injured_points,
             "worn": attack.degrades and attack.attempts > 2,
@@ -106,13 +111,13 @@ class Exchange:
             "early": self.early > 0,
         }
         why = next((why for why, holds_true in reasons.items() if holds_true), None)
-        if why and attack.maneuver.force:
+        if why and attack.force:
             self.ring.tell(Mistake, attacker.name, self.defender.name, attack.name, why, area)
 
 
 def follow_through(ring: Ring, win: Win) -> None:
     wrestler, move = win.wrestler, win.move
-    if move.maneuver.force:
+    if move.force:
         _hit(ring, win)
     elif move.kind == "cage":
         cage.climb(ring, wrestler)

@@ -5,8 +5,8 @@ from pbem.games.bodyslam.maneuvers import HOLDS
 from pbem.games.bodyslam.match import blows, policy
 from pbem.games.bodyslam.match.blows import Win
 from pbem.games.bodyslam.match.contest import NO_ANSWER, Roll, check
+from pbem.games.bodyslam.match.moves import Move
 from pbem.games.bodyslam.match.ring import FinalBell, Ring
-from pbem.games.bodyslam.match.wrestler import Move
 
 
 class Hold:

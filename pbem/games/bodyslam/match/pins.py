@@ -3,8 +3,9 @@
 from pbem.games.bodyslam.events.falls import Count, Kickout
 from pbem.games.bodyslam.match import policy, saves, tricks
 from pbem.games.bodyslam.match.contest import check
+from pbem.games.bodyslam.match.moves import Move
 from pbem.games.bodyslam.match.ring import FinalBell, Ring
-from pbem.games.bodyslam.match.wrestler import Move, Wrestler
+from pbem.games.bodyslam.match.wrestler import Wrestler
 
 
 def cover_the_unconscious(ring: Ring, hitter: Wrestler, move: Move) -> None:

@@ -7,7 +7,6 @@ from pbem.games.bodyslam.maneuvers import (
     CHARGES,
     DESPERATION_TAG,
     ESCAPE,
-    FOULS,
     HOLDS,
     PUNCH,
     TAG,
@@ -15,9 +14,11 @@ from pbem.games.bodyslam.maneuvers import (
     WHIP,
 )
 from pbem.games.bodyslam.match.contest import counter_modifier
+from pbem.games.bodyslam.match.moves import Move
 from pbem.games.bodyslam.match.positioning import can_set_up, can_tag
-from pbem.games.bodyslam.match.ring import Ring
-from pbem.games.bodyslam.match.wrestler import Move, Wrestler
+from pbem.games.bodyslam.match.ring import Cage, Ring
+from pbem.games.bodyslam.match.wrestler import Wrestler
+from pbem.games.bodyslam.rules import Policy
 
 FAVORED_KINDS = {
     "any": (),
@@ -38,21 +39,22 @@ def opening(wrestler: Wrestler) -> str:
 
 def attack(ring: Ring, attacker: Wrestler) -> Move:
     plan = attacker.consult()
-    if way_out := _tag_out(ring, attacker) or _escape(ring, attacker):
-        return way_out
-    highest = attacker.opponent.level + plan["RISK"]
-    cradles = ring.falls_win and covers(attacker)
+    if attacker.partner and (tag := _tag_out(ring, attacker)):
+        return tag
+    if ring.cage and (escape := _escape(ring.cage, attacker)):
+        return escape
+    highest, last = attacker.opponent.level + plan["RISK"], attacker.last_attack
     moves = [
         move
         for move in attacker.arsenal + _extras(ring, attacker, plan["CHEAT"])
-        if move.maneuver.level <= highest
-        and move is not attacker.last_attack
-        and (cradles or move.kind != "pinning")
+        if move.level <= highest
+        and move is not last
+        and (move.kind != "pinning" or (ring.falls_win and covers(attacker)))
         and can_set_up(ring, attacker, move)
     ]
     if not moves:
         return attacker.move(PUNCH)
-    return ring.dice.weighted(moves, _weights(attacker, moves, plan["FAVOR"]))
+    return ring.dice.weighted(moves, _weights(ring.rules.policy, moves, plan["FAVOR"]))
 
 
 def _extras(ring: Ring, attacker: Wrestler, cheat: str) -> list[Move]:
@@ -68,20 +70,22 @@ def _extras(ring: Ring, attacker: Wrestler, cheat: str) -> list[Move]:
     return extras
 
 
-def _weights(attacker: Wrestler, moves: list[Move], favor: str) -> Iterable[float]:
-    policy = attacker.rules.policy
+def _weights(policy: Policy, moves: list[Move], favor: str) -> list[float]:
+    favored, kinds = FAVORED_KINDS[favor], [move.kind for move in moves]
+    weights = []
     for move in moves:
-        weight: float = move.maneuver.level**2
-        if move.kind in FOULS:
+        weight: float = move.level * move.level
+        if move.is_foul:
             shared = policy.illegal if move.kind == "illegal" else policy.object
-            weight = shared / sum(other.kind == move.kind for other in moves)
+            weight = shared / kinds.count(move.kind)
         if move.is_finisher:
             weight *= policy.finisher
-        if move.target == attacker.worked_area:
+        if move.is_worked:
             weight *= policy.worked_area
-        if move.kind in FAVORED_KINDS[favor]:
+        if move.kind in favored:
             weight *= policy.favored
-        yield weight
+        weights.append(weight)
+    return weights
 
 
 def covers(wrestler: Wrestler) -> bool:
@@ -98,8 +102,7 @@ def ever_covers(wrestler: Wrestler) -> bool:
 
 def counter(ring: Ring, defender: Wrestler, attack: Move) -> Move:
     style = defender.consult()["COUNTER"]
-    is_hurt = defender.level >= ring.rules.policy.hurt_level
-    if is_hurt and attack.kind not in (*HOLDS, "cage") and _wants_tag(ring, defender):
+    if defender.partner and _is_desperate(ring, defender, attack):
         return defender.move(DESPERATION_TAG)
     chosen = None
     if style == "slam":
@@ -112,7 +115,8 @@ def counter(ring: Ring, defender: Wrestler, attack: Move) -> Move:
 
 
 def best_strike(wrestler: Wrestler) -> Move:
-    return _best(wrestler, _standing(wrestler, "strike")) or wrestler.move(PUNCH)
+    strikes = wrestler.strikes
+    return (len(strikes) > 1 and _best(wrestler, strikes)) or strikes[0]
 
 
 def _best_slam(defender: Wrestler, attack: Move) -> Move | None:
@@ -120,9 +124,9 @@ def _best_slam(defender: Wrestler, attack: Move) -> Move | None:
 
     def worth(slam: Move) -> int:
         skill = defender.skill(slam, counter_modifier(slam, attack, rules))
-        return skill + rules.policy.slam_force * slam.maneuver.force
+        return skill + rules.policy.slam_force * slam.force
 
-    slams = (move for move in _standing(defender, "slam") if defender.levels_early(move) <= 1)
+    slams = [move for move in defender.slams if defender.levels_early(move) <= 1]
     return max(slams, key=worth, default=None)
 
 
@@ -135,13 +139,14 @@ def _best_defense(defender: Wrestler, attack: Move) -> Move | None:
     return best if best and defender.skill(best) >= good_enough else None
 
 
-def _standing(wrestler: Wrestler, kind: str) -> list[Move]:
-    arsenal = wrestler.arsenal
-    return [move for move in arsenal if move.kind == kind and move.maneuver.position == "stand"]
-
-
 def _best(wrestler: Wrestler, moves: Iterable[Move]) -> Move | None:
-    return max(moves, key=lambda move: (wrestler.skill(move), move.maneuver.force), default=None)
+    """The most skilled, and of those the heaviest."""
+    best, its_skill = None, 0
+    for move in moves:
+        skill = wrestler.skill(move)
+        if not best or skill > its_skill or (skill == its_skill and move.force > best.force):
+            best, its_skill = move, skill
+    return best
 
 
 def fight_hold(ring: Ring, chances: Mapping[Move, int], escape: int) -> Move | None:
@@ -186,7 +191,7 @@ def plans_distraction(ring: Ring, wrestler: Wrestler) -> bool:
 
 
 def comes_back_in(ring: Ring, wrestler: Wrestler) -> bool:
-    is_late = ring.count >= ring.rules.policy.back_in_at
+    is_late = not ring.cage and ring.count >= ring.rules.policy.back_in_at
     return not wants_ringside(wrestler) or (is_late and not plans_distraction(ring, wrestler))
 
 
@@ -201,6 +206,11 @@ def _wants_tag(ring: Ring, wrestler: Wrestler) -> bool:
         wrestler.partner.freshness - wrestler.freshness >= ring.rules.policy.fresher_partner
     )
     return bool(wish == "yes" or (wish == "auto" and is_fresher))
+
+
+def _is_desperate(ring: Ring, defender: Wrestler, attack: Move) -> bool:
+    is_hurt = defender.level >= ring.rules.policy.hurt_level
+    return is_hurt and attack.kind not in (*HOLDS, "cage") and _wants_tag(ring, defender)
 
 
 def _tag_out(ring: Ring, attacker: Wrestler) -> Move | None:
@@ -221,8 +231,8 @@ def saving_dive(saver: Wrestler) -> Move | None:
     return _best(saver, (move for move in saver.arsenal if move.kind == "flying"))
 
 
-def _escape(ring: Ring, attacker: Wrestler) -> Move | None:
-    if not ring.cage or not ring.cage.escape_wins:
+def _escape(cage: Cage, attacker: Wrestler) -> Move | None:
+    if not cage.escape_wins:
         return None
     plan, move = attacker.consult(), attacker.move(ESCAPE)
     return (

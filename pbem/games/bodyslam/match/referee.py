@@ -1,15 +1,16 @@
 """Fouls, warnings and disqualification. In a cage, anything goes."""
 
 from pbem.games.bodyslam.events.show import Foul
+from pbem.games.bodyslam.match.moves import Move
 from pbem.games.bodyslam.match.ring import FinalBell, Ring
-from pbem.games.bodyslam.match.wrestler import Move, Wrestler
+from pbem.games.bodyslam.match.wrestler import Wrestler
 
 
 def watch_attack(ring: Ring, attacker: Wrestler, move: Move) -> None:
     """Won or lost, and before any damage."""
     if move.kind == "illegal":
         watch_foul(ring, attacker, move.name)
-    elif move.kind == "object":
+    else:
         attacker.objects -= 1
         chance = chance_of_being_seen(attacker) * ring.rules.referee.object_share // 100
         if ring.dice.d(100) <= chance:

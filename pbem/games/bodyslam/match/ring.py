@@ -8,7 +8,8 @@ from pbem.engine.dice import Dice
 from pbem.games.bodyslam.events import Moment
 from pbem.games.bodyslam.events.action import Recovery
 from pbem.games.bodyslam.events.show import BackIn
-from pbem.games.bodyslam.match.wrestler import Clock, Move, Wrestler
+from pbem.games.bodyslam.match.moves import Move
+from pbem.games.bodyslam.match.wrestler import Clock, Wrestler
 from pbem.games.bodyslam.rules import Rules, Walls
 
 Fields = ParamSpec("Fields")
@@ -46,7 +47,13 @@ class Ring:
     ) -> None:
         self.teams, self.cage = teams, cage
         self.rules, self.clock, self.dice = rules, clock, dice
-        self.scenes: list[Scene] | None = [[]] if record else None
+        self.falls_win = not cage or cage.falls_win  # a pinfall or a submission can end the match
+        self.costs = dict(rules.positioning.costs)
+        if cage and cage.is_internal:
+            self.costs["run"] = rules.cage.run
+        self._rounds_a_minute = rules.clock.rounds_a_minute
+        self.is_recorded = record
+        self.scenes: list[Scene] = [[]]
         self.legal = [team[0] for team in teams]
         self.attacker: Wrestler | None = None
         self.points = 0  # the attacker's, for positioning
@@ -60,11 +67,6 @@ class Ring:
     @property
     def outside(self) -> bool:
         return self.count > 0
-
-    @property
-    def falls_win(self) -> bool:
-        """Whether a pinfall or a submission can end this match."""
-        return not self.cage or self.cage.falls_win
 
     def give_initiative(self, wrestler: Wrestler | None, points: int = 0) -> None:
         if wrestler is not self.attacker:
@@ -83,14 +85,15 @@ class Ring:
 
     def next_round(self) -> None:
         clock = self.clock
-        if self.count >= self.rules.ringside.count and not self.cage:
+        if self.count and self.count >= self.rules.ringside.count and not self.cage:
             raise FinalBell(None, "draw", "double_countout")
         if clock.round >= clock.limit:
             raise FinalBell(None, "draw", "time_limit")
-        if clock.round and clock.round % self.rules.clock.rounds_a_minute == 0:
+        if clock.round and clock.round % self._rounds_a_minute == 0:
             self._recover()
         clock.round += 1
-        self.count += self.outside
+        if self.count:
+            self.count += 1
         for wrestler in self.legal:
             if wrestler.powered_until < clock.round:
                 wrestler.powered_until = 0
@@ -99,11 +102,11 @@ class Ring:
         self, event: Callable[Fields, Moment], *args: Fields.args, **kwargs: Fields.kwargs
     ) -> None:
         """The event is built only if the match is recorded."""
-        if self.scenes is not None:
+        if self.is_recorded:
             self.scenes[-1].append((self.clock.round, event(*args, **kwargs)))
 
     def new_scene(self) -> None:
-        if self.scenes is not None:
+        if self.is_recorded:
             self.scenes.append([])
 
     def _face_off(self) -> None:
@@ -117,7 +120,7 @@ class Ring:
                 stun, level = wrestler.stun, wrestler.level
                 share = self._share_of_recovery(wrestler)
                 wrestler.change_stun(self.rules.body.recs_a_minute * wrestler.rec * share // 100)
-                if wrestler.stun > stun:
+                if self.is_recorded and wrestler.stun > stun:
                     regained, rallies = wrestler.stun - stun, wrestler.level < level
                     self.tell(Recovery, wrestler.name, regained, wrestler.stun, rallies)
 

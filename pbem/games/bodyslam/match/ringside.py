@@ -1,12 +1,11 @@
 """Going outside, coming back, and the three ways to a count-out."""
 
-from math import ceil
-
 from pbem.games.bodyslam.events.show import BeatsCount, GoesOutside, LeftOutside
 from pbem.games.bodyslam.match import policy, tricks
 from pbem.games.bodyslam.match.contest import check
+from pbem.games.bodyslam.match.moves import Move
 from pbem.games.bodyslam.match.ring import FinalBell, Ring
-from pbem.games.bodyslam.match.wrestler import Move, Wrestler
+from pbem.games.bodyslam.match.wrestler import Wrestler
 
 
 def choose_ground(ring: Ring, attacker: Wrestler) -> None:
@@ -41,7 +40,8 @@ def play_for_countout(ring: Ring, hitter: Wrestler, move: Move, damage: int) -> 
 
 def rounds_from_aisle(victim: Wrestler, damage: int) -> int:
     rules = victim.rules.ringside
-    return damage // (rules.recs_a_round_down * victim.rec) + ceil(rules.aisle / victim.mov)
+    walk = -(-rules.aisle // victim.mov)  # rounded up
+    return damage // (rules.recs_a_round_down * victim.rec) + walk
 
 
 def distract(ring: Ring, attacker: Wrestler) -> None:

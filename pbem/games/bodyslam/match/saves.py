@@ -3,8 +3,9 @@
 from pbem.games.bodyslam.events.falls import Save
 from pbem.games.bodyslam.match import policy
 from pbem.games.bodyslam.match.contest import attacker_prevails, check
+from pbem.games.bodyslam.match.moves import Move
 from pbem.games.bodyslam.match.ring import Ring
-from pbem.games.bodyslam.match.wrestler import Move, Wrestler
+from pbem.games.bodyslam.match.wrestler import Wrestler
 
 
 def arrives_by(saver: Wrestler, count: int) -> bool:

@@ -7,6 +7,7 @@ between them is summed up, and a few of them are marked as turning points.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import fsum  # `sum` adds floats differently from Python 3.12 on
 
 from pbem.engine.events import Weight
 from pbem.games.bodyslam.events import Moment
@@ -74,7 +75,7 @@ def _choose(tellable: list[Moments], room: int) -> list[int]:
     cues = [[(_cue(moment), moment.interest) for moment in scene] for scene in tellable]
 
     def worth(index: int) -> float:
-        fresh = sum(interest / (1 + told[cue]) for cue, interest in cues[index])
+        fresh = fsum(interest / (1 + told[cue]) for cue, interest in cues[index])
         return fresh / (2 + len(cues[index]))
 
     left = [index for index, scene in enumerate(tellable) if scene and index not in chosen]

@@ -1,7 +1,7 @@
 """Cheap Shots, Comebacks, Power-Ups and managers."""
 
 from pbem.games.bodyslam.events.show import Seizure
-from pbem.games.bodyslam.maneuvers import LEVELS
+from pbem.games.bodyslam.maneuvers import WORST
 from pbem.games.bodyslam.match import policy, referee
 from pbem.games.bodyslam.match.ring import FinalBell, Ring
 from pbem.games.bodyslam.match.wrestler import Wrestler
@@ -44,7 +44,7 @@ def _trick_in_hand(wrestler: Wrestler) -> str | None:
 
 
 def _is_up_against_it(wrestler: Wrestler) -> bool:
-    return wrestler.level > wrestler.opponent.level or wrestler.level == LEVELS[-1]
+    return wrestler.level > wrestler.opponent.level or wrestler.level == WORST
 
 
 def _send_in_manager(ring: Ring, client: Wrestler) -> None:
