@@ -23,6 +23,10 @@ IDENT = "pbem"  # ends the greeting
 Keep = Callable[[bytes, str], None]  # given a message and its recipient; returns once committed
 
 
+class NotNow(Exception):
+    """A message can't be stored, for a reason that has been reported already."""
+
+
 class _Smtp(SMTP):
     line_length_limit = MAX_MESSAGE_BYTES  # real clients ignore the standard's 1,000
 
@@ -60,8 +64,9 @@ class _Door:
         tagged = max(envelope.rcpt_tos, key=len)
         try:
             await asyncio.to_thread(self._keep, raw, tagged)
-        except Exception:
-            log.exception("A message could not be stored, so its sender will try again")
+        except Exception as fault:
+            if not isinstance(fault, NotNow):
+                log.exception("A message could not be stored, so its sender will try again")
             return "451 4.3.0 Not stored; try again later"
         return "250 2.0.0 Stored"
 

@@ -1,101 +1,182 @@
 """Empties the outbox, within the provider's limits."""
 
 import logging
-from contextlib import closing, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from datetime import timedelta
+from pathlib import Path
 
-from filelock import FileLock, Timeout
-from sqlalchemy import func, or_, select
-from sqlalchemy.orm import undefer
+from sqlalchemy import Connection
 
 from pbem.mail.carriers import Carrier, Deferred, MaildirCarrier, Rejected, SmtpCarrier
-from pbem.mail.servers import Unreachable
+from pbem.mail.servers import Server, Unreachable
 from pbem.service.alarms import SENDING, clear_alarm, raise_alarm
 from pbem.service.bounces import watch_address
 from pbem.service.office import Desk, Office
 from pbem.service.private_files import OUTBOX
 from pbem.service.rebuffs import minding_rebuffs
+from pbem.store.locks import sending_lock
 from pbem.store.mail import Outbound
+from pbem.store.queues import LONGEST_BACKOFF, Parcel, count_sent, mark_sent, next_parcel
 
 log = logging.getLogger(__name__)
 
-LONGEST_BACKOFF = timedelta(hours=1)
 GIVE_UP_AFTER = 120  # deferrals, which is five days
 _SECONDS_TO_WAIT_FOR_ANOTHER_SENDER = 10
 
 
-def send_outbox(office: Office) -> None:
-    """Raises `Unreachable` if the server can't be used. The mail then waits for the next call."""
+def send_outbox(office: Office, more_has_come: Callable[[], bool] = lambda: False) -> None:
+    """Raises `Unreachable` if the server can't be used. The mail then waits for the next call.
+
+    The connection is kept while `more_has_come`, which may wait to see.
+    """
     try:
-        with FileLock(office.home / "sending.lock", _SECONDS_TO_WAIT_FOR_ANOTHER_SENDER):
-            _send_all(office)
-    except Timeout:
-        log.info("Another process is sending, and will take this mail too")
+        with ExitStack() as hanging_up:
+            line = _Line(office, hanging_up)
+            _send_as_sole_sender(office, line)
+            while more_has_come():
+                _send_as_sole_sender(office, line)
     except Unreachable as fault:
         with office.desk() as desk:
             raise_alarm(desk, SENDING, str(fault), after=timedelta(hours=1))
         raise
 
 
-def _send_all(office: Office) -> None:
+def carrier_for(office: Office, server: Server | None) -> Carrier:
+    return SmtpCarrier(server) if server else MaildirCarrier(office.home / OUTBOX)
+
+
+class _Line:
+    """The way out, opened for the first mail that needs it."""
+
+    def __init__(self, office: Office, hanging_up: ExitStack) -> None:
+        self._office, self._hanging_up = office, hanging_up
+        self._carrier: Carrier | None = None
+        self._has_worked = False
+
+    def hand_over(self, parcel: Parcel) -> Exception | None:
+        """The refusal, if there is one."""
+        carrier = self._carrier or self._open()
+        try:
+            carrier.send(self._office.settings.address, parcel.address, parcel.raw)
+        except (Deferred, Rejected, Unreachable) as refusal:
+            return refusal
+        return None
+
+    def note_that_it_works(self) -> None:
+        if not self._has_worked:
+            self._office.beside_others(lambda desk: clear_alarm(desk, SENDING))
+        self._has_worked = True
+
+    def _open(self) -> Carrier:
+        office = self._office
+        if server := office.settings.smtp(office.home):
+            self._hanging_up.enter_context(minding_rebuffs(office, server))
+        self._carrier = self._hanging_up.enter_context(closing(carrier_for(office, server)))
+        self._carrier.open()
+        return self._carrier
+
+
+class _Counterfoil:
+    """The token of a mail that the server has taken and the outbox doesn't yet show as sent.
+
+    Without it, a database that could be read but not written would send one mail at every tick.
+    The file is written over in place, which a full disk allows.
+    """
+
+    _WIDTH = 64
+
+    def __init__(self, file: Path) -> None:
+        if not file.exists():
+            file.touch(mode=0o600)
+        self._stream = file.open("r+b", buffering=0)
+        self.token = self._stream.read(self._WIDTH).decode(errors="replace").strip()
+
+    def write(self, token: str) -> None:
+        self.token = token
+        self._stream.seek(0)
+        self._stream.write(token.encode().ljust(self._WIDTH))
+
+    def close(self) -> None:
+        self._stream.close()
+
+
+def _send_as_sole_sender(office: Office, line: _Line) -> None:
+    """So the limits and the order of the mail hold, however many processes there are."""
+    home, patience = office.home, _SECONDS_TO_WAIT_FOR_ANOTHER_SENDER
+    with (
+        _minding_files(home),
+        office.engine.connect() as connection,
+        sending_lock(connection, home / "sending.lock", patience) as is_ours,
+    ):
+        if not is_ours:
+            log.info("Another process is sending, and will take this mail too")
+            return
+        with closing(_Counterfoil(home / "last-sent")) as counterfoil:
+            _send_all(office, connection, line, counterfoil)
+
+
+def _send_all(
+    office: Office, connection: Connection, line: _Line, counterfoil: _Counterfoil
+) -> None:
     """No transaction is open while we talk to the server, which may be slow."""
-    with office.desk() as desk:
-        due = _next_due(desk)
-    if not due:
-        return
-    server = office.settings.smtp(office.home)
-    carrier = SmtpCarrier(server) if server else MaildirCarrier(office.home / OUTBOX)
-    with minding_rebuffs(office, server) if server else nullcontext(), closing(carrier):
-        carrier.open()
-        while due:
-            refusal = _hand_over(office, carrier, due)
+    parcel = _settle_and_look(office, connection, counterfoil)
+    while parcel and not office.stopping.is_set():
+        if refusal := line.hand_over(parcel):
             with office.desk() as desk:
-                if outbound := desk.session.get(Outbound, due.id):
-                    _record(desk, outbound, refusal)
-                due = _next_due(desk)
+                _note_refusal(desk, parcel, refusal)
             if isinstance(refusal, Unreachable):
                 raise refusal
+        else:
+            counterfoil.write(parcel.token)
+            log.info("Mail %d (%s): sent", parcel.id, parcel.kind)
+        parcel = _settle_and_look(office, connection, counterfoil)
+        line.note_that_it_works()
 
 
-def _hand_over(office: Office, carrier: Carrier, mail: Outbound) -> Exception | None:
-    try:
-        carrier.send(office.settings.address, mail.address, mail.raw)
-    except (Deferred, Rejected, Unreachable) as refusal:
-        return refusal
-    return None
-
-
-def _next_due(desk: Desk) -> Outbound | None:
+def _settle_and_look(
+    office: Office, connection: Connection, counterfoil: _Counterfoil
+) -> Parcel | None:
+    """Marks the last mail as sent and finds the next, on the connection that holds the lock."""
     limits = {
-        timedelta(minutes=1): desk.settings.sends_per_minute,
-        timedelta(days=1): desk.settings.sends_per_day,
+        timedelta(minutes=1): office.settings.sends_per_minute,
+        timedelta(days=1): office.settings.sends_per_day,
     }
-    for span, most in limits.items():
-        recently = Outbound.sent_at.between(desk.now - span, desk.now)
-        if most and desk.session.execute(select(func.count()).where(recently)).scalar_one() >= most:
-            return None
-    is_due = or_(
-        Outbound.not_before.is_(None),
-        Outbound.not_before <= desk.now,
-        Outbound.not_before > desk.now + LONGEST_BACKOFF,  # the clock has been put back
-    )
-    queue = select(Outbound).where(Outbound.state == "queued", is_due)
-    queue = queue.order_by(Outbound.attempts, Outbound.id)  # one that breaks the line goes last
-    return desk.session.scalar(queue.options(undefer(Outbound.raw)).limit(1))
+    with office.turn_to_write, connection.begin():
+        now = office.clock()
+        if counterfoil.token:
+            mark_sent(connection, counterfoil.token, now)
+        must_wait = any(
+            most and count_sent(connection, now - span, now) >= most
+            for span, most in limits.items()
+        )
+        parcel = None if must_wait else next_parcel(connection, now)
+    if parcel or counterfoil.token:
+        counterfoil.write("")
+    return parcel
 
 
-def _record(desk: Desk, outbound: Outbound, refusal: Exception | None) -> None:
+def _note_refusal(desk: Desk, parcel: Parcel, refusal: Exception) -> None:
+    if not (outbound := desk.session.get(Outbound, parcel.id)):
+        return  # its reader has been erased
     outbound.attempts += 1
-    outbound.remark = str(refusal or "")
+    outbound.remark = str(refusal)
     if isinstance(refusal, Unreachable):
         return
-    clear_alarm(desk, SENDING)
-    if refusal is None:
-        outbound.state, outbound.sent_at = "sent", desk.now
-    elif isinstance(refusal, Deferred) and outbound.attempts < GIVE_UP_AFTER:
+    if isinstance(refusal, Deferred) and outbound.attempts < GIVE_UP_AFTER:
         backoff = timedelta(minutes=2 ** min(outbound.attempts - 1, 10))
         outbound.not_before = desk.now + min(backoff, LONGEST_BACKOFF)
     else:
         outbound.state = "failed"
         watch_address(desk, outbound)
     log.info("Mail %d (%s): %s %s", outbound.id, outbound.kind, outbound.state, outbound.remark)
+
+
+@contextmanager
+def _minding_files(home: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as fault:
+        raise Unreachable(
+            f"{home} can't be written ({fault.strerror}). Check its owner and the disk."
+        ) from None

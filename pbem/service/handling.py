@@ -3,8 +3,7 @@
 import logging
 from datetime import timedelta
 
-from sqlalchemy import select, update
-from sqlalchemy.exc import OperationalError
+from sqlalchemy import update
 
 from pbem.engine.reading import counted
 from pbem.mail.addresses import is_address
@@ -13,6 +12,7 @@ from pbem.mail.reading import TooBig, read_body, read_heading
 from pbem.mail.reading.limits import SIZE
 from pbem.reports.letters import Letter, note
 from pbem.service.bounces import address_works, note_bounce
+from pbem.service.deaths import MOST_DEATHS, deaths_of, forget_deaths, in_hand
 from pbem.service.dialogue.grammar import read_commands, with_subject
 from pbem.service.dialogue.responding import respond
 from pbem.service.dialogue.strangers import STRANGER, is_joining, letter_to_stranger
@@ -21,36 +21,71 @@ from pbem.service.identity import Sender, identify, is_known, without_keys
 from pbem.service.leagues import all_slugs
 from pbem.service.office import Desk, Office
 from pbem.service.post import answers_since, post, tell_commissioner
+from pbem.service.trail import following
+from pbem.store.faults import is_outage
 from pbem.store.leagues import League
 from pbem.store.mail import Hold, Inbound
 from pbem.store.people import Person, person_for
+from pbem.store.queues import claim_message, count_unhandled
 
 log = logging.getLogger(__name__)
 
 
+class _Unhandled(Exception):
+    """The handler of this message crashed."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+
 def handle_inbox(office: Office) -> None:
-    """A message that crashes its handler is set aside, and those behind it go on."""
-    while True:
+    """As many as were waiting at the start, so that a flood of mail keeps no round waiting."""
+    with office.reading_desk() as desk:
+        waiting = count_unhandled(desk.session.connection())
+    for _ in range(waiting):
+        if office.stopping.is_set() or not handle_next(office):
+            return
+
+
+def handle_next(office: Office) -> bool:
+    """Whether there was a message. One that crashes its handler is set aside."""
+    try:
+        return office.beside_others(_claim_and_handle, remembering=True)
+    except _Unhandled as crash:
+        fault = crash.__cause__
+        log.error("Message %d could not be handled", crash.number, exc_info=fault)
         with office.desk() as desk:
-            queue = select(Inbound).filter_by(state="new").order_by(Inbound.arrived_at, Inbound.id)
-            inbound = desk.session.scalar(queue.limit(1).with_for_update(skip_locked=True))
-            if not inbound:
-                return
-            inbound.state = "handled"
-            try:
-                with desk.session.begin_nested():
-                    _handle(desk, inbound)
-            except OperationalError:  # the database is to blame, and not the message
-                raise
-            except Exception as fault:
-                log.exception("Message %d was set aside", inbound.id)
-                _set_aside(desk, inbound, fault)
+            inbound = desk.session.get_one(Inbound, crash.number)
+            if inbound.state == "new":
+                with following(desk.session, inbound):
+                    _set_aside(desk, inbound, type(fault).__name__)
+        return True
 
 
 def retry_set_aside(desk: Desk) -> str:
+    forget_deaths(desk.home)
     again = update(Inbound).filter_by(state="set aside").values(state="new", remark="")
     tried = desk.session.scalars(again.returning(Inbound.id)).all()
     return f"{counted(len(tried), 'message')} went back into the queue."
+
+
+def _claim_and_handle(desk: Desk) -> bool:
+    if not (inbound := claim_message(desk.session)):
+        return False
+    number, work = inbound.id, f"message-{inbound.fingerprint}"
+    deaths = deaths_of(desk.home, work)
+    try:
+        with in_hand(desk.home, work), following(desk.session, inbound):
+            if deaths < MOST_DEATHS:
+                inbound.state = "handled"
+                _handle(desk, inbound)
+            else:  # even the apology may be what kills us
+                _set_aside(desk, inbound, "the server died of it", apologise=deaths == MOST_DEATHS)
+    except Exception as fault:
+        if is_outage(fault):  # the database is to blame, and not the message
+            raise
+        raise _Unhandled(number) from fault
+    return True
 
 
 def _handle(desk: Desk, inbound: Inbound) -> None:
@@ -154,9 +189,9 @@ def _apologise(desk: Desk, heading: Heading, subject: str, why: str) -> None:
         _answer_stranger(desk, heading, Letter(STRANGER, subject, sections))
 
 
-def _set_aside(desk: Desk, inbound: Inbound, fault: Exception) -> None:
-    """Only the fault's kind is told: its words might quote the orders."""
-    inbound.state, inbound.remark = "set aside", type(fault).__name__
+def _set_aside(desk: Desk, inbound: Inbound, cause: str, *, apologise: bool = True) -> None:
+    """`cause` is only a fault's kind: its words might quote the orders."""
+    inbound.state, inbound.remark = "set aside", cause
     news = (
         f"Message {inbound.id}, from {inbound.sender or 'an unreadable address'}, could not be "
         f"handled ({inbound.remark}). It is kept, and the server's log has more. Once the cause "
@@ -165,10 +200,12 @@ def _set_aside(desk: Desk, inbound: Inbound, fault: Exception) -> None:
     tell_commissioner(desk, Letter("alarm", "A message was set aside", [note(news)]))
     try:
         with desk.session.begin_nested():
-            if not (heading := read_heading(inbound.raw)).robot:
+            if apologise and not (heading := read_heading(inbound.raw)).robot:
                 why = "The fault is ours, and the commissioner knows. Please try a plain new reply."
                 _apologise(desk, heading, "Your mail could not be read", why)
-    except Exception:
+    except Exception as fault:
+        if is_outage(fault):
+            raise
         log.exception("The sender of message %d could not be told", inbound.id)
 
 

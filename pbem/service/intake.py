@@ -5,15 +5,27 @@ import logging
 import re
 from datetime import datetime
 
-from sqlalchemy import select
-
+from pbem.mail.incoming import Heading
 from pbem.mail.reading import MAX_MESSAGE_BYTES, read_heading
-from pbem.service.office import Desk
-from pbem.store.mail import Door, Inbound
+from pbem.service.office import Desk, Office
+from pbem.service.probes import note_probe, probe_subject
+from pbem.store.mail import Door
+from pbem.store.queues import add_message, message_with
 
 log = logging.getLogger(__name__)
 
 _KEPT_OF_AN_OVERSIZED_MESSAGE = 100_000  # bytes; enough for its headers
+
+
+def take(office: Office, raw: bytes, door: Door, *, envelope_to: str = "") -> None:
+    """For the listener and the pipe. The message is committed when this returns."""
+    heading = read_heading(_kept_of(raw, len(raw)))
+    if probe_subject(heading):
+        office.beside_others(lambda desk: note_probe(desk, raw))
+    else:
+        office.beside_others(
+            lambda desk: store(desk, raw, door, envelope_to=envelope_to, heading=heading)
+        )
 
 
 def store(
@@ -24,16 +36,19 @@ def store(
     arrived_at: datetime | None = None,
     envelope_to: str = "",
     size: int = 0,
+    heading: Heading | None = None,
 ) -> None:
     """Keep a message, unless we have it already. `size` is for one that wasn't fetched whole."""
     size = size or len(raw)
-    if size > MAX_MESSAGE_BYTES:
-        raw = raw[:_KEPT_OF_AN_OVERSIZED_MESSAGE]
-    heading = read_heading(raw)
+    raw = _kept_of(raw, size)
+    heading = heading or read_heading(raw)
     fingerprint = _fingerprint(raw, heading.message_id and heading.message_id + heading.sender)
-    if desk.session.scalar(select(Inbound.id).filter_by(fingerprint=fingerprint)):
+    connection = desk.session.connection()
+    if known := message_with(connection, fingerprint):
+        log.info("Message %d came again, by %s", known, door)
         return
-    inbound = Inbound(
+    number = add_message(
+        connection,
         fingerprint=fingerprint,
         door=door,
         arrived_at=min(arrived_at or desk.now, desk.now),
@@ -42,9 +57,11 @@ def store(
         envelope_to=envelope_to,
         raw=raw,
     )
-    desk.session.add(inbound)
-    desk.session.flush()
-    log.info("Message %d came in by %s", inbound.id, door)
+    log.info("Message %d came in by %s", number, door)
+
+
+def _kept_of(raw: bytes, size: int) -> bytes:
+    return raw[:_KEPT_OF_AN_OVERSIZED_MESSAGE] if size > MAX_MESSAGE_BYTES else raw
 
 
 def _fingerprint(raw: bytes, identity: str) -> str:

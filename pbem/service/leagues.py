@@ -2,6 +2,7 @@
 
 import json
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from sqlalchemy import select
 
@@ -12,8 +13,12 @@ from pbem.engine.refusal import Refusal
 from pbem.league.competition import Competition
 from pbem.league.federation.season import Federation
 from pbem.service.office import Desk
+from pbem.store.base import Json
 from pbem.store.leagues import Entrant, League, LogEntry, Season
+from pbem.store.memory import recall
 from pbem.store.rounds import Round
+
+_GAMES: WeakKeyDictionary[Season, tuple[Json, AnyGame]] = WeakKeyDictionary()
 
 
 def all_leagues(desk: Desk) -> list[League]:
@@ -21,7 +26,10 @@ def all_leagues(desk: Desk) -> list[League]:
 
 
 def all_slugs(desk: Desk) -> list[str]:
-    return list(desk.session.scalars(select(League.slug).order_by(League.id)))
+    def look_up() -> tuple[str, ...]:
+        return tuple(desk.session.scalars(select(League.slug).order_by(League.id)))
+
+    return list(recall(desk.session, "slugs", look_up))
 
 
 def find_league(desk: Desk, slug: str) -> League:
@@ -58,7 +66,11 @@ def open_round_of(league: League) -> Round:
 
 def game_of(season: Season) -> AnyGame:
     """The game under the season's own copy of its numbers."""
-    return _game(season.league.game, json.dumps(season.numbers))
+    known = _GAMES.get(season)
+    if not known or known[0] is not season.numbers:
+        game = _game(season.league.game, json.dumps(season.numbers))
+        known = _GAMES[season] = season.numbers, game
+    return known[1]
 
 
 def competition_of(season: Season) -> Competition:

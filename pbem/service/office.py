@@ -1,11 +1,12 @@
 """An open installation, and the transactions in which all its work is done."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import TypeVar
 
 from sqlalchemy import Connection
 from sqlalchemy.orm import Session
@@ -15,7 +16,14 @@ from pbem.service.clock import Clock, real_time
 from pbem.service.private_files import BACKUPS, DATABASE_FILE, SECRET_FILE
 from pbem.service.settings import Settings, load_settings
 from pbem.store.database import connect, snapshot
+from pbem.store.faults import is_deadlock, is_outage
+from pbem.store.locks import has_many_writers, lock_installation, sharing_installation
+from pbem.store.memory import Memory
 from pbem.store.migrate import bring_up_to_date
+
+T = TypeVar("T")
+
+THE_SERVER = "the server"
 
 
 @dataclass
@@ -53,7 +61,12 @@ class Office:
                 )
         self._secret = (home / SECRET_FILE).read_bytes().strip()
         self.engine = connect(self.settings.database_url or home / DATABASE_FILE)
-        self._one_writer = threading.Lock()  # fairer among our own threads than SQLite's waiting
+        self.stopping = threading.Event()  # once set, long jobs end after the piece in hand
+        self.unwritten: dict[str, datetime] = {}  # notes of an outage that no file would take
+        self.turn_to_write: AbstractContextManager[object] = (  # fairer than SQLite's own waiting
+            nullcontext() if has_many_writers(self.engine) else threading.Lock()
+        )
+        self._memory = Memory(self.engine)
         try:
             bring_up_to_date(self.engine, self._back_up_before_upgrade, scripts)
         except BaseException:
@@ -61,23 +74,48 @@ class Office:
             raise
 
     @contextmanager
-    def desk(self, actor: str = "the server") -> Iterator[Desk]:
-        with (
-            self._one_writer,
-            Session(self.engine, expire_on_commit=False) as session,
-            session.begin(),
-        ):
-            session.connection()  # the lock comes before the time, so that times are in order
-            yield Desk(session, self.home, self.settings, self._secret, self.clock(), actor)
+    def desk(self, actor: str = THE_SERVER, *, remembering: bool = False) -> Iterator[Desk]:
+        """It is the only writer until it closes, in any process and on any node."""
+        with self.turn_to_write, self._transaction(remembering=remembering) as session:
+            lock_installation(session.connection())  # before the time, so that times are in order
+            yield self._desk(session, actor)
+
+    def beside_others(self, work: Callable[[Desk], T], *, remembering: bool = False) -> T:
+        """Does `work` while other nodes do theirs. It may read only the leagues that it locks.
+
+        If it strays, loses a race or fails in any other way, it is undone and done again alone.
+        So a fault that comes out of here is no race's.
+        """
+        if has_many_writers(self.engine):
+            try:
+                with self._transaction() as session, sharing_installation(session):
+                    return work(self._desk(session, THE_SERVER))
+            except Exception as fault:
+                if is_outage(fault) and not is_deadlock(fault):
+                    raise
+        with self.desk(remembering=remembering) as desk:
+            return work(desk)
 
     @contextmanager
     def reading_desk(self) -> Iterator[Desk]:
         """For pages. It keeps no writer waiting, and nothing done at it is kept."""
         with snapshot(self.engine) as connection, Session(connection, autoflush=False) as session:
-            yield Desk(session, self.home, self.settings, self._secret, self.clock(), "a visitor")
+            yield self._desk(session, "a visitor")
 
     def close(self) -> None:
         self.engine.dispose()
+
+    @contextmanager
+    def _transaction(self, *, remembering: bool = False) -> Iterator[Session]:
+        if remembering:
+            with self._memory.transaction() as session:
+                yield session
+        else:
+            with Session(self.engine, expire_on_commit=False) as session, session.begin():
+                yield session
+
+    def _desk(self, session: Session, actor: str) -> Desk:
+        return Desk(session, self.home, self.settings, self._secret, self.clock(), actor)
 
     def _back_up_before_upgrade(self, connection: Connection, revision: str) -> None:
         from pbem.service.archive import write_archive

@@ -5,28 +5,33 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from sqlalchemy import event, inspect
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, object_session
 
+from pbem.engine.reading import listed
 from pbem.store.mail import Inbound, Outbound
 
 log = logging.getLogger(__name__)
+
+_WRITTEN = "mail written"
 
 
 @contextmanager
 def following(session: Session, inbound: Inbound) -> Iterator[None]:
     """For the block that handles `inbound`. Mail that was only rehearsed is left out."""
     written: list[Outbound] = []
-
-    def note(_session: Session, row: object) -> None:
-        if isinstance(row, Outbound):
-            written.append(row)
-
-    event.listen(session, "transient_to_pending", note)
+    session.info[_WRITTEN] = written
     try:
         yield
         session.flush()
     finally:
-        event.remove(session, "transient_to_pending", note)
-    kept = [f"mail {one.id} ({one.kind})" for one in written if inspect(one).persistent]
+        del session.info[_WRITTEN]
+    kept = [f"mail {one.id}" for one in written if inspect(one).persistent]
     outcome = f"{inbound.state} ({inbound.remark})" if inbound.remark else inbound.state
-    log.info("Message %d was %s, and led to %s", inbound.id, outcome, ", ".join(kept) or "no mail")
+    verb = "answer" if len(kept) > 1 else "answers"
+    log.info("Message %d was %s: %s %s it", inbound.id, outcome, listed(kept or ["no mail"]), verb)
+
+
+@event.listens_for(Outbound, "after_insert")
+def _note(_mapper: object, _connection: object, outbound: Outbound) -> None:
+    if (session := object_session(outbound)) and _WRITTEN in session.info:
+        session.info[_WRITTEN].append(outbound)

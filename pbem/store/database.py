@@ -9,33 +9,37 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
 from pbem.engine.refusal import Refusal
-from pbem.store import leagues, mail, marks, people, rounds
+from pbem.store import leagues, mail, marks, people, rounds, scrimmages
 from pbem.store.base import Row
 
-__all__ = ["METADATA", "connect", "leagues", "mail", "marks", "people", "rounds"]
+__all__ = ["METADATA", "connect", "leagues", "mail", "marks", "people", "rounds", "scrimmages"]
 
 METADATA = Row.metadata  # complete, since every module of tables is imported above
 
 _SQLITE_PRAGMAS = ("foreign_keys=ON", "journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
 _SECONDS_TO_WAIT_FOR_A_LOCK = 30
+# Each end gives up on a machine that has vanished within a minute, and so its locks are freed.
+_POSTGRESQL_CLIENT = {
+    "connect_timeout": "10",
+    "keepalives_idle": "30",
+    "keepalives_interval": "10",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "60000",
+    "client_encoding": "utf8",
+}
+_POSTGRESQL_SERVER = {
+    "tcp_keepalives_idle": "30s",
+    "tcp_keepalives_interval": "10s",
+    "tcp_keepalives_count": "3",
+    "tcp_user_timeout": "60s",
+    "idle_in_transaction_session_timeout": "10min",  # for a node that is frozen
+}
 
 
 def connect(database: str | Path) -> Engine:
     """`database` is a URL, or the path of an SQLite file."""
     url = _read_url(database)
-    if url.get_backend_name() == "sqlite":
-        timeout = {"timeout": _SECONDS_TO_WAIT_FOR_A_LOCK}
-        engine = create_engine(url, connect_args=timeout, hide_parameters=True)
-        event.listen(engine, "connect", _make_durable)
-        event.listen(engine, "begin", _begin)
-        return engine
-    try:
-        url = url.set(drivername="postgresql+psycopg")
-        return create_engine(url, pool_pre_ping=True, hide_parameters=True)
-    except ImportError:
-        raise Refusal(
-            "PostgreSQL needs pbem's postgres extra: pip install '.[postgres]'."
-        ) from None
+    return _sqlite(url) if url.get_backend_name() == "sqlite" else _postgresql(url)
 
 
 def create_file(file: Path) -> None:
@@ -84,6 +88,41 @@ def _read_url(database: str | Path) -> URL:
             "database_url must look like postgresql://user@host/name or sqlite:////path/to/pbem.db."
         ) from None
     return url
+
+
+def _sqlite(url: URL) -> Engine:
+    engine = create_engine(
+        url,
+        connect_args={"timeout": _SECONDS_TO_WAIT_FOR_A_LOCK},
+        pool_use_lifo=True,  # a connection keeps its pages only until another one writes
+        hide_parameters=True,
+    )
+    event.listen(engine, "connect", _make_durable)
+    event.listen(engine, "begin", _begin)
+    return engine
+
+
+def _postgresql(url: URL) -> Engine:
+    url = url.set(drivername="postgresql+psycopg", query={**_POSTGRESQL_CLIENT, **url.query})
+    try:
+        engine = create_engine(
+            url,
+            isolation_level="READ COMMITTED",  # so that what is read after a lock is up to date
+            pool_pre_ping=True,
+            hide_parameters=True,
+        )
+    except ImportError:
+        raise Refusal(
+            "PostgreSQL needs pbem's postgres extra: pip install '.[postgres]'."
+        ) from None
+    event.listen(engine, "connect", _limit_waiting)
+    return engine
+
+
+def _limit_waiting(connection: Any, _record: object) -> None:
+    limits = _POSTGRESQL_SERVER | {"lock_timeout": f"{_SECONDS_TO_WAIT_FOR_A_LOCK}s"}
+    connection.execute("; ".join(f"SET {name} = '{value}'" for name, value in limits.items()))
+    connection.commit()
 
 
 def _make_durable(connection: Any, _record: object) -> None:

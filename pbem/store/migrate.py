@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Engine, inspect, text
 from pbem.engine.refusal import Refusal
 from pbem.engine.resources import shipped
 from pbem.store.database import snapshot
+from pbem.store.locks import lock_installation
 
 BackUp = Callable[[Connection, str], None]  # given the database as it was, and its revision
 
@@ -54,6 +55,7 @@ def rebuilding(engine: Engine) -> Iterator[Connection]:
             driver.execute("PRAGMA foreign_keys=OFF")
         try:
             with connection.begin():
+                lock_installation(connection)
                 yield connection
                 if isinstance(driver, sqlite3.Connection):
                     _check_references(driver)

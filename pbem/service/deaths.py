@@ -1,0 +1,40 @@
+"""Counts the times that one piece of work has ended the process, as by taking all the memory.
+
+A transaction dies with its process, so the count is the length of a file. That costs no commit.
+"""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+MOST_DEATHS = 3  # then the work is left alone; once or twice may have been a power cut
+
+_FOLDER = "in-hand"
+
+
+def deaths_of(home: Path, work: str) -> int:
+    try:
+        return (home / _FOLDER / work).stat().st_size
+    except OSError:
+        return 0
+
+
+@contextmanager
+def in_hand(home: Path, work: str) -> Iterator[None]:
+    """A death is counted unless the block ends, in any way. The caller holds the work's lock."""
+    tally = home / _FOLDER / work
+    with suppress(OSError):  # a full disk is no reason to refuse work that may need no room
+        if not tally.parent.exists():
+            tally.parent.mkdir(mode=0o700, exist_ok=True)
+        with tally.open("ab", buffering=0) as strokes:
+            strokes.write(b"|")
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            tally.unlink()
+
+
+def forget_deaths(home: Path) -> None:
+    shutil.rmtree(home / _FOLDER, ignore_errors=True)

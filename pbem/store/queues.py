@@ -1,0 +1,116 @@
+"""The statements that every mail meets. They are built once, and each reads from an index."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, func, insert, or_, select, tuple_, union, update
+from sqlalchemy.orm import Session, aliased, undefer
+
+from pbem.store.leagues import Coach, League
+from pbem.store.locks import Clash, is_sharing, lock_leagues
+from pbem.store.mail import Inbound, Outbound
+from pbem.store.people import Alias, Person
+
+LONGEST_BACKOFF = timedelta(hours=1)
+
+
+class Parcel(NamedTuple):
+    """What it takes to send a mail."""
+
+    id: int
+    token: str
+    kind: str
+    address: str
+    raw: bytes
+
+
+_Earlier = aliased(Inbound)
+
+_KNOWN = select(Inbound.id).where(Inbound.fingerprint == bindparam("fingerprint"))
+_NEW_MESSAGE = insert(Inbound).returning(Inbound.id)
+_UNHANDLED = select(func.count()).where(Inbound.state == "new")
+_OLDEST = (
+    select(Inbound)
+    .where(Inbound.state == "new")
+    .order_by(Inbound.arrived_at, Inbound.id)
+    .options(undefer(Inbound.raw))
+    .limit(1)
+)
+_OLDEST_ONCE_FREE = _OLDEST.with_for_update(key_share=True)
+_FIRST_FREE = _OLDEST.where(
+    ~select(_Earlier.id)
+    .where(
+        _Earlier.state == "new",
+        _Earlier.sender == Inbound.sender,
+        tuple_(_Earlier.arrived_at, _Earlier.id) < tuple_(Inbound.arrived_at, Inbound.id),
+    )
+    .exists()
+).with_for_update(key_share=True, skip_locked=True)
+
+_NEXT_PARCEL = (
+    select(Outbound.id, Outbound.token, Outbound.kind, Outbound.address, Outbound.raw)
+    .where(
+        Outbound.state == "queued",
+        or_(
+            Outbound.not_before.is_(None),
+            Outbound.not_before <= bindparam("now"),
+            Outbound.not_before > bindparam("too_far"),  # the clock has been put back
+        ),
+    )
+    .order_by(Outbound.attempts, Outbound.id)  # one that breaks the line goes last
+    .limit(1)
+)
+_SENT = (
+    update(Outbound)
+    .where(Outbound.token == bindparam("taken"), Outbound.state == "queued")
+    .values(state="sent", sent_at=bindparam("now"), attempts=Outbound.attempts + 1, remark="")
+)
+_SENT_BETWEEN = select(func.count()).where(
+    Outbound.sent_at.between(bindparam("since"), bindparam("now"))
+)
+
+
+def message_with(connection: Connection, fingerprint: str) -> int | None:
+    return connection.scalar(_KNOWN, {"fingerprint": fingerprint})
+
+
+def add_message(connection: Connection, **columns: object) -> int:
+    return connection.execute(_NEW_MESSAGE, columns).scalar_one()
+
+
+def count_unhandled(connection: Connection) -> int:
+    return connection.execute(_UNHANDLED).scalar_one()
+
+
+def claim_message(session: Session) -> Inbound | None:
+    """The next to handle, locked together with its sender's leagues.
+
+    It is the oldest that no other node has, and that follows no unhandled mail from its sender.
+    If others have them all, we wait for those, so that nothing means that the inbox is done.
+    """
+    if not is_sharing(session):
+        return session.scalar(_OLDEST)
+    inbound = session.scalar(_FIRST_FREE) or session.scalar(_OLDEST_ONCE_FREE)
+    if not inbound:
+        return None
+    sender = union(
+        select(Person.id).filter_by(address=inbound.sender),
+        select(Alias.person_id).filter_by(address=inbound.sender),
+    )
+    theirs = select(Coach.league_id).where(Coach.person_id.in_(sender))
+    if not lock_leagues(session, select(League.id).where(League.id.in_(theirs))):
+        raise Clash  # a stranger or the commissioner may speak of any league
+    return inbound
+
+
+def next_parcel(connection: Connection, now: datetime) -> Parcel | None:
+    due = connection.execute(_NEXT_PARCEL, {"now": now, "too_far": now + LONGEST_BACKOFF}).first()
+    return Parcel(*due) if due else None
+
+
+def mark_sent(connection: Connection, token: str, now: datetime) -> None:
+    connection.execute(_SENT, {"taken": token, "now": now})
+
+
+def count_sent(connection: Connection, since: datetime, now: datetime) -> int:
+    return connection.execute(_SENT_BETWEEN, {"since": since, "now": now}).scalar_one()
