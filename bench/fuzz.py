@@ -47,7 +47,7 @@ def mail_target() -> Target:
         heading = reading.read_heading(raw)
         reading.passes_dmarc(heading, "mx")
         reading.looks_like_mail(raw)
-        texts = [heading.subject, heading.sender_name, reading.read_bounce(raw)]
+        texts = [heading.subject, reading.read_bounce(raw)]
         with suppress(reading.TooBig):
             body = reading.read_body(raw)
             texts += [line.text for line in (*body.lines, *reading.read_text_file(raw))]

@@ -1,6 +1,5 @@
 """The `pbem` command, its global options, and what its subcommands share."""
 
-import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -14,6 +13,7 @@ import typer
 from pbem.engine.refusal import Refusal
 from pbem.engine.tables import Table
 from pbem.service.clock import Clock, real_time, stopped_at
+from pbem.service.logs import start_logging
 
 if TYPE_CHECKING:
     from pbem.service.office import Desk, Office
@@ -74,7 +74,7 @@ def _global_options(
     ] = None,
 ) -> None:
     context.obj = Place(home.expanduser().absolute(), now)
-    logging.basicConfig(level=logging.ERROR, format="%(asctime)s %(levelname)s %(message)s")
+    start_logging()
 
 
 @contextmanager

@@ -18,6 +18,7 @@ _PLAIN_PUNCTUATION = str.maketrans(
     | dict.fromkeys("∗⁎✱", "*")
     | {"、": ",", "。": ".", "≤": "<=", "≥": ">="}
 )
+_ASCII_PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())
 _LONG_FOREIGN_RUN = re.compile(r"[^\x00-\x7f]{100}")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _UNSEEN = {"Cf", "Cc", "Cs"}  # zero-width marks, control codes and stray surrogates
@@ -80,6 +81,8 @@ def lines_of(text: str) -> list[Line]:
 
 def squash(text: str) -> str:
     """Letters and digits alone, in lower case, for comparing what people type."""
+    if text.isascii():
+        return text.encode().translate(None, _ASCII_PUNCTUATION).decode().lower()
     return "".join(filter(str.isalnum, text.casefold()))
 
 

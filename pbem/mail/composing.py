@@ -3,18 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from email import policy
 from email.header import Header
-from email.message import EmailMessage
 from email.utils import format_datetime, formataddr
 from urllib.parse import quote
 
-from pbem.mail import tokens
+from pbem.mail import mime, tokens
 from pbem.mail.addresses import with_tag
 from pbem.mail.incoming import Heading
 
-# Headers are set already folded: Python would turn a long Message-ID into encoded words.
-_POLICY = policy.SMTP.clone(refold_source="none", cte_type="7bit")
+_ONE_LINE = 69  # characters of a subject that need no folding
 _REFERENCES_KEPT = 10
 
 
@@ -53,6 +50,7 @@ def compose(
         "List-Id": f"<{slug or 'leagues'}.pbem.{us.partition('@')[2]}>",
         "List-Help": _mailto(us, "HELP"),
         "List-Unsubscribe": _mailto(us, f"RESIGN {slug}".strip()),
+        "MIME-Version": "1.0",
     }
     if letterhead.plus_addressing:
         headers["Reply-To"] = _named(letterhead.name, with_tag(us, token))
@@ -61,15 +59,10 @@ def compose(
         headers["In-Reply-To"] = answering.message_id
         headers["References"] = "\n ".join(thread[-_REFERENCES_KEPT:])
 
-    message = EmailMessage(_POLICY)
-    for name, value in headers.items():
-        message.set_raw(name, value)
-    message.set_content(text, cte=None if text.isascii() else "quoted-printable")
-    if html:
-        message.add_alternative(html, subtype="html", cte="quoted-printable")
-    for filename, subtype, content in attachments:
-        message.add_attachment(content, subtype=subtype, filename=filename, cte="base64")
-    return message.as_bytes()
+    versions = [mime.text_part(text, "plain"), *([mime.text_part(html, "html")] if html else [])]
+    files = [mime.attachment(*file) for file in attachments]
+    body = mime.multipart("mixed", [mime.multipart("alternative", versions), *files])
+    return mime.with_headers(headers, body).replace(b"\n", b"\r\n")
 
 
 def _mailto(address: str, subject: str) -> str:
@@ -80,8 +73,11 @@ def _encoded(text: str) -> str:
     """What looks like an encoded word is encoded in its turn, so that it stays text."""
     text = " ".join(text.split())
     charset = "us-ascii" if text.isascii() and "=?" not in text else "utf-8"
+    if charset == "us-ascii" and len(text) <= _ONE_LINE:
+        return text
     return Header(text, charset, header_name="Subject").encode()
 
 
 def _named(name: str, address: str) -> str:
-    return formataddr((name.replace("=?", "= ?"), address))  # or a reply would decode it
+    name = " ".join(name.split()).replace("=?", "= ?")  # or a reply would decode it
+    return formataddr((name, address))

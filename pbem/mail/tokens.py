@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from pbem.mail.incoming import Heading
 
-_LETTERS = "abcdefghijklmnopqrstuvwxyz234567"
+_LETTERS = "abcdefghijklmnopqrstuvwxyz234567"  # 32 divides 256, so a random byte picks fairly
 _TOKEN = "([a-z2-7]{12})"  # 60 bits, against guesses that each cost a mail
 _IN_MESSAGE_ID = re.compile(rf"<pbem\.{_TOKEN}@")
 _IN_ADDRESS = re.compile(rf"\+{_TOKEN}@")
@@ -62,4 +62,4 @@ def _found(form: re.Pattern[str], texts: Iterable[str]) -> list[str]:
 
 
 def _random(length: int) -> str:
-    return "".join(secrets.choice(_LETTERS) for _ in range(length))
+    return "".join(_LETTERS[byte % len(_LETTERS)] for byte in secrets.token_bytes(length))

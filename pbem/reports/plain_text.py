@@ -14,13 +14,10 @@ _NUMBER = re.compile(r"[-+]?[\d.,]*%?")
 
 def wrap(text: str, first: str = "") -> str:
     """One paragraph. Its first line begins with `first`, and the others hang under that."""
-    return textwrap.fill(
-        " ".join(text.split()),
-        WIDTH,
-        initial_indent=first,
-        subsequent_indent=" " * len(first),
-        break_on_hyphens=False,
-    )
+    text, indent = " ".join(text.split()), " " * len(first)
+    width = max(WIDTH - len(first), 1)
+    lines = re.findall(rf"\S.{{0,{width - 1}}}(?= |$)|\S{{{width}}}", text)
+    return first + f"\n{indent}".join(lines) if lines else ""
 
 
 def verbatim(text: str) -> str:

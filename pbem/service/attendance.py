@@ -2,13 +2,17 @@
 
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from pbem.engine.reading import counted, listed
 from pbem.service.leagues import log_action
 from pbem.service.office import Desk
 from pbem.store.leagues import Coach, Season
 from pbem.store.rounds import Attendance, Round
+
+_ONE_COACH = select(Attendance).filter_by(
+    **{key: bindparam(key) for key in ("season_id", "round_number", "coach_id")}
+)
 
 
 def round_number_for(season: Season, arrived_at: datetime) -> int:
@@ -19,8 +23,9 @@ def round_number_for(season: Season, arrived_at: datetime) -> int:
 
 def mark_present(desk: Desk, coach: Coach, round_number: int) -> Attendance:
     key = {"season_id": coach.league.season.id, "round_number": round_number, "coach_id": coach.id}
-    attendance = desk.session.scalar(select(Attendance).filter_by(**key)) or Attendance(**key)
-    desk.session.add(attendance)
+    attendance = desk.session.scalar(_ONE_COACH, key)
+    if not attendance:
+        desk.session.add(attendance := Attendance(**key))
     return attendance
 
 

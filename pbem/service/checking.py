@@ -9,6 +9,7 @@ from pbem.engine.reading import Reading, lines_of
 from pbem.mail.reading import TooBig, looks_like_mail, read_body, read_heading, read_text_file
 from pbem.service.dialogue.grammar import first_line_counts, read_commands
 from pbem.service.dialogue.parts import cut_at_for
+from pbem.service.dialogue.skimming import skimmed
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,9 +51,12 @@ def check(game: AnyGame, data: bytes) -> Checked:
     for one in own.values():
         reading.errors += one.errors
         reading.warnings += one.warnings
+    if asked.unread:
+        reading.warn(None, asked.unread)
     by_name = {name: one.value for name, one in own.items() if one.value is not None}
     if reading.found or by_name:
         return Checked("orders", reading, by_name)
-    if body and game.read_orders(lines_of("\n".join(body.quoted)), None).found:
+    quoted, _ = skimmed(lines_of("\n".join(body.quoted if body else ())))
+    if game.read_orders(quoted, None).found:
         reading.warn(None, "Orders inside a quoted mail are not taken. Type them above the quote.")
     return Checked("none", reading)

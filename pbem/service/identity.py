@@ -4,7 +4,7 @@ import hmac
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 
 from pbem.engine.reading import Line
 from pbem.mail import tokens
@@ -15,7 +15,11 @@ from pbem.service.office import Desk
 from pbem.service.post import post
 from pbem.store.leagues import Coach, League
 from pbem.store.mail import Inbound, Outbound
+from pbem.store.memory import recall
 from pbem.store.people import Person, person_at
+
+_MEMBERSHIPS = select(Coach).where(Coach.person_id == bindparam("person")).order_by(Coach.id)
+_WITH_TOKENS = select(Outbound).where(Outbound.token.in_(bindparam("tokens", expanding=True)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +56,10 @@ def identify(
 
 
 def memberships(desk: Desk, person: Person) -> list[Coach]:
-    return list(desk.session.scalars(select(Coach).filter_by(person=person).order_by(Coach.id)))
+    def look_up() -> Sequence[Coach]:
+        return desk.session.scalars(_MEMBERSHIPS, {"person": person.id}).all()
+
+    return list(recall(desk.session, ("memberships", person), look_up))
 
 
 def is_commissioner(desk: Desk, person: Person) -> bool:
@@ -82,15 +89,15 @@ def without_keys(lines: Sequence[Line]) -> tuple[Line, ...]:
 
 
 def _mail_with(desk: Desk, wanted: list[str]) -> list[Outbound]:
-    ours = select(Outbound).where(Outbound.token.in_(wanted))
-    found = desk.session.scalars(ours) if wanted else ()
+    found = desk.session.scalars(_WITH_TOKENS, {"tokens": list(set(wanted))}) if wanted else ()
     return sorted(found, key=lambda mail: wanted.index(mail.token))
 
 
 def _key_holders(desk: Desk, texts: list[str]) -> list[Person]:
     digests = [_digest(desk, key) for key in tokens.KEY.findall("\n".join(texts))[:5]]
-    holders = select(Person).where(Person.key_digest.in_(digests))
-    return list(desk.session.scalars(holders)) if digests else []
+    if not digests:
+        return []
+    return list(desk.session.scalars(select(Person).where(Person.key_digest.in_(digests))))
 
 
 def _dmarc_vouches(desk: Desk, heading: Heading, inbound: Inbound | None) -> bool:

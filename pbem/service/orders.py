@@ -1,9 +1,10 @@
 """Standing orders. Every version is kept, and the last to arrive in time is played."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import delete, select, tuple_
+from sqlalchemy import bindparam, delete, insert, select, tuple_
 
 from pbem.engine.dice import Dice
 from pbem.engine.reading import lines_of, squash, unknown
@@ -14,15 +15,20 @@ from pbem.store.leagues import Entrant, OrdersVersion, RosterChange, Season
 from pbem.store.rounds import Round
 
 _ARRIVAL = (OrdersVersion.arrived_at, OrdersVersion.sequence, OrdersVersion.id)
+_LATEST = (
+    select(OrdersVersion.standing, OrdersVersion.arrived_at, OrdersVersion.sequence)
+    .where(OrdersVersion.entrant_id == bindparam("entrant"))
+    .order_by(*(key.desc() for key in _ARRIVAL))
+    .limit(1)
+)
+_LATEST_BY = _LATEST.where(OrdersVersion.arrived_at <= bindparam("by"))
+_KEEP = insert(OrdersVersion)
 
 
 def standing_orders(desk: Desk, entrant: Entrant, by: datetime | None = None) -> Any:
     """The orders in force, counting only what had arrived `by` then."""
     game = game_of(entrant.season)
-    versions = select(OrdersVersion.standing).filter_by(entrant_id=entrant.id)
-    if by:
-        versions = versions.where(OrdersVersion.arrived_at <= by)
-    latest = desk.session.scalar(versions.order_by(*(key.desc() for key in _ARRIVAL)).limit(1))
+    latest = desk.session.scalar(_LATEST_BY if by else _LATEST, {"entrant": entrant.id, "by": by})
     return game.default_orders() if latest is None else game.load_orders(latest)
 
 
@@ -33,24 +39,24 @@ def keep_orders(
 
     Returns remarks for the receipt.
     """
-    game = game_of(entrant.season)
-    versions = select(OrdersVersion).filter_by(entrant_id=entrant.id)
-    is_later = tuple_(*_ARRIVAL[:2]) > (arrived_at, sequence)
-    later = list(desk.session.scalars(versions.where(is_later).order_by(*_ARRIVAL)))
-    earlier = desk.session.scalar(
-        versions.where(~is_later).order_by(*(key.desc() for key in _ARRIVAL)).limit(1)
-    )
+    game, key = game_of(entrant.season), {"entrant": entrant.id}
+    earlier = desk.session.execute(_LATEST, key).first()
+    later: Sequence[OrdersVersion] = ()
+    if earlier and (earlier.arrived_at, earlier.sequence) > (arrived_at, sequence):
+        is_later = tuple_(*_ARRIVAL[:2]) > (arrived_at, sequence)
+        versions = select(OrdersVersion).filter_by(entrant_id=entrant.id).where(is_later)
+        later = desk.session.scalars(versions.order_by(*_ARRIVAL)).all()
+        earlier = desk.session.execute(_LATEST.where(~is_later), key).first()
     standing = game.load_orders(earlier.standing) if earlier else game.default_orders()
     standing, dropped = game.merge_orders(standing, orders)
-    desk.session.add(
-        OrdersVersion(
-            entrant_id=entrant.id,
-            arrived_at=arrived_at,
-            sequence=sequence,
-            sent=game.dump_orders(orders),
-            standing=game.dump_orders(standing),
-        )
-    )
+    kept = {
+        "entrant_id": entrant.id,
+        "arrived_at": arrived_at,
+        "sequence": sequence,
+        "sent": game.dump_orders(orders),
+        "standing": game.dump_orders(standing),
+    }
+    desk.session.connection().execute(_KEEP, kept)
     for version in later:
         standing, _ = game.merge_orders(standing, game.load_orders(version.sent))
         version.standing = game.dump_orders(standing)
@@ -98,14 +104,10 @@ def described_orders(desk: Desk, entrant: Entrant) -> list[str]:
 
 
 def warnings_on(entrant: Entrant, orders: Any, roster: Any) -> list[str]:
-    game, names = game_of(entrant.season), list(entrant.season.names.values())
-    strangers = [
-        name for name in game.opponents_named(orders) if squash(name) not in map(squash, names)
-    ]
-    return [
-        *(warning.message for warning in game.review_orders(orders, roster)),
-        *(
-            f"One strategy can never apply. {unknown('opponent', name, names)}"
-            for name in strangers
-        ),
-    ]
+    game = game_of(entrant.season)
+    warnings = [warning.message for warning in game.review_orders(orders, roster)]
+    for opponent in game.opponents_named(orders):
+        names = entrant.season.names.values()
+        if squash(opponent) not in map(squash, names):
+            warnings.append(f"One strategy can never apply. {unknown('opponent', opponent, names)}")
+    return warnings

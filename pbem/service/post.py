@@ -3,7 +3,7 @@
 from datetime import timedelta
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from pbem.mail.composing import Letterhead, compose
 from pbem.mail.incoming import Heading
@@ -20,6 +20,13 @@ from pbem.store.people import Person, person_for
 
 NO_LEAGUE = "League office"
 TEMPLATE_FAULT = "template fault"
+
+_ANSWERS = select(func.count()).where(
+    Outbound.address == bindparam("address"),
+    Outbound.written_at > bindparam("since"),
+    Outbound.written_at <= bindparam("now"),
+    Outbound.kind.in_(bindparam("kinds", expanding=True)),
+)
 
 
 def post(
@@ -96,10 +103,5 @@ def zone_of(person: Person, league: League | None) -> ZoneInfo:
 
 
 def answers_since(desk: Desk, address: str, span: timedelta, *kinds: str) -> int:
-    answers = select(func.count()).where(
-        Outbound.address == address,
-        Outbound.written_at > desk.now - span,
-        Outbound.written_at <= desk.now,
-        Outbound.kind.in_(kinds),
-    )
-    return desk.session.execute(answers).scalar_one()
+    wanted = {"address": address, "since": desk.now - span, "now": desk.now, "kinds": kinds}
+    return desk.session.execute(_ANSWERS, wanted).scalar_one()

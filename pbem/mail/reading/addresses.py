@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from pbem.mail.reading.transfer import decode_words
-
 _TOKEN = re.compile(r'"((?:\\.|[^"\\])*)"|[^\s"(),;:<>=]+|\s+|.', re.DOTALL)
+_NEEDS_TOKENS = re.compile(r'["(,;]')
 _IN_COMMENT = re.compile(r"\\.|[()]", re.DOTALL)
 _USABLE = re.compile(r"(?!.*=\?)[a-z0-9!#$%&'*+/=?^_`{|}~.-]+@[a-z0-9_-]+(?:\.[a-z0-9_-]+)*")
 _LONGEST_ADDRESS = 254
@@ -15,11 +14,6 @@ _LONGEST_ADDRESS = 254
 class Token(NamedTuple):
     kind: Literal["bare", "space", "quoted", "comment", "unclosed"]
     text: str
-
-
-class Mailbox(NamedTuple):
-    name: str
-    address: str  # "" if we couldn't write to it
 
 
 def tokens(value: str) -> Iterator[Token]:
@@ -58,21 +52,24 @@ def split_at(separators: str, value: str) -> list[list[Token]]:
     return groups
 
 
-def mailboxes(value: str) -> list[Mailbox]:
-    return [mailbox for group in split_at(",;", value) for mailbox in _mailboxes_in(group)]
+def mailboxes(value: str) -> list[str]:
+    """The address of each, or "" for one that we couldn't write to."""
+    if not _NEEDS_TOKENS.search(value):
+        return _addresses_in(value)
+    return [address for group in split_at(",;", value) for address in _addresses_in(_bare(group))]
 
 
-def _mailboxes_in(group: list[Token]) -> list[Mailbox]:
-    bare = "".join(
+def _bare(group: list[Token]) -> str:
+    """Without comments, and without what stood in quotes."""
+    return "".join(
         {"bare": text, "space": " ", "quoted": '"'}.get(kind, "") for kind, text in group
     )
-    if bracketed := re.findall(r"<([^<>]*)>", bare):
-        before = group[: group.index(Token("bare", "<"))]
-        name = "".join(text for kind, text in before if kind != "comment")
-        return [Mailbox(decode_words(name), _usable(address)) for address in bracketed]
-    name = " ".join(text for kind, text in group if kind == "comment")
-    words = [word for word in re.split("[ :]", bare) if "@" in word]
-    return [Mailbox(decode_words(name), _usable(word)) for word in words]
+
+
+def _addresses_in(bare: str) -> list[str]:
+    bracketed = re.findall(r"<([^<>]*)>", bare)
+    found = bracketed or [word for word in re.split(r"[\s:]", bare) if "@" in word]
+    return list(map(_usable, found))
 
 
 def _usable(address: str) -> str:

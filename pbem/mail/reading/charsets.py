@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from functools import lru_cache
 
 _SAMPLE_BYTES = 16_384
 
@@ -48,6 +49,8 @@ def decode_header(data: bytes, charset: str | None = None) -> str:
 
 
 def _by_evidence(data: bytes, charset: str | None) -> str | None:
+    if not charset and data.isascii() and b"\0" not in data and b"\x1b" not in data:
+        return data.decode()
     if wide := wide_encoding(data):
         return data.decode(wide, "replace").removeprefix("\ufeff")
     if data.startswith(codecs.BOM_UTF8):
@@ -79,6 +82,7 @@ def wide_encoding(data: bytes) -> str | None:
     return "utf-16-le" if odd > even else "utf-16-be"
 
 
+@lru_cache(maxsize=64)
 def _codec(label: str) -> str | None:
     """Python's name for a legacy charset. ASCII and UTF-8 need no label."""
     label = label[:40].strip(" \"'").lower()

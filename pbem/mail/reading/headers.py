@@ -21,6 +21,7 @@ _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,2000}(?:>?From [^\n:][^\n]{0,998
 _PARAMETER = re.compile(
     r"""[;\s]([\w-]+)(\*\d{1,3})?(\*)?\s*=\s*(?:"((?:\\.|[^"\\])*)"?|([^;]*?)(?=;|\s[\w-]+=|$))"""
 )
+_END_OF_WORD = re.compile(r"[\s;(,]")
 _TRANSPORT = {"received", "return-path", "message-id", "mime-version", "content-type"}
 
 
@@ -58,7 +59,7 @@ class Headers:
 
     def keyword(self, name: str) -> str:
         """A header's first word, such as the `text/plain` of a Content-Type."""
-        return re.split(r"[\s;(,]", self.first(name), maxsplit=1)[0].strip('"').lower()
+        return _END_OF_WORD.split(self.first(name), maxsplit=1)[0].strip('"').lower()
 
     def parameter(self, name: str, wanted: str) -> str:
         """The value of a `; wanted=value`, which may come in encoded pieces (RFC 2231)."""
@@ -78,7 +79,7 @@ class Headers:
 
 
 def _unfolded(value: bytes) -> str:
-    return " ".join(decode_header(value).split())
+    return " ".join(decode_header(value).split()) if value else ""
 
 
 def split_headers(raw: bytes, start: int = 0) -> tuple[Headers, int]:

@@ -3,7 +3,7 @@
 import re
 
 from pbem.mail.incoming import Heading
-from pbem.mail.reading.addresses import Mailbox, mailboxes
+from pbem.mail.reading.addresses import mailboxes
 from pbem.mail.reading.headers import Headers, top_headers
 from pbem.mail.reading.robots import Suspect, class_of
 
@@ -16,23 +16,22 @@ def read_heading(raw: bytes) -> Heading:
     """Never fails, and looks only at the top of the message."""
     headers, opening = top_headers(raw)
     senders = mailboxes(headers.only("from"))
-    sender = senders[0] if len(senders) == 1 else Mailbox("", "")
+    sender = senders[0] if len(senders) == 1 else ""
     subject = headers.text("subject")
     return Heading(
-        sender=sender.address,
-        sender_name=sender.name,
+        sender=sender,
         recipients=recipients_of(headers),
         subject=subject,
         message_id=next(iter(_ids(headers.first("message-id"))), ""),
         in_reply_to=_ids(headers.whole("in-reply-to")),
         references=_ids(headers.whole("references")),
-        robot=class_of(Suspect(headers, sender.address, subject, opening)),
+        robot=class_of(Suspect(headers, sender, subject, opening)),
         authentication=headers.whole("authentication-results"),
     )
 
 
 def recipients_of(headers: Headers) -> tuple[str, ...]:
-    found = (box.address for name in _RECIPIENT_HEADERS for box in mailboxes(headers.joined(name)))
+    found = (address for name in _RECIPIENT_HEADERS for address in mailboxes(headers.joined(name)))
     return tuple(dict.fromkeys(filter(None, found)))
 
 

@@ -48,4 +48,5 @@ def decode_words(value: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return "".join(filter(str.isprintable, " ".join(text.split())))
+    text = " ".join(text.split())
+    return text if text.isprintable() else "".join(filter(str.isprintable, text))

@@ -129,11 +129,12 @@ class _Trial:
         number = round_number_for(season, talk.request.arrived_at)
         is_idle = season.finished or coach not in season.coaches
         subject = "Orders kept" if is_idle else f"Orders in for round {number}"
+        coming_up = views.coming_up(coach)
         talk.show(subject, receipt_section(talk, coach, receipts, "kept"))
         if not self.is_joining:
-            talk.show("", views.coming_up(coach))
+            talk.show("", coming_up)
         fate = "checked" if self.is_check else "held"
-        talk.preview += [receipt_section(talk, coach, receipts, fate), views.coming_up(coach)]
+        talk.preview += [receipt_section(talk, coach, receipts, fate), coming_up]
 
     def _try(self, line: Line | None, step: Callable[[], None]) -> None:
         try:

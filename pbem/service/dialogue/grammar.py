@@ -5,18 +5,21 @@ prose, and so is a lone "same." that ends a wrapped sentence.
 """
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from pbem.engine.game import AnyGame
 from pbem.engine.reading import Line, clip, closest, plain, squash
 from pbem.mail.tokens import KEY, without_subject_tags
 from pbem.service.dialogue.registry import Command, Effect, all_commands, commands_for
+from pbem.service.dialogue.skimming import skimmed
 
 MOST_COMMANDS = 30  # in one mail
 LONGEST_PARAGRAPH = 40  # lines
 
 _LONGEST_LINE = 2000
+_START_OF_A_LINE = 200  # enough to tell an order from press
 _MOST_GUESSES = 200  # guessing is slow, and a mail may have 100,000 lines
 _KEYWORD = re.compile(r"[\s*_•-]{0,8}([A-Za-z]{3,12})[*_]{0,2}(?=$|[\s:.!,])(.*)")
 _SIGNATURE = re.compile(r"\s*(--\s*$|sent (from|with) |get outlook )", re.IGNORECASE)
@@ -38,6 +41,7 @@ class Asked:
     calls: list[Call] = field(default_factory=list)
     rest: list[Line] = field(default_factory=list)  # for the game's readers
     hints: list[str] = field(default_factory=list)  # on lines that were nearly commands
+    unread: str | None = None  # a warning, if `rest` lacks the middle of a very long mail
 
     def has(self, keyword: str) -> bool:
         return any(call.command.keyword == keyword for call in self.calls)
@@ -52,19 +56,21 @@ def read_commands(
     slugs: Sequence[str],
     *,
     commissioner: bool,
-    names: Collection[str] = (),
+    names: Iterable[str] = (),
     opens_orders: Callable[[Sequence[Line]], bool] = lambda lines: False,
 ) -> Asked:
     """One of the entrants' `names` after a ruling shows that it is meant, capitals or not.
 
     `opens_orders` keeps a paragraph of press from swallowing the orders under it.
     """
-    reader = _Reader(slugs, commissioner, {squash(name) for name in names}, opens_orders)
+    reader = _Reader(slugs, commissioner, names, opens_orders)
     body = [line for line in lines if line.number != _SUBJECT]
     reader.read_body(body)
     for subject in (line for line in lines if line.number == _SUBJECT):
         reader.read_subject(subject)
-    return reader.asked
+    asked = reader.asked
+    asked.rest, asked.unread = skimmed(asked.rest)
+    return asked
 
 
 def first_line_counts(game: AnyGame, lines: Sequence[Line]) -> bool:
@@ -76,10 +82,14 @@ def first_line_counts(game: AnyGame, lines: Sequence[Line]) -> bool:
 class _Reader:
     slugs: Sequence[str]
     commissioner: bool
-    names: set[str]
+    names: Iterable[str]
     opens_orders: Callable[[Sequence[Line]], bool]
     asked: Asked = field(default_factory=Asked)
     guesses: int = 0
+
+    @cached_property
+    def _squashed_names(self) -> set[str]:
+        return set(map(squash, self.names))
 
     def read_body(self, lines: list[Line]) -> None:
         at, mid_sentence = 0, False
@@ -113,7 +123,8 @@ class _Reader:
         if not call or _split(line)[0].isupper() or (call.slug and not call.command.capitals):
             return call
         command, given = call.command, [one for one in call.arguments.values() if one]
-        if squash(call.arguments.get("name") or "") in self.names and command.takes != "paragraph":
+        name = squash(call.arguments.get("name") or "")
+        if name and name in self._squashed_names and command.takes != "paragraph":
             return call
         is_doubtful = (
             mid_sentence
@@ -160,9 +171,8 @@ class _Reader:
             is_blank = not line.text.strip()
             if (is_blank and begun) or _SIGNATURE.match(line.text):
                 break
-            if self._call(line, mid_sentence=True, is_first=False) or self.opens_orders(
-                lines[at : at + 4]
-            ):
+            ahead = [Line(one.number, one.text[:_START_OF_A_LINE]) for one in lines[at : at + 4]]
+            if self._call(line, mid_sentence=True, is_first=False) or self.opens_orders(ahead):
                 break
             begun = begun or not is_blank
             text.append(line)

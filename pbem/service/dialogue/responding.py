@@ -1,7 +1,9 @@
 """Answers a request from someone whom we know, or who is trying to join."""
 
 import re
+from collections.abc import Iterator
 from datetime import timedelta
+from itertools import islice
 
 from sqlalchemy import select
 
@@ -25,6 +27,7 @@ MOST_EMPTY_REPLIES = 5  # that are answered in a day
 
 _ABOUT_ORDERS = re.compile(r"order|strateg|line ?up|round|roster", re.IGNORECASE)
 _QUOTED_LINES_CHECKED = 300
+_START_OF_A_QUOTED_LINE = 200
 _RECENT_MAILS_COMPARED = 10
 
 
@@ -33,7 +36,8 @@ def respond(talk: Talk, body: Body) -> None:
     asked = _act(talk)
     found_nothing = not (talk.answer.sections or talk.answer.follows)
     coach = talk.chosen_league and coach_in(talk.chosen_league, talk.person)
-    remarks = [note(*asked.hints)] if asked.hints else []
+    hints = [*asked.hints, *filter(None, [asked.unread])]
+    remarks = [note(*hints)] if hints else []
     if edits := _orders_in_quote(talk, body.quoted if found_nothing else body.returned):
         remarks.append(section("edited_quote", edits=edits))
     subject = talk.request.lines[0].text
@@ -116,18 +120,24 @@ def _orders_in_quote(talk: Talk, quoted: tuple[str, ...]) -> list[str]:
     """Quoted lines that look like orders, and that we didn't write ourselves."""
     if not quoted or not talk.chosen_league or not coach_in(talk.chosen_league, talk.person):
         return []
-    recent = select(Outbound.text).filter_by(person=talk.person).order_by(Outbound.id.desc())
-    texts = [talk.request.thread.text] if talk.request.thread else []
-    texts += talk.desk.session.scalars(recent.limit(_RECENT_MAILS_COMPARED))
-    game = game_of(talk.chosen_league.season)
     suspects = [plain(text) for text in quoted[:5000] if text.strip()]
-    for text in texts:
-        if suspects:
-            ours = squash(plain(text.replace("\n", " ")))
-            suspects = [line for line in suspects if squash(line) not in ours]
-    edits = [
+    for text in _our_latest_texts(talk):
+        ours = squash(plain(text.replace("\n", " ")))
+        suspects = [line for line in suspects if squash(line) not in ours]
+        if not suspects:
+            return []
+    game = game_of(talk.chosen_league.season)
+    edits = (
         clip(line.strip(" *•"))
         for line in suspects[:_QUOTED_LINES_CHECKED]
-        if game.read_orders([Line(1, line)], None).found
-    ]
-    return edits[:10]
+        if game.read_orders([Line(1, line[:_START_OF_A_QUOTED_LINE])], None).found
+    )
+    return list(islice(edits, 10))
+
+
+def _our_latest_texts(talk: Talk) -> Iterator[str]:
+    """The mail answered comes first, and is usually all that is needed."""
+    if talk.request.thread:
+        yield talk.request.thread.text
+    recent = select(Outbound.text).filter_by(person=talk.person).order_by(Outbound.id.desc())
+    yield from talk.desk.session.scalars(recent.limit(_RECENT_MAILS_COMPARED)).all()

@@ -1,12 +1,14 @@
 """Mail from someone who is in no league."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from pbem.engine.dice import Dice
+from pbem.engine.game import AnyGame
 from pbem.engine.reading import Line
 from pbem.reports.letters import Letter, note
 from pbem.service import views
 from pbem.service.dialogue.grammar import Asked
+from pbem.service.dialogue.skimming import skimmed
 from pbem.service.identity import Sender
 from pbem.service.leagues import all_leagues, game_of
 from pbem.service.membership import read_sign_up
@@ -22,8 +24,8 @@ def is_joining(desk: Desk, sender: Sender, asked: Asked) -> bool:
         return True
     if sender.strange_address:
         return False
-    for league in filter(_is_open, all_leagues(desk)):
-        reading = game_of(league.season).read_sign_up(asked.rest, Dice(0))
+    for game in _games(filter(_is_open, all_leagues(desk))):
+        reading = game.read_sign_up(asked.rest, Dice(0))
         if reading.found and (sender.thread or not reading.errors):
             return True
     if not sender.person:
@@ -42,7 +44,8 @@ def letter_to_stranger(
     """None where the mail may not have been meant for us at all."""
     leagues = all_leagues(desk)
     has_command = any(call.is_plainly_meant for call in asked.calls)
-    if not (has_command or sender.thread or any(_reads(league, lines) for league in leagues)):
+    lines, _ = skimmed(lines)
+    if not (has_command or sender.thread or any(_reads(game, lines) for game in _games(leagues))):
         return None
     open_to_all = [league for league in leagues if _is_open(league)]
     sections = [
@@ -64,6 +67,10 @@ def _is_open(league: League) -> bool:
     return league.season.options.sign_up == "open" and not league.season.started
 
 
-def _reads(league: League, lines: Sequence[Line]) -> bool:
-    game = game_of(league.season)
+def _games(leagues: Iterable[League]) -> set[AnyGame]:
+    """Leagues with the same numbers share a game, so a mail is not read for each of them."""
+    return {game_of(league.season) for league in leagues}
+
+
+def _reads(game: AnyGame, lines: Sequence[Line]) -> bool:
     return game.read_orders(lines, None).found or game.read_sign_up(lines, Dice(0)).found

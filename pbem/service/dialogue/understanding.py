@@ -21,7 +21,7 @@ def understand(talk: Talk) -> Asked:
         talk.request.lines,
         all_slugs(talk.desk),
         commissioner=talk.from_commissioner,
-        names=[name for league in talk.leagues for name in league.season.names.values()],
+        names=(name for league in talk.leagues for name in league.season.names.values()),
         opens_orders=partial(_opens_orders, talk),
     )
     named = list(dict.fromkeys(call.slug for call in asked.calls if call.slug))

@@ -4,12 +4,12 @@ from pbem.engine.tables import Table
 from pbem.league.news import form_of
 from pbem.service.leagues import game_of
 from pbem.service.matches import entrant_from
+from pbem.service.public_history import matches_watched
 from pbem.service.table_views import result_line
 from pbem.store.leagues import Coach, Entrant
 from pbem.store.rounds import Match
 
 MOST_SCOUTED = 4
-MATCHES_WATCHED = 4
 
 _FORM = {"W": "won", "D": "drew", "L": "lost"}
 
@@ -54,10 +54,8 @@ def scouting_note(opponent: Entrant, coach: Coach) -> str:
         if form
         else [f"Nothing has been seen of {opponent.name} yet."]
     )
-    watched = [match for match in seen if match.events][-MATCHES_WATCHED:]
     roster = game.load_roster(opponent.roster)
-    under_this_name = [m.events for m in watched if opponent.name in [g["name"] for g in m.inputs]]
-    sentences += game.scout(opponent.name, roster, under_this_name)
+    sentences += game.scout(opponent.name, roster, matches_watched(opponent))
     theirs = {entrant.id for entrant in coach.entrants}
     for match in reversed(seen):
         fixture = match.fixture

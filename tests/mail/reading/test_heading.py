@@ -22,7 +22,6 @@ def test_a_whole_heading():
         "Authentication-Results: top\nAuthentication-Results: lower"
     ) == Heading(
         sender="zoe@example.org",
-        sender_name="Zoë Quill",
         recipients=("league+a1@example.com", "bob@example.net", "box@example.com"),
         subject="Re: café now",
         message_id="<[a=b@example.org]>",

@@ -37,7 +37,7 @@ def damaged_mail(draw):
 @given(st.binary() | damaged_mail() | scraps.map(letter) | scraps.map(html).map(letter))
 def test_any_bytes_give_clean_lines_in_order(raw):
     heading = read_heading(raw)
-    assert (heading.subject + heading.sender_name + read_bounce(raw)).isprintable()
+    assert (heading.subject + read_bounce(raw)).isprintable()
     assert (heading.sender + heading.message_id).isascii()
     with suppress(TooBig):
         body = read_body(raw)
