@@ -8,6 +8,7 @@ import json
 from bisect import bisect
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
+from math import floor
 from random import Random
 from typing import TypeVar
 
@@ -26,7 +27,7 @@ class Dice:
 
     def d(self, sides: int) -> int:
         """One die: 1 to `sides`."""
-        return int(self.random() * sides) + 1
+        return floor(self.random() * sides) + 1
 
     def roll(self, count: int, sides: int) -> list[int]:
         return [self.d(sides) for _ in range(count)]
@@ -36,7 +37,7 @@ class Dice:
         return self.random() * 100 < percent
 
     def pick(self, choices: Sequence[T]) -> T:
-        return choices[int(self.random() * len(choices))]
+        return choices[floor(self.random() * len(choices))]
 
     def weighted(self, choices: Sequence[T], weights: Iterable[float]) -> T:
         totals = list(accumulate(weights))
@@ -45,6 +46,6 @@ class Dice:
     def shuffled(self, things: Iterable[T]) -> list[T]:
         deck = list(things)
         for last in range(len(deck) - 1, 0, -1):
-            other = int(self.random() * (last + 1))
+            other = floor(self.random() * (last + 1))
             deck[last], deck[other] = deck[other], deck[last]
         return deck

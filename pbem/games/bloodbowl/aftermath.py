@@ -11,7 +11,8 @@ from pbem.games.bloodbowl.chronicle import Chronicle
 from pbem.games.bloodbowl.names import player_name
 from pbem.games.bloodbowl.roster import Player, Roster, in_words, rookie, weakened
 from pbem.games.bloodbowl.rules import STATS, Injury, Rules
-from pbem.games.bloodbowl.side import Athlete, Side, draw_by_lineup
+from pbem.games.bloodbowl.side import Side
+from pbem.games.bloodbowl.squad import Athlete
 
 BOX_SCORE = {
     "touchdowns": Stat("TD", "touchdowns", award="Top Scorer"),
@@ -51,19 +52,22 @@ class Aftermath:
         namesakes = Counter(athlete.player.name for athlete in everyone)
         lines = []
         for athlete in everyone:
-            if athlete.played:
+            if athlete in self.log.played:
                 name, deeds = athlete.player.name, self.log.deeds[athlete]
                 performer = name if namesakes[name] == 1 else f"{name} #{athlete.player.number}"
                 lines.append(StatLine(self.side.name, performer, {k: deeds[k] for k in BOX_SCORE}))
         return lines
 
     def award_great_plays(self) -> None:
-        living = [athlete for athlete in self.side.lineup if _played_and_lived(athlete)]
+        living = [athlete for athlete in self.side.lineup if self.played_and_lived(athlete)]
         for _ in range(self.rules.experience.great_plays if living else 0):
-            self.log.deeds[draw_by_lineup(living, self.dice)]["great_plays"] += 1
+            self.log.deeds[self.side.draw_by_lineup(living, self.dice)]["great_plays"] += 1
+
+    def played_and_lived(self, athlete: Athlete) -> bool:
+        return athlete in self.log.played and self.side.injuries.get(athlete) != "dead"
 
     def earned(self, athlete: Athlete) -> int:
-        if not _played_and_lived(athlete):
+        if not self.played_and_lived(athlete):
             return 0
         worth, deeds = self.rules.experience, self.log.deeds[athlete]
         return (
@@ -89,8 +93,8 @@ class Aftermath:
         if player.injury not in (None, "dead"):
             left = player.games_out - 1
             return replace(player, games_out=left, injury=player.injury if left else None)
-        if athlete.injury and not player.injury:
-            return self.injure(player, athlete.injury)
+        if athlete in self.side.injuries and not player.injury:
+            return self.injure(player, self.side.injuries[athlete])
         return player
 
     def injure(self, player: Player, injury: Injury) -> Player:
@@ -140,10 +144,6 @@ def rest_until_next_season(roster: Roster, rules: Rules) -> Roster:
     roster, _ = replace_the_dead("", roster, rules, naming)
     healed = (replace(player, injury=None, games_out=0) for player in roster.players)
     return replace(roster, players=tuple(healed))
-
-
-def _played_and_lived(athlete: Athlete) -> bool:
-    return athlete.played and athlete.injury != "dead"
 
 
 def _signing(team: str, old: Player, new: Player, rules: Rules) -> events.RookieSigned:

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 
 from pbem.engine.events import Event
 from pbem.games.bloodbowl import events
-from pbem.games.bloodbowl.injuries import lasting_chance
 from pbem.games.bloodbowl.rules import Miss
-from pbem.games.bloodbowl.side import Athlete, Side
+from pbem.games.bloodbowl.side import Side
+from pbem.games.bloodbowl.squad import Athlete
 from pbem.games.bloodbowl.tactics import call_defense, call_offense
 
 
@@ -15,6 +15,7 @@ class Chronicle:
         self.events: list[Event] = []
         self.deeds: defaultdict[Athlete, Counter[str]] = defaultdict(Counter)
         self.replaced: defaultdict[Side, list[tuple[Athlete, Athlete]]] = defaultdict(list)
+        self.played: set[Athlete] = set()
         self._tell = self.events.append
         self._plays = 0
         self._drive: Counter[str] = Counter()
@@ -25,7 +26,9 @@ class Chronicle:
         self._betrayed: set[Side] = set()
 
     def recovery(self, side: Side, athlete: Athlete, roll: int) -> None:
-        self._tell(events.Recovery(side.name, athlete.player.name, roll, not athlete.knocked_out))
+        self._tell(
+            events.Recovery(side.name, athlete.player.name, roll, athlete not in side.absent)
+        )
 
     def replacement(self, side: Side, old: Athlete, new: Athlete) -> None:
         self.replaced[side].append((old, new))
@@ -35,6 +38,7 @@ class Chronicle:
         )
 
     def kick_off(self, side: Side, opponents: Side, carrier: Athlete) -> None:
+        self.played.update(side.field, opponents.field)
         self._drive.clear()
         sizes = len(side.field), len(opponents.field)
         self._tell(
@@ -102,7 +106,7 @@ class Chronicle:
         self._drive["hurt"] += 1
         self.deeds[victim]["hurt"] += 1
         self.deeds[hitter]["injuries_caused"] += 1
-        self.deeds[hitter]["kills"] += victim.injury == "dead"
+        self.deeds[hitter]["kills"] += side.injuries.get(victim) == "dead"
         self._tell(
             events.Hurt(
                 team=side.name,
@@ -111,8 +115,8 @@ class Chronicle:
                 opponents=opponents.name,
                 hitter=hitter.player.name,
                 armour_roll=armour_roll,
-                lasting_chance=lasting_chance(hitter, victim, side.rules),
-                injury=victim.injury,
+                lasting_chance=victim.lasting_chance(hitter),
+                injury=side.injuries.get(victim),
                 marked=victim is self._marked,
             )
         )
@@ -172,6 +176,7 @@ class Chronicle:
         )
 
     def forfeit(self, winner: Side, loser: Side) -> None:
+        self.played.update(winner.field)
         reason = "walkover" if winner.field else "lead" if winner.score > loser.score else "coin"
         self._tell(events.Forfeit(winner.name, loser.name, reason))
 

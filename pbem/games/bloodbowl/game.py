@@ -1,8 +1,8 @@
 """Blood Bowl as the server sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 from pbem.engine.computer import Strength
 from pbem.engine.dice import Dice
@@ -15,12 +15,12 @@ from pbem.games.bloodbowl import aftermath, computer, hindsight, receipts, sheet
 from pbem.games.bloodbowl.chronicle import Chronicle
 from pbem.games.bloodbowl.orders import Orders
 from pbem.games.bloodbowl.pitch import Pitch
+from pbem.games.bloodbowl.playbook import Playbook
 from pbem.games.bloodbowl.readers.orders import read_orders
 from pbem.games.bloodbowl.readers.sign_up import read_roster_changes, read_sign_up
 from pbem.games.bloodbowl.roster import Roster
 from pbem.games.bloodbowl.rules import GAMES_A_ROUND, Rules
 from pbem.games.bloodbowl.side import Side
-from pbem.games.bloodbowl.tactics import stats_to_sum
 
 
 class BloodBowl(Game[Rules, Roster, Orders]):
@@ -29,6 +29,7 @@ class BloodBowl(Game[Rules, Roster, Orders]):
     final_title = "Blood Bowl"
     matches_per_round = GAMES_A_ROUND
     stats = aftermath.BOX_SCORE
+    risks: ClassVar[Mapping[str, str]] = {"lasting": "a lasting injury", "dead": "a death"}
 
     rules_type = Rules
     roster_type = Roster
@@ -36,7 +37,7 @@ class BloodBowl(Game[Rules, Roster, Orders]):
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
-        self._chart = rules.chart.faces()
+        self._playbook = Playbook(rules)
 
     def read_sign_up(
         self, lines: Sequence[Line], dice: Dice, *, trial: bool = False
@@ -70,11 +71,9 @@ class BloodBowl(Game[Rules, Roster, Orders]):
     def play(
         self, match: Match[Roster, Orders], dice: Dice, *, record: bool = True
     ) -> Result[Roster]:
-        entrants = [side[0] for side in match.sides]
-        summed = stats_to_sum(self.rules, [entrant.orders for entrant in entrants])
-        home, away = sides = [Side(entrant, self.rules, summed) for entrant in entrants]
+        home, away = sides = [Side(self._playbook.squad(side[0])) for side in match.sides]
         log = Chronicle() if record else None
-        pitch = Pitch(self.rules, self._chart, sides, dice, log)
+        pitch = Pitch(self._playbook, sides, dice, log)
         winner = pitch.play_game()
         result: Result[Roster] = Result(
             winner=sides.index(winner),

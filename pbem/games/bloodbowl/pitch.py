@@ -1,35 +1,30 @@
 """The course of a game: kick-offs, plays and touchdowns."""
 
 from collections.abc import Sequence
+from math import floor
 
 from pbem.engine.dice import Dice
 from pbem.games.bloodbowl.chronicle import Chronicle
-from pbem.games.bloodbowl.injuries import lasting_chance, roll_lasting_injury, who_is_hit
-from pbem.games.bloodbowl.rules import Defense, Miss, Offense, Rules
-from pbem.games.bloodbowl.side import Athlete, Side, draw_by_lineup
-from pbem.games.bloodbowl.tactics import (
-    call_defense,
-    call_offense,
-    look_up_plans,
-    touchdown_chance,
-)
+from pbem.games.bloodbowl.injuries import Hits
+from pbem.games.bloodbowl.playbook import Clash, Playbook
+from pbem.games.bloodbowl.side import Side
+from pbem.games.bloodbowl.squad import Athlete
+from pbem.games.bloodbowl.tactics import call_tactics, look_up_plans, touchdown_chance
 
 
 class Pitch:
-    """One game. With a `log` it is written down as it goes, which changes no roll."""
+    """One game. With a `log` it is written down as it goes, which changes no roll.
+
+    The commonest rolls are spelt out, as `floor(random() * 6.0) + 1` for a d6, to save a call.
+    """
 
     carrier: Athlete
 
     def __init__(
-        self,
-        rules: Rules,
-        chart: Sequence[Miss],
-        sides: Sequence[Side],
-        dice: Dice,
-        log: Chronicle | None,
+        self, playbook: Playbook, sides: Sequence[Side], dice: Dice, log: Chronicle | None
     ) -> None:
-        self.rules = rules
-        self.chart = chart
+        self.playbook = playbook
+        self.rules = playbook.rules
         self.sides = sides
         self.dice = dice
         self.log = log
@@ -38,7 +33,7 @@ class Pitch:
         self.carry_over = 0
         # This play's injury chances
         self.attackers_risk = self.defenders_risk = 0
-        self.singled_out: dict[Athlete, int] = {}
+        self.hits = Hits(dice, log)
 
     def play_game(self) -> Side:
         """Gives the winner."""
@@ -52,29 +47,35 @@ class Pitch:
 
     def kick_off(self) -> bool:
         """False if a side has nobody fit."""
+        attackers, defenders = self.attackers, self.defenders
         for side in self.sides:
-            self.wake_up(side)
-            if side.lasting or not self.plays:
+            if side.knocked_out:
+                self.wake_up(side)
+            if side.injuries:
                 for old, new in side.replace_undead():
                     if self.log:
                         self.log.replacement(side, old, new)
             side.take_the_field()
-        if not (self.attackers.field and self.defenders.field):
+        if not (attackers.field and defenders.field):
             return False
-        look_up_plans(self.attackers, self.defenders)
-        look_up_plans(self.defenders, self.attackers)
-        self.carrier = draw_by_lineup(self.attackers.field, self.dice)
+        look_up_plans(attackers, defenders)
+        look_up_plans(defenders, attackers)
+        call_tactics(attackers, defenders, self.playbook)
+        call_tactics(defenders, attackers, self.playbook)
+        self.carrier = attackers.draw_by_lineup(attackers.field, self.dice)
         if self.log:
-            self.log.kick_off(self.attackers, self.defenders, self.carrier)
+            self.log.kick_off(attackers, defenders, self.carrier)
         return True
 
     def wake_up(self, side: Side) -> None:
-        for athlete in side.lineup:
-            if athlete.knocked_out:
-                roll = self.dice.d(6)
-                athlete.knocked_out = roll < self.rules.game.wakes_on
-                if self.log:
-                    self.log.recovery(side, athlete, roll)
+        wakes_on, random = self.rules.game.wakes_on, self.dice.random
+        for athlete in side.knocked_out.copy():
+            roll = floor(random() * 6.0) + 1
+            if roll >= wakes_on:
+                side.knocked_out.remove(athlete)
+                side.absent.remove(athlete)
+            if self.log:
+                self.log.recovery(side, athlete, roll)
 
     def forfeit(self) -> Side:
         """Whoever can still play wins. If nobody can, the leader does, and then a coin."""
@@ -91,11 +92,25 @@ class Pitch:
 
     def drive(self) -> Side | None:
         """Plays until the next kick-off. Gives the side that scored."""
-        while True:
-            if self.run_play():
-                return self.touchdown(self.attackers)
-            if not (self.attackers.field and self.defenders.field):
-                break
+        hits, log, random = self.hits, self.log, self.dice.random
+        while (attackers := self.attackers).field and (defenders := self.defenders).field:
+            self.plays += 1
+            chance = self.line_up(attackers, defenders)
+            hits.roll(attackers, self.attackers_risk, defenders)
+            hits.roll(defenders, self.defenders_risk, attackers)
+            if self.carrier in attackers.absent or not defenders.field:
+                self.scatter()
+                continue
+            roll = floor(random() * 100.0) + 1
+            if log:
+                log.attempt(attackers, self.carrier, chance, roll)
+            if roll <= chance:
+                return self.touchdown(attackers)
+            self.consult_chart(floor(random() * 100.0) + 1, attackers, defenders)
+        return self.walk_in()
+
+    def walk_in(self) -> Side | None:
+        """A side with nobody left concedes. If both are empty, nobody scores."""
         for side in self.sides:
             if side.field:
                 return self.touchdown(side)
@@ -103,47 +118,35 @@ class Pitch:
             self.log.empty_field(self.attackers, self.defenders)
         return None
 
-    def run_play(self) -> bool:
-        """True for a touchdown."""
-        attackers, defenders = self.attackers, self.defenders
-        self.plays += 1
+    def line_up(self, attackers: Side, defenders: Side) -> int:
+        """Fixes this play's hitters and injury chances, and gives its touchdown chance."""
         attackers.hitters, defenders.hitters = attackers.field, defenders.field
-        chance = self.line_up()
-        self.roll_injuries(attackers, self.attackers_risk, defenders)
-        self.roll_injuries(defenders, self.defenders_risk, attackers)
-        if not self.play_goes_on():
-            return False
-        roll = self.dice.d(100)
-        if self.log:
-            self.log.attempt(attackers, self.carrier, chance, roll)
-        if roll <= chance:
-            return True
-        self.roll_on_chart()
-        return False
-
-    def line_up(self) -> int:
-        """Both sides make their calls. Fixes the injury chances, and gives the touchdown chance."""
-        attackers, defenders = self.attackers, self.defenders
-        offense = call_offense(attackers)
-        defense, marked = call_defense(defenders, attackers)
-        if offense.throws and not self.carrier.race.thrown:
-            goblins = [athlete for athlete in attackers.field if athlete.race.thrown]
-            self.carrier = draw_by_lineup(goblins, self.dice)
+        if attackers.clash.needs_someone:
+            self.call_again()
         turncoats = self.roll_stupidity() if attackers.stupid or defenders.stupid else ()
-        for athlete, own, other in turncoats:
-            own.count(athlete, -1)
-            other.count(athlete, 1)
-        chance = touchdown_chance(attackers, offense, defenders, defense) + self.carry_over
+        if turncoats:
+            _cross_over(turncoats, 1)
+        clash = attackers.clash
+        chance = touchdown_chance(clash, attackers, defenders) + self.carry_over
         self.carry_over = 0
-        self.fix_injury_chances(offense, defense, marked)
-        for athlete, own, other in turncoats:
-            own.count(athlete, 1)
-            other.count(athlete, -1)
+        self.attackers_risk, self.defenders_risk = clash.attackers_risk, clash.defenders_risk
+        if clash.risks_vary or self.hits.singled_out:
+            self.add_risks(clash, attackers)
+        if turncoats:
+            _cross_over(turncoats, -1)
         if self.log:
             self.log.snap(attackers, defenders, self.carrier, chance)
             for athlete, own, _ in turncoats:
                 self.log.turncoat(own, athlete)
         return chance
+
+    def call_again(self) -> None:
+        """Dunking and Target last only while their players do. Other calls last the drive."""
+        attackers = self.attackers
+        call_tactics(attackers, self.defenders, self.playbook)
+        if attackers.clash.throws and not self.carrier.race.thrown:
+            goblins = [athlete for athlete in attackers.field if athlete.race.thrown]
+            self.carrier = attackers.draw_by_lineup(goblins, self.dice)
 
     def roll_stupidity(self) -> list[tuple[Athlete, Side, Side]]:
         """Who turns for this play, from which side and to which."""
@@ -156,80 +159,67 @@ class Pitch:
             and self.dice.d(6) >= self.rules.game.turns_on
         ]
 
-    def fix_injury_chances(
-        self, offense: Offense, defense: Defense, marked: Athlete | None
-    ) -> None:
-        base = self.rules.injury.chance
-        kicking = offense.injury_per_kicker * self.attackers.kickers
-        self.attackers_risk = base + offense.own_injury + kicking + defense.their_injury
-        self.defenders_risk = base + offense.their_injury + defense.own_injury
-        on_carrier = offense.carrier_injury + defense.carrier_injury
-        self.singled_out = {self.carrier: on_carrier} if on_carrier else {}
-        if marked:
-            self.singled_out[marked] = self.singled_out.get(marked, 0) + defense.marked_injury
+    def add_risks(self, clash: Clash, attackers: Side) -> None:
+        """Those that depend on the kickers, the carrier and whoever is marked."""
+        self.attackers_risk += clash.risk_per_kicker * min(attackers.kickers, clash.most_kickers)
+        singled_out = {self.carrier: clash.carriers_risk} if clash.carriers_risk else {}
+        if marked := attackers.marked:
+            singled_out[marked] = singled_out.get(marked, 0) + clash.marked_risk
+        self.hits.singled_out = singled_out
 
-    def roll_injuries(self, side: Side, chance: int, opponents: Side) -> None:
-        dice = self.dice
-        for victim in who_is_hit(side.field, chance, self.singled_out, dice):
-            armour = dice.d(6)
-            if armour >= victim.saves_on:
-                if self.log:
-                    self.log.armour_save(side, victim, armour)
-                continue
-            hitter = opponents.draw_hitter(dice)
-            lasts = dice.chance(lasting_chance(hitter, victim, self.rules))
-            side.carry_off(victim, roll_lasting_injury(self.rules, dice) if lasts else None)
-            if self.log:
-                self.log.injury(side, victim, opponents, hitter, armour)
-
-    def play_goes_on(self) -> bool:
-        """Injuries end a play if they empty a side, or hurt the carrier so the ball scatters."""
+    def scatter(self) -> None:
+        """A carrier who is hurt drops the ball, unless an empty side has ended the drive."""
         attackers, defenders = self.attackers, self.defenders
-        if not (attackers.field and defenders.field):
-            return False
-        if not (self.carrier.knocked_out or self.carrier.injury):
-            return True
+        if not (self.carrier in attackers.absent and attackers.field and defenders.field):
+            return
         self.carrier = self.dice.pick(attackers.field + defenders.field)
         lost = self.carrier in defenders.field
         if lost:
             self.change_possession()
         if self.log:
             self.log.scatter(self.attackers, self.carrier, lost)
-        return False
 
-    def roll_on_chart(self) -> None:
-        attackers, defenders, numbers = self.attackers, self.defenders, self.rules.chart
-        roll = self.dice.d(100)
-        miss = self.chart[roll - 1]
+    def consult_chart(self, roll: int, attackers: Side, defenders: Side) -> None:
+        miss = self.playbook.chart[roll - 1]
         if self.log:
             self.log.chart(attackers, defenders, roll, miss)
         match miss:
+            case "nothing":
+                pass
             case "turnover":
                 self.change_possession()
-                self.carrier = draw_by_lineup(defenders.field, self.dice)
+                self.carrier = defenders.draw_by_lineup(defenders.field, self.dice)
                 if self.log:
                     self.log.turnover(defenders, self.carrier)
             case "bad_moves":
-                self.roll_injuries(attackers, self.attackers_risk, defenders)
-                self.play_goes_on()
+                self.hits.roll(attackers, self.attackers_risk, defenders)
+                self.scatter()
             case "fight":
-                self.roll_injuries(attackers, self.attackers_risk + numbers.fight_injury, defenders)
-                self.roll_injuries(defenders, self.defenders_risk + numbers.fight_injury, attackers)
-                self.play_goes_on()
+                more = self.rules.chart.fight_injury
+                self.hits.roll(attackers, self.attackers_risk + more, defenders)
+                self.hits.roll(defenders, self.defenders_risk + more, attackers)
+                self.scatter()
             case "breakdown":
-                self.carry_over = numbers.breakdown_touchdown
+                self.carry_over = self.rules.chart.breakdown_touchdown
             case "stuffed":
-                self.carry_over = numbers.stuffed_touchdown
+                self.carry_over = self.rules.chart.stuffed_touchdown
 
     def touchdown(self, side: Side) -> Side:
         """The side that conceded receives."""
         if side is self.attackers:
             self.change_possession()
         side.score += 1
-        scorer = draw_by_lineup(side.field, self.dice)
+        scorer = side.draw_by_lineup(side.field, self.dice)
         if self.log:
             self.log.touchdown(side, self.attackers, scorer)
         return side
 
     def change_possession(self) -> None:
         self.attackers, self.defenders = self.defenders, self.attackers
+
+
+def _cross_over(turncoats: Sequence[tuple[Athlete, Side, Side]], times: int) -> None:
+    """They count for the other side (1), or for their own again (-1)."""
+    for athlete, own, other in turncoats:
+        own.count(athlete, -times)
+        other.count(athlete, times)

@@ -99,6 +99,7 @@ class Tactic(Strict):
 class Offense(Tactic):
     touchdown_per_kicker: int = 0
     injury_per_kicker: NonNegativeInt = 0
+    most_kickers: NonNegativeInt = 0
     throws: bool = False
 
 

@@ -1,25 +1,21 @@
 """From a side's plans to what it runs on this play, and the touchdown chance that follows."""
 
-from collections.abc import Iterable
+from math import trunc
 
-from pbem.games.bloodbowl.orders import Orders
-from pbem.games.bloodbowl.rules import NORMAL, Defense, Offense, Rules, StatName, Tactic
-from pbem.games.bloodbowl.side import Athlete, Side
-
-
-def stats_to_sum(rules: Rules, all_orders: Iterable[Orders]) -> list[StatName]:
-    """The stats whose totals these orders can call for."""
-    tactics: list[Tactic] = [rules.offenses[NORMAL], rules.defenses[NORMAL]]
-    for orders in all_orders:
-        for plan in orders.plans:
-            tactics.append(rules.offenses[plan.offense or NORMAL])
-            tactics += [rules.defenses[call.tactic] for call in plan.defense]
-    return [tactic.total for tactic in tactics if tactic.total]
+from pbem.games.bloodbowl.playbook import Clash, Playbook
+from pbem.games.bloodbowl.rules import NORMAL, Defense, Offense
+from pbem.games.bloodbowl.side import Side
+from pbem.games.bloodbowl.squad import Athlete
 
 
 def look_up_plans(side: Side, opponents: Side) -> None:
-    orders, game = side.entrant.orders, side.entrant.game_number
-    side.offense_plan, side.defense_plan = orders.plans_at(game, side.score, opponents.score)
+    side.offense_plan, side.defense_plan = side.squad.plans_at((side.score, opponents.score))
+
+
+def call_tactics(side: Side, opponents: Side, playbook: Playbook) -> None:
+    """Settles what is played whenever this side has the ball."""
+    defense, side.marked = call_defense(opponents, side)
+    side.clash = playbook.clash(call_offense(side), defense)
 
 
 def call_offense(side: Side) -> Offense:
@@ -44,20 +40,14 @@ def call_defense(side: Side, opponents: Side) -> tuple[Defense, Athlete | None]:
     return side.rules.defenses[NORMAL], None
 
 
-def touchdown_chance(attackers: Side, offense: Offense, defenders: Side, defense: Defense) -> int:
-    numbers = attackers.rules.touchdown
-    chance = (
-        numbers.chance
-        + offense.touchdown
-        + offense.touchdown_per_kicker * attackers.kickers
-        + defense.touchdown
-        + numbers.per_player * (attackers.head_count - defenders.head_count)
-        + numbers.fear * (attackers.fear - defenders.fear)
-    )
-    if offense.total:
-        chance += int(attackers.totals[offense.total] * offense.total_times / offense.total_over)
-    if defense.total:
-        chance += int(defenders.totals[defense.total] * defense.total_times / defense.total_over)
-    if defense.against:
-        chance += defense.against.get(offense.name.lower(), 0)
+def touchdown_chance(clash: Clash, attackers: Side, defenders: Side) -> int:
+    chance = clash.touchdown + attackers.presence - defenders.presence
+    if clash.per_kicker:
+        chance += clash.per_kicker * min(attackers.kickers, clash.most_kickers)
+    if clash.offense_total:
+        stat, times, over = clash.offense_total
+        chance += trunc(attackers.totals[stat] * times / over)
+    if clash.defense_total:
+        stat, times, over = clash.defense_total
+        chance += trunc(defenders.totals[stat] * times / over)
     return chance

@@ -56,6 +56,13 @@ def test_the_published_win_rates(race, defense, wins):
     assert won == pytest.approx(wins, abs=0.06)
 
 
+def test_a_game_leaves_nothing_behind_for_the_next():
+    undead, fresh = team("Home", "Skeletons and Mummy"), always("dead")
+    used = always("dead")
+    season(undead, AWAY, 3, used)
+    assert play(undead, AWAY, game=used) == play(undead, AWAY, game=fresh)
+
+
 def test_a_coin_decides_who_receives_and_then_whoever_conceded():
     assert {of_kind("kick_off", game)[0].team for game in GAMES} == {"Home", "Away"}
     for game in GAMES:

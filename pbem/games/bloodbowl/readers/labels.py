@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from pbem.engine.reading import Line, squash
 from pbem.games.bloodbowl.readers.words import resembles, small_number
@@ -50,20 +51,23 @@ def sort_lines(lines: Sequence[Line], rules: Rules) -> tuple[list[Labelled], lis
 
 def team_spellings(rules: Rules) -> dict[str, str]:
     """The key of each kind of team, by every `spelling` that RACE takes for it."""
-    kinds = {spelling(team.name): key for key, team in rules.teams.items()}
+    kinds = {_our_spelling(team.name): key for key, team in rules.teams.items()}
     for key, team in rules.teams.items():
         if len(team.players) <= 2:
             races = [rules.races[race] for race, _ in team.players]
             for first in (races[0].name, races[0].plural):
                 for last in (races[-1].name, races[-1].plural) if races[1:] else [""]:
-                    kinds.setdefault(spelling(f"{first} {last}"), key)
-                    kinds.setdefault(spelling(f"{last} {first}"), key)
+                    kinds.setdefault(_our_spelling(f"{first} {last}"), key)
+                    kinds.setdefault(_our_spelling(f"{last} {first}"), key)
     return kinds
 
 
 def spelling(kind: str) -> str:
     """A kind of team without its small words: "Skeletons & a Mummy"."""
     return squash(re.sub(r"(?i)\b(?:and|with|a|one|four|[14]|team|all.stars?)\b", "", kind))
+
+
+_our_spelling = lru_cache(maxsize=256)(spelling)  # of names from the rules, for every mail
 
 
 def _with_values_joined(lines: Sequence[Line]) -> Iterator[Line]:

@@ -91,8 +91,7 @@ class Words:
 
     def __init__(self, lines: Sequence[Line], tactics: Iterable[str]) -> None:
         self._known = frozenset([*KEYWORDS, *tactics])
-        known = "|".join(sorted(self._known, key=lambda word: (-len(word), word)))
-        self._glued = re.compile(rf"(?i:{known})(?=(?i:{known})$|[A-Z][a-z]|OFF|DEF)")
+        self._glued = _glued_to_one_of(self._known)
         self._words = list(self._split(lines))
         self._end = Word(Kind.END, "", "", 0, "\n")
         self.place = 0
@@ -150,6 +149,12 @@ class Words:
         if letters.lower() not in self._known and (first := self._glued.match(letters)):
             return [first[0], letters[first.end() :]]
         return [letters]
+
+
+@lru_cache(maxsize=16)
+def _glued_to_one_of(words: frozenset[str]) -> re.Pattern[str]:
+    known = "|".join(sorted(words, key=lambda word: (-len(word), word)))
+    return re.compile(rf"(?i:{known})(?=(?i:{known})$|[A-Z][a-z]|OFF|DEF)")
 
 
 def _meaning(kind: Kind, typed: str) -> str:

@@ -1,0 +1,71 @@
+"""A team as it comes to a game. No game changes it, so it is worked out once for many."""
+
+from collections.abc import Mapping, Sequence
+
+from pbem.engine.match import Entrant
+from pbem.games.bloodbowl.orders import Orders, Plan
+from pbem.games.bloodbowl.roster import Player, Roster
+from pbem.games.bloodbowl.rules import NORMAL, Injury, Rules, StatName, Tactic
+
+
+class Athlete:
+    """A player, with what the rules make of their race and role."""
+
+    def __init__(self, player: Player, rules: Rules) -> None:
+        self.player = player
+        self.stats = stats = player.stats
+        self.race = race = rules.races[player.race]
+        self.kicker = int(player.role == "kicker")
+        # What being on the field is worth to the touchdown chance, with the ball or without
+        self.presence = rules.touchdown.per_player + rules.touchdown.fear * race.fearsome
+        injury = rules.injury
+        armoured = player.role == "defender" or race.born_defender
+        self.saves_on = injury.defender_save_on if armoured else injury.save_on
+        self.attacks = stats["AT"]
+        # The chance that an injury lasts is made of the hitter's force and the victim's frailty
+        self.force = injury.lasting_per_point * stats["CS"]
+        self.frailty = injury.lasting_base - injury.lasting_per_point * stats["TH"]
+        self.least_lasting = injury.lasting_least
+        self.wounds = stats["WD"]
+
+    def lasting_chance(self, hitter: "Athlete") -> int:
+        chance = hitter.force + self.frailty
+        return (chance if chance > self.least_lasting else self.least_lasting) // self.wounds
+
+
+class Squad:
+    def __init__(self, entrant: Entrant[Roster, Orders], rules: Rules) -> None:
+        self.entrant = entrant
+        self.rules = rules
+        players = entrant.roster.players
+        numbers = entrant.orders.full_lineup(entrant.game_number, len(players))
+        self.lineup = lineup = [Athlete(players[number - 1], rules) for number in numbers]
+        self.injuries = {one: one.player.injury for one in lineup if one.player.injury}
+        self.weights = weigh(lineup, self.injuries, rules)
+        self.stupid = [athlete for athlete in lineup if athlete.race.stupid]
+        self.most_attacks = max(athlete.attacks for athlete in lineup)
+        self.summed = _stats_to_sum(entrant.orders, rules)
+        self._plans: dict[tuple[int, int], tuple[Plan, Plan]] = {}
+
+    def plans_at(self, score: tuple[int, int]) -> tuple[Plan, Plan]:
+        """Those that give the offense and the defense."""
+        if score not in self._plans:
+            self._plans[score] = self.entrant.orders.plans_at(self.entrant.game_number, *score)
+        return self._plans[score]
+
+
+def weigh(
+    lineup: Sequence[Athlete], injuries: Mapping[Athlete, Injury], rules: Rules
+) -> dict[Athlete, int]:
+    """The d85 table. The dead are taken out of the lineup, and everyone behind them moves up."""
+    living = [athlete for athlete in lineup if injuries.get(athlete) != "dead"]
+    return dict(zip(living, rules.game.lineup_weights, strict=False))
+
+
+def _stats_to_sum(orders: Orders, rules: Rules) -> tuple[StatName, ...]:
+    """The stats whose totals these orders can call for."""
+    tactics: list[Tactic] = [rules.offenses[NORMAL], rules.defenses[NORMAL]]
+    for plan in orders.plans:
+        tactics.append(rules.offenses[plan.offense or NORMAL])
+        tactics += [rules.defenses[call.tactic] for call in plan.defense]
+    return tuple(dict.fromkeys(tactic.total for tactic in tactics if tactic.total))
