@@ -3,6 +3,7 @@
 Each command imports what it needs when it runs, so that `deliver` and `check` start fast.
 """
 
+import atexit
 import gc
 import io
 import sys
@@ -17,6 +18,7 @@ from pbem.cli import (
     setting_up,
     site,
     templates,
+    verifying,
 )
 from pbem.cli.app import TRY_AGAIN, WRONG, app
 from pbem.engine.refusal import Refusal
@@ -32,11 +34,13 @@ __all__ = [
     "setting_up",
     "site",
     "templates",
+    "verifying",
 ]
 
 
 def main(arguments: list[str] | None = None) -> None:
-    gc.set_threshold(50_000)  # most of a short command is imports, which leave nothing to collect
+    if arguments is None:  # the process is ours
+        tune_garbage_collection()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a team's name may not suit the terminal
     try:
@@ -51,6 +55,17 @@ def main(arguments: list[str] | None = None) -> None:
         if not isinstance(fault, DatabaseError):
             raise
         _fail(f"The database can't be used just now ({fault.orig}). Try again later.", TRY_AGAIN)
+
+
+def tune_garbage_collection() -> None:
+    """Imports leave nothing to collect, and a short command is little else. Nor does an exit."""
+
+    def settle(_phase: str, _figures: object) -> None:
+        gc.set_threshold(20_000)
+
+    gc.set_threshold(500_000)
+    gc.callbacks.append(settle)
+    atexit.register(gc.freeze)
 
 
 def _fail(message: str, status: int) -> None:

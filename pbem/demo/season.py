@@ -1,5 +1,6 @@
 """Eight scripted coaches play a season. One makes a typo and mends it, and one misses a week."""
 
+import json
 import os
 import re
 import smtplib
@@ -21,6 +22,7 @@ from pbem.engine.reading import lines_of
 from pbem.engine.refusal import Refusal
 from pbem.engine.tables import Table
 from pbem.service.clock import real_time
+from pbem.service.export import export_season
 from pbem.service.installing import install
 from pbem.service.leagues import champion_of, competition_of, find_league, game_of
 from pbem.service.office import Office
@@ -46,6 +48,8 @@ class Ending:
     mail: Path
     highlights: list[Path]
     site: Path
+    export: Path
+    own_mail: Path  # one coach's, to check the export against
 
 
 def play_demo(game: str, folder: Path | None) -> Ending:
@@ -63,12 +67,14 @@ def play_demo(game: str, folder: Path | None) -> Ending:
             with office.desk() as desk:
                 season = find_league(desk, SLUG).season
                 standings, champion = standings_tables(season), champion_of(season)
+                export = folder / "export.json"
+                export.write_text(json.dumps(export_season(desk, season), indent=1))
             write_site(office, folder / "site")
     saved = {one: _save(folder / "mail" / one, mails) for one, mails in provider.mailboxes.items()}
     report = next(path for path in saved[TYPIST] if path.name[3:].startswith("round-1"))
     highlights = [report, report.with_suffix(".html")]
     site = folder / "site" / SLUG / "index.html"
-    return Ending(standings, champion, folder / "mail", highlights, site)
+    return Ending(standings, champion, folder / "mail", highlights, site, export, report.parent)
 
 
 class _Demo:

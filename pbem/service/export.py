@@ -7,6 +7,7 @@ from typing import Any
 from pbem.engine.reading import listed, unknown
 from pbem.engine.refusal import Refusal
 from pbem.league.cards import Fixture
+from pbem.service.fair_play.sealing import corrected_after_reveal, is_revealed, record_of
 from pbem.service.federation_views import titles_of
 from pbem.service.leagues import audit_log, champion_of, competition_of, game_of
 from pbem.service.office import Desk
@@ -38,38 +39,53 @@ CSV_PARTS = {
 def export_season(desk: Desk, season: Season, *, private: bool = False) -> Json:
     """Only `private` adds unplayed orders. No form has an address."""
     league, game = season.league, game_of(season)
-    record: Json = {
-        "slug": league.slug,
-        "game": league.game,
-        "preset": league.preset,
-        "season": season.number,
-        "options": season.options.model_dump(mode="json"),
-        "round": len(season.played_rounds),
-        "deadline": season.open_round and season.open_round.deadline.isoformat(),
-        "card": [_fixture(season, m.fixture) for m in season.open_round.matches]
-        if season.open_round
-        else [],
+    export = public_results(season) | {
         "paused": league.paused,
-        "champion": champion_of(season),
-        "matches": _matches(season),
-        "standings": _standings(season),
-        "leaders": [
-            dict(zip(CSV_PARTS["leaders"], row, strict=True)) for row in leaders_table(season).rows
-        ],
         "waiting": [entrant.name for entrant in season.sign_ups if entrant.waiting],
         "log": [
             {"at": entry.at.isoformat(), "actor": entry.actor, "text": entry.text}
             for entry in audit_log(desk, league)
         ],
     }
-    if season.is_federation:
-        record["titles"] = _titles(season)
     if private:
-        record["orders"] = {
+        export["orders"] = {
             entrant.name: game.export_orders(standing_orders(desk, entrant))
             for entrant in season.entrants
         }
-    return record
+    return export | proof_of(season)
+
+
+def public_results(season: Season) -> Json:
+    """All that `pbem verify` works out for itself, and compares."""
+    league, upcoming = season.league, season.open_round
+    results: Json = {
+        "slug": league.slug,
+        "game": league.game,
+        "preset": league.preset,
+        "season": season.number,
+        "options": season.options.model_dump(mode="json"),
+        "round": len(season.played_rounds),
+        "deadline": upcoming and upcoming.deadline.isoformat(),
+        "card": [_fixture(season, one.fixture) for one in upcoming.matches] if upcoming else [],
+        "champion": champion_of(season),
+        "matches": _matches(season),
+        "standings": _standings(season),
+        "leaders": [
+            dict(zip(CSV_PARTS["leaders"], row, strict=True)) for row in leaders_table(season).rows
+        ],
+    }
+    return results | ({"titles": _titles(season)} if season.is_federation else {})
+
+
+def proof_of(season: Season) -> Json:
+    proof = {"commitment": season.seals[0].digest if season.seals else None}
+    return (
+        proof | {"seed": season.seed, "record": record_of(season)} if is_revealed(season) else proof
+    )
+
+
+def file_name(season: Season) -> str:
+    return f"{season.league.slug}-season-{season.number}.json"
 
 
 def as_csv(record: Json, part: str) -> str:
@@ -91,9 +107,11 @@ def _matches(season: Season) -> list[Json]:
             "winner": outcome.winner,
             "score": outcome.score and list(outcome.score),
             "finish": outcome.finish,
+            "corrected_after_reveal": corrected_after_reveal(match),
         }
         for round_ in season.played_rounds
-        for outcome in round_.played.outcomes
+        for match in round_.matches
+        if (outcome := match.outcome)
     ]
 
 

@@ -1,7 +1,7 @@
 """Plays a round's matches in order, each with its own dice, and keeps their record."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
@@ -19,7 +19,20 @@ from pbem.store.rounds import Match, Round
 FORFEIT = "forfeit"
 
 
+def draw_lots(seed: str, entrants: int) -> list[int]:
+    """Each entrant's place in the draw, from 1, in the order of their sign-ups."""
+    drawn = Dice(seed, "lots").shuffled(range(entrants))
+    return [drawn.index(entrant) + 1 for entrant in range(entrants)]
+
+
 def play_matches(round_: Round) -> None:
+    for match in round_.matches:
+        clear_record(match)
+    list(play_in_turn(round_))
+    pass_the_week(round_)
+
+
+def play_in_turn(round_: Round) -> Iterator[Match]:
     """Rosters change as it goes, so an injury in one match is felt in the next."""
     season = round_.season
     game = game_of(season)
@@ -27,7 +40,6 @@ def play_matches(round_: Round) -> None:
     outcomes: list[Outcome] = []
     games_begun: Counter[int] = Counter()
     for match in round_.matches:
-        clear_record(match)
         if not is_needed(match.fixture, outcomes):
             continue
         games_begun.update(match.fixture.entrants)
@@ -37,12 +49,24 @@ def play_matches(round_: Round) -> None:
             outcome = _walkover(game, match, match.forfeited_by)
         match.outcome, match.rules_version = outcome, game.version
         outcomes.append(outcome)
-    round_.events = []
+        yield match
+
+
+def pass_the_week(round_: Round) -> None:
+    season, game = round_.season, game_of(round_.season)
+    news: list[Json] = []
     for entrant in season.entrants:
         dice = Dice(season.seed, "week", round_.number, entrant.lot)
         roster, events = game.next_round(entrant.name, game.load_roster(entrant.roster), dice)
         entrant.roster = game.dump_roster(roster)
-        round_.events = [*round_.events, *(event.record() for event in events)]
+        news += [event.record() for event in events]
+    round_.events = news
+
+
+def restore_rosters(round_: Round) -> None:
+    rosters = (round_.before or {})["rosters"]
+    for entrant in round_.season.entrants:
+        entrant.roster = rosters.get(str(entrant.id), entrant.roster)
 
 
 def clear_record(match: Match) -> None:
@@ -62,13 +86,12 @@ def _play(
     game: AnyGame, match: Match, entrants: dict[int, Entrant], games_begun: Counter[int]
 ) -> Outcome:
     fixture, round_, card = match.fixture, match.round, match.round.card
-    orders = (round_.orders or {}) | match.corrected_orders
     match.inputs = [
         {
             "entrant": number,
             "name": entrants[number].name,
             "roster": entrants[number].roster,
-            "orders": orders[str(number)],
+            "orders": _orders_played(game, match, number, games_begun[number], entrants),
             "game_number": games_begun[number],
             "allies": _others(number, card.allies, entrants),
             "foes": _others(number, card.foes, entrants),
@@ -98,6 +121,17 @@ def _play(
         for kind in ("allies", "foes")
     )
     return Outcome(fixture, result.winner, score, result.finish, result.length, allies, foes)
+
+
+def _orders_played(
+    game: AnyGame, match: Match, number: int, game_number: int, entrants: dict[int, Entrant]
+) -> Json:
+    """A match is given only what can apply in it, since it makes that public in the end."""
+    key, fixture = str(number), match.fixture
+    stored = match.corrected_orders.get(key, (match.round.orders or {}).get(key))
+    own_side = fixture.sides[fixture.side_of(number)]
+    opponents = [entrants[one].name for one in fixture.entrants if one not in own_side]
+    return game.dump_orders(game.orders_played(game.load_orders(stored), game_number, opponents))
 
 
 def _others(number: int, pairs: Iterable[Pair], entrants: dict[int, Entrant]) -> list[str]:

@@ -5,6 +5,7 @@ from datetime import datetime
 from pbem.engine.refusal import Refusal
 from pbem.league.cards import Card
 from pbem.service.attendance import count_silences
+from pbem.service.fair_play.sealing import rosters_of, seal_round
 from pbem.service.leagues import champion_of, competition_of, game_of, log_action, open_round_of
 from pbem.service.matches import play_matches
 from pbem.service.office import Desk
@@ -26,13 +27,15 @@ def play_round(desk: Desk, league: League, number: int | None = None) -> str:
     if not round_.closed:
         _close_orders(desk, round_)
     round_.before = {
-        "rosters": {str(entrant.id): entrant.roster for entrant in season.entrants},
+        "rosters": rosters_of(season),
         "silent_rounds": {str(coach.id): coach.silent_rounds for coach in season.coaches},
     }
     play_matches(round_)
+    rosters_after = rosters_of(season)
     count_silences(desk, round_)
     round_.played_at = desk.now
     open_next_round(desk, season, season.options.rhythm.next_deadline(desk.now, round_.deadline))
+    seal_round(round_, rosters_after)
     send_reports(desk, round_)
     crowning = f" The champion is {champion_of(season)}." if season.finished else ""
     return log_action(desk, league, f"Round {round_.number} was played.{crowning}")

@@ -7,8 +7,9 @@ from pbem.engine.refusal import Refusal
 from pbem.reports.letters import Letter, note, section
 from pbem.service.attendance import silent
 from pbem.service.deadlines import announce_deadline
+from pbem.service.fair_play.sealing import rosters_of, seal_round, seal_ruling
 from pbem.service.leagues import find_entrant, game_of, log_action, open_round_of
-from pbem.service.matches import clear_record, play_matches
+from pbem.service.matches import clear_record, play_matches, restore_rosters
 from pbem.service.office import Desk
 from pbem.service.post import tell_league
 from pbem.service.reporting.report import send_reports
@@ -43,7 +44,7 @@ def undo_round(desk: Desk, league: League, reason: str) -> str:
     dropped = _card_is_dropped(season) if season.open_round else ""
     if season.open_round:
         season.rounds.pop()
-    _restore_rosters(round_)
+    restore_rosters(round_)
     for coach in season.coaches:
         counted_before = (round_.before or {})["silent_rounds"].get(str(coach.id), 0)
         coach.silent_rounds = min(coach.silent_rounds, counted_before)
@@ -53,6 +54,7 @@ def undo_round(desk: Desk, league: League, reason: str) -> str:
     round_.deadline = season.options.rhythm.next_deadline(desk.now)
     news = f"Round {round_.number} was taken back. The reason: {' '.join(reason.split())}"
     orders = "It keeps the orders that it was played with. Newer orders wait for the next round."
+    seal_ruling(season, news)
     announce_deadline(desk, league, f"Round {round_.number} was taken back", news, orders + dropped)
     return log_action(desk, league, news) + (dropped and f"\n{dropped.strip()}")
 
@@ -69,6 +71,7 @@ def correct_orders(desk: Desk, league: League, name: str, lines: Sequence[Line])
             k: v for k, v in match.corrected_orders.items() if k not in corrected
         }
     news = f"The orders of {entrant.name} for round {round_.number} were corrected."
+    seal_ruling(league.season, news)
     tell_league(desk, league, Letter("notice", news.rstrip("."), [note(news)]))
     return log_action(desk, league, news)
 
@@ -108,6 +111,7 @@ def award_forfeit(
     letter = Letter(
         "notice", f"A forfeit in round {round_number}", [section("headline", lines=[news])]
     )
+    seal_ruling(league.season, news)
     tell_league(desk, league, letter)
     return log_action(desk, league, news)
 
@@ -116,8 +120,9 @@ def _play_again(desk: Desk, round_: Round, news: str) -> str:
     """All is played again. Only a match whose inputs have changed can come out differently."""
     season = round_.season
     before = [match.outcome for match in round_.matches]
-    _restore_rosters(round_)
+    restore_rosters(round_)
     play_matches(round_)
+    rosters_after = rosters_of(season)
     changed = [
         _billing(match)
         for match, old in zip(round_.matches, before, strict=True)
@@ -128,6 +133,7 @@ def _play_again(desk: Desk, round_: Round, news: str) -> str:
     news += f" What came out differently: {listed(changed)}." if changed else " No result changed."
     if changed and season.open_round and season.is_federation:
         news += _card_is_dropped(season)
+    seal_round(round_, rosters_after, news)
     send_reports(desk, round_, correction=news)
     return log_action(desk, season.league, news)
 
@@ -146,12 +152,6 @@ def _latest_round(league: League) -> Round:
     if not season.played_rounds:
         raise Refusal(f"No round of {league.slug} has been played this season.")
     return season.played_rounds[-1]
-
-
-def _restore_rosters(round_: Round) -> None:
-    rosters = (round_.before or {})["rosters"]
-    for entrant in round_.season.entrants:
-        entrant.roster = rosters.get(str(entrant.id), entrant.roster)
 
 
 def _matches(round_: Round, entrant: Entrant, game_number: int | None) -> list[Match]:

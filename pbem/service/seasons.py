@@ -5,7 +5,6 @@ import secrets
 from collections.abc import Mapping
 
 from pbem.engine.catalogue import find_game
-from pbem.engine.dice import Dice
 from pbem.engine.numbers import CLASSIC
 from pbem.engine.reading import LONGEST_NAME, clip, counted, listed
 from pbem.engine.refusal import Refusal
@@ -15,6 +14,8 @@ from pbem.reports.letters import Letter, note, section, tables
 from pbem.reports.wording import when
 from pbem.service import views
 from pbem.service.deadlines import announce_deadline
+from pbem.service.fair_play.notices import ORDERS_WERE_PUBLISHED, commitment
+from pbem.service.fair_play.sealing import seal_opening
 from pbem.service.leagues import (
     all_slugs,
     competition_of,
@@ -23,6 +24,7 @@ from pbem.service.leagues import (
     log_action,
     open_round_of,
 )
+from pbem.service.matches import draw_lots
 from pbem.service.membership import admit_waiting
 from pbem.service.office import Desk
 from pbem.service.orders import keep_orders, standing_orders
@@ -106,8 +108,10 @@ def start_season(desk: Desk, league: League) -> str:
     if season.is_federation and len(set(federation_of(season).owners.values())) < 2:
         raise Refusal("A federation needs two players. Wait for another, or fill some places.")
     season.numbers = _todays_numbers(league)
-    for lot, entrant in enumerate(Dice(season.seed, "lots").shuffled(season.entrants), start=1):
+    lots = draw_lots(season.seed, len(season.entrants))
+    for entrant, lot in zip(season.entrants, lots, strict=True):
         entrant.lot = lot
+    seal_opening(season)
     open_next_round(desk, season, season.options.rhythm.first_deadline(desk.now))
     for coach in season.coaches:
         post(desk, opening_letter(desk, coach), coach.person, league)
@@ -131,6 +135,7 @@ def opening_letter(desk: Desk, coach: Coach) -> Letter:
         views.how_to_order(league),
         views.orders_in_force(desk, coach, "Until you do, this is in force for %s:"),
         tables([ahead, *views.sheets(coach)]),
+        *commitment(season),
     ]
     subject = "The season has started: send your orders for round 1"
     return Letter("opening", subject, sections, views.calendar(desk, season))
@@ -175,7 +180,8 @@ def new_season(desk: Desk, league: League, *, fresh: bool) -> str:
     how = "starts afresh" if fresh else "carries over"
     news = f"Season {season.number} was opened for sign-up. Every {game.entrant_noun} {how}."
     choice = "You are in it. Reply with a new sign-up to change, or with RESIGN to leave."
-    letter = Letter("notice", f"Season {season.number} is open", [note(news, choice)])
+    warning = [ORDERS_WERE_PUBLISHED] if old.seals else []
+    letter = Letter("notice", f"Season {season.number} is open", [note(news, choice, *warning)])
     tell_league(desk, league, letter)
     admit_waiting(desk, league)
     return log_action(desk, league, news)

@@ -1,5 +1,6 @@
 """Turns a page into HTML. Links are relative, so the site works under any address, or none."""
 
+import json
 import posixpath
 import re
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from pbem.engine.reading import counted, listed
 from pbem.engine.resources import shipped
 from pbem.reports.plain_text import numeric_columns
-from pbem.service.site.pages import INDEX, Page
+from pbem.service.site.pages import INDEX, Download, Page
 from pbem.web import charts
 
 FOLDER = shipped("templates") / "web"
@@ -44,6 +45,10 @@ class View:
 def render(page: Page, view: View) -> str:
     template = _templates().get_template(f"{page.template}.j2")
     return template.render(page.facts, page=page, view=view, href=view.href)
+
+
+def as_json(download: Download, **first: str) -> str:
+    return json.dumps({**first, **download.content}, indent=1)
 
 
 @cache

@@ -10,14 +10,13 @@ from pbem.engine.refusal import Refusal
 from pbem.mail.addresses import read_address
 from pbem.service.delivery import send_outbox
 from pbem.service.handling import handle_inbox
-from pbem.service.leagues import all_slugs
 from pbem.service.office import Office
 from pbem.service.site import commissioner, links
 from pbem.service.site.contents import contents
 from pbem.service.site.order_form import order_form, send_orders
-from pbem.service.site.pages import Page, page_at
+from pbem.service.site.pages import Download, Page, page_at
 from pbem.service.tick import attempt
-from pbem.web.rendering import ASSETS, FOLDER
+from pbem.web.rendering import ASSETS, FOLDER, as_json
 from pbem.web.throttle import Throttle
 from pbem.web.visit import LINK_COOKIE, Visit, go_to
 
@@ -34,7 +33,6 @@ class Routes:
         self._asking = Throttle(ASKING_SPAN, ASKS_PER_CLIENT, ASKS_IN_ALL)
 
     def add_to(self, app: Flask) -> None:
-        app.get("/healthz")(self.health)
         app.get(f"/<any({', '.join(map(repr, ASSETS))}):name>")(self.asset)
         app.get("/", defaults={"path": ""})(self.public_page)
         app.get("/<path:path>", endpoint="below_the_root")(self.public_page)
@@ -47,11 +45,6 @@ class Routes:
         app.get("/<slug>/commissioner")(self.commissioner)
         app.post("/<slug>/commissioner")(self.act)
 
-    def health(self) -> Response:
-        with self._office.reading_desk() as desk:
-            all_slugs(desk)
-        return Response("ok\n", mimetype="text/plain")
-
     def asset(self, name: str) -> Response:
         response = Response((FOLDER / name).read_bytes(), mimetype=ASSETS[name])
         response.cache_control.max_age = 3600
@@ -61,7 +54,11 @@ class Routes:
         with self._office.reading_desk() as desk:
             visit = Visit(desk)
             site = contents(desk, visit.admitted_to)
-            if page := page_at(site, path):
+            page = page_at(site, path)
+            if isinstance(page, Download):
+                saving = {"Content-Disposition": "attachment"}
+                return Response(as_json(page), headers=saving, mimetype="application/json")
+            if page:
                 return visit.show(page)
             return go_to(f"{path}/") if page_at(site, f"{path}/") else abort(404)
 

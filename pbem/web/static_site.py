@@ -6,8 +6,8 @@ from pathlib import Path
 from pbem.engine.refusal import Refusal
 from pbem.service.office import Office
 from pbem.service.site.contents import contents
-from pbem.service.site.pages import every_page
-from pbem.web.rendering import ASSETS, FOLDER, View, render
+from pbem.service.site.pages import Download, every_page
+from pbem.web.rendering import ASSETS, FOLDER, View, as_json, render
 
 _MARK = b"Written by pbem site"  # near the top of each of our files
 
@@ -16,7 +16,7 @@ def write_site(office: Office, folder: Path) -> int:
     """Returns the number of pages. Files that aren't ours are never changed or removed."""
     if office.home.resolve().is_relative_to(folder.resolve()):
         raise Refusal(f"{folder} holds the installation and its secrets. Choose another folder.")
-    stale = set(filter(_is_ours, folder.rglob("*.html")))
+    stale = set(filter(_is_ours, [*folder.rglob("*.html"), *folder.rglob("*.json")]))
     pages = 0
     for path, content in _files(office):
         file = folder / path
@@ -24,7 +24,7 @@ def write_site(office: Office, folder: Path) -> int:
             raise Refusal(f"{file} was not written by pbem. Move it, or choose another folder.")
         _write(file, content)
         stale.discard(file)
-        pages += path not in ASSETS
+        pages += file.suffix == ".html"
     for file in stale:
         _remove(file, folder)
     return pages
@@ -35,7 +35,10 @@ def _files(office: Office) -> Iterator[tuple[str, bytes]]:
         yield name, (FOLDER / name).read_bytes()
     with office.reading_desk() as desk:
         for path, page in every_page(contents(desk)):
-            yield path, render(page, View(path)).encode()
+            if isinstance(page, Download):
+                yield path, as_json(page, origin=_MARK.decode()).encode()
+            else:
+                yield path, render(page, View(path)).encode()
 
 
 def _is_ours(file: Path) -> bool:

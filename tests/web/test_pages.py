@@ -44,11 +44,16 @@ def test_two_seasons_of_any_game_make_a_whole_site_that_gives_nothing_away(world
         assert not {"i", "script", "form", "style"}.intersection(tags)
         assert not any("style" in attributes for _, attributes in page.elements)
         assert NASTY in page
-        assert not re.search(rf"{SEED}|{ANN}|{BOSS}|& 49|&amp;|&lt;", page.text), path
+        assert (SEED in page) == (path == "spring/season-1/fair-play.html"), path
+        assert not re.search(rf"{SEED}-2|{ANN}|{BOSS}|& 49|&amp;|&lt;", page.text), path
     assert reached >= set(pages)
     assert sum("/match-" in path for path in pages) == len(
         world.export("spring", "--season", "1")["matches"]
     )
+
+    (record,) = (tmp_path / "site").rglob("*.json")
+    assert record.name == "spring-season-1.json"
+    assert "Season 1 of spring verifies" in world.run("verify", record)
 
     visitor = Visitor(world)
     for path in sorted(pages)[::9]:

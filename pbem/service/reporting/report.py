@@ -15,6 +15,8 @@ from pbem.reports.commentary import Commentator
 from pbem.reports.letters import Letter, Section, note, points, section
 from pbem.reports.swing import picture
 from pbem.service import table_views, views
+from pbem.service.fair_play.notices import CORRECTED, latest_seal
+from pbem.service.fair_play.sealing import corrected_after_reveal
 from pbem.service.federation_views import relations_table, title_news, titles_table
 from pbem.service.leagues import competition_of, game_of
 from pbem.service.match_views import box_score, commentator_for, newsreader_for, swing
@@ -56,6 +58,7 @@ class Report:
         story = " ".join(newsreader.say(one.record()) for one in self._front_page.story(coach))
         sections = [
             section("front_page", correction=self._correction, headline=headline, story=story),
+            *self._late_corrections,
             views.coming_up(coach),
             section("headline", lines=self._title_news),
             *self._for_your_attention(coach),
@@ -76,6 +79,7 @@ class Report:
         ]
         if self._season.open_round:
             sections.append(views.how_to_order(coach.league))
+        sections += latest_seal(self._season)
         corrected = ", corrected" if self._correction else ""
         return Letter("report", f"{self._round.name}{corrected}: {headline}", sections)
 
@@ -170,6 +174,11 @@ class Report:
         return (
             f"{url}{self._season.league.slug}/" if url and not self._season.options.private else ""
         )
+
+    @cached_property
+    def _late_corrections(self) -> list[Section]:
+        late = [self._title(match) for match in self._played if corrected_after_reveal(match)]
+        return [points(f"{CORRECTED}:", late)] if late else []
 
     @cached_property
     def _aftermath_events(self) -> list[Record]:

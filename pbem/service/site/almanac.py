@@ -10,6 +10,8 @@ from pbem.league.cards import Fixture, Outcome
 from pbem.league.competition import Competition
 from pbem.league.ratings import ratings
 from pbem.reports.wording import ordinal, when
+from pbem.service.fair_play.notices import CORRECTED
+from pbem.service.fair_play.sealing import corrected_after_reveal
 from pbem.service.leagues import competition_of, game_of
 from pbem.service.office import Desk
 from pbem.service.site.pages import Link, Masthead, Page
@@ -45,7 +47,6 @@ class Almanac:
         self.season = season
         self.game = game_of(season)
         self.names = season.names
-
         self.path = f"{season.league.slug}/season-{season.number}/"
         self._totals: dict[int, dict[str, Counter[str]]] = {}
 
@@ -62,6 +63,7 @@ class Almanac:
             *([Link("Titles", f"{self.path}titles.html")] if season.is_federation else []),
             Link("Leaders", f"{self.path}leaders.html"),
             Link("Ratings", f"{self.path}ratings.html"),
+            Link("Fair play", f"{self.path}fair-play.html"),
             Link("Seasons", f"{home}seasons.html"),
             Link("Rules", f"{home}rules.html"),
             Link("Join", f"{home}join.html"),
@@ -164,6 +166,8 @@ class Almanac:
         ]
         finish = self.game.finishes.get(outcome.finish, outcome.finish)
         ending = finish and f"By {finish}" if outcome.winners else "A draw"
+        if corrected_after_reveal(match):
+            ending = ". ".join(filter(None, [ending, CORRECTED]))
         billing = billing_of(match.fixture, self.season)
         return Scoreline(sides, billing, ending, self.link_to_match(match))
 

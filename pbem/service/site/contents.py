@@ -6,7 +6,7 @@ from functools import cache, partial
 from pbem.reports.guide import guide_to
 from pbem.service.leagues import all_leagues
 from pbem.service.office import Desk
-from pbem.service.site import season_pages
+from pbem.service.site import fair_play_page, season_pages
 from pbem.service.site.almanac import Almanac
 from pbem.service.site.careers import Career
 from pbem.service.site.match_pages import match_page
@@ -64,9 +64,11 @@ class _LeagueSite:
             "schedule.html": season_pages.schedule,
             "leaders.html": season_pages.leaders,
             "ratings.html": season_pages.ratings,
+            "fair-play.html": fair_play_page.fair_play,
         } | ({"titles.html": season_pages.titles} if season.is_federation else {})
         return {
             **{name: partial(make, almanac) for name, make in pages.items()},
+            **fair_play_page.downloads(season),
             **{f"round-{one.number}": partial(self._round, one) for one in season.played_rounds},
             **{almanac.folder_of(one.id): partial(self._entrant, one) for one in season.entrants},
         }

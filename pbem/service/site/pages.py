@@ -31,24 +31,29 @@ class Page:
     facts: Mapping[str, Any] = field(default_factory=dict)
 
 
-Folder = Mapping[str, Callable[[], "Page | Folder"]]
+@dataclass(frozen=True, slots=True)
+class Download:
+    content: Mapping[str, Any]  # as JSON
 
 
-def page_at(folder: Folder, path: str) -> Page | None:
+Folder = Mapping[str, Callable[[], "Page | Download | Folder"]]
+
+
+def page_at(folder: Folder, path: str) -> Page | Download | None:
     name, slash, rest = path.partition("/")
     make = folder.get(name if name or slash else INDEX)
-    if not make or (name.endswith(".html") and slash):
+    if not make or (name.endswith((".html", ".json")) and slash):
         return None
     found = make()
-    if isinstance(found, Page):
+    if isinstance(found, Page | Download):
         return found
     return page_at(found, rest) if slash else None
 
 
-def every_page(folder: Folder, above: str = "") -> Iterator[tuple[str, Page]]:
+def every_page(folder: Folder, above: str = "") -> Iterator[tuple[str, Page | Download]]:
     for name, make in folder.items():
         found = make()
-        if isinstance(found, Page):
+        if isinstance(found, Page | Download):
             yield above + name, found
         else:
             yield from every_page(found, f"{above}{name}/")

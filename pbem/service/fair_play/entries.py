@@ -1,0 +1,129 @@
+"""What an export must hold to be checked. The file may have come from anywhere."""
+
+import json
+import math
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from pbem.engine.numbers import explain
+from pbem.engine.reading import clip
+from pbem.engine.refusal import Refusal
+from pbem.league.cards import Card
+from pbem.league.options import Options
+from pbem.store.base import Json
+
+_ADVICE = "Give the file that `pbem export SLUG` prints, or that the mail command VERIFY sends."
+
+
+class Entry(BaseModel):
+    names: dict[int, str]
+    options: Options
+    salt: str
+    digest: str
+
+
+class OpeningEntrant(BaseModel):
+    id: int
+    lot: int
+    rating: float
+    roster: Json
+
+
+class Opening(Entry):
+    kind: Literal["opening"]
+    slug: str
+    game: str
+    preset: str
+    season: int
+    entrants: list[OpeningEntrant]
+    numbers: Json
+    key_order: list[str]
+
+
+class PlayedMatch(BaseModel):
+    number: int
+    sides: list[list[str]]
+    forfeited_by: Literal[0, 1] | None
+    orders: dict[str, Json]
+    winner: int | None
+    score: list[int] | None
+    finish: str
+    length: int
+    digest: str
+
+
+class PlayedRound(Entry):
+    kind: Literal["round"]
+    round: int
+    ruling: str
+    card: Card
+    roster_changes: dict[int, Json]
+    matches: list[PlayedMatch]
+    ends_season: bool
+
+
+class Ruling(Entry):
+    kind: Literal["ruling"]
+    ruling: str
+
+
+class Sealed(BaseModel):
+    seed: str
+    record: list[Annotated[Opening | PlayedRound | Ruling, Field(discriminator="kind")]]
+
+
+def read_export(file: bytes) -> Json:
+    try:
+        export = json.loads(
+            file, object_pairs_hook=_each_key_once, parse_float=_finite, parse_constant=_finite
+        )
+    except (ValueError, RecursionError) as fault:
+        raise Refusal(f"This is not whole JSON ({clip(str(fault), 80)}). {_ADVICE}") from None
+    if not isinstance(export, dict) or not {"slug", "game", "champion"} <= export.keys():
+        raise Refusal(f"This is not a league's export. {_ADVICE}")
+    return export
+
+
+def read_record(export: Json) -> tuple[str, Opening, list[PlayedRound | Ruling]]:
+    """The seed, the first entry and the others."""
+    if "record" not in export:
+        raise Refusal(_why_no_record(export))
+    try:
+        sealed = Sealed.model_validate(export)
+    except ValidationError as fault:
+        first = clip(explain(fault).partition("\n")[0], 200)
+        raise Refusal(f"The record is damaged, at {first} {_ADVICE}") from None
+    later = [entry for entry in sealed.record if not isinstance(entry, Opening)]
+    if not later or len(later) != len(sealed.record) - 1 or sealed.record[0].kind != "opening":
+        raise Refusal(f"The record is damaged: it must open once, and then have rounds. {_ADVICE}")
+    return sealed.seed, sealed.record[0], later
+
+
+def _why_no_record(export: Json) -> str:
+    if not export.get("commitment") and (export["champion"] or export.get("deadline")):
+        return (
+            "This season can't be checked: it has no commitment, as when it was started by a pbem "
+            "that made none. The league's next season can be."
+        )
+    if not export["champion"]:
+        return (
+            "This season is not over, so its seed and orders are still secret. Export it again "
+            "after the final; `pbem export SLUG --season N` gives an earlier one."
+        )
+    return f"The record has been taken out of this file. {_ADVICE}"
+
+
+def _each_key_once(pairs: list[tuple[str, Any]]) -> Json:
+    """Of two champions, a person would read the first and we the second."""
+    table = dict(pairs)
+    if len(table) < len(pairs):
+        raise ValueError("a key is given twice")
+    return table
+
+
+def _finite(written: str) -> float:
+    number = float(written)
+    if not math.isfinite(number):
+        raise ValueError(f"{written} is no number")
+    return number
