@@ -1,9 +1,22 @@
+import gc
 import os
 
 import pytest
 from hypothesis import HealthCheck, settings
+from sqlalchemy import Engine, event
+from sqlalchemy.engine.default import DefaultDialect
+from sqlalchemy.util import LRUCache
 
+from tests.postgres import running_postgres
 from tests.world import World
+
+DATABASES = ("sqlite", "postgresql")
+ON_EACH_DATABASE = ("service", "storage")  # folders
+MARKERS = (
+    "on_each_database: as if it were in one of those folders",
+    "on_postgresql: there alone, whatever --database says",
+    "sqlite_only: it looks into the database's file, or would show nothing new elsewhere",
+)
 
 settings.register_profile(
     "pbem",
@@ -15,12 +28,67 @@ settings.register_profile(
 settings.load_profile("pbem")
 
 
-def pytest_configure():
+def pytest_addoption(parser):
+    parser.addoption(
+        "--database",
+        choices=[*DATABASES, "both"],
+        default="sqlite",
+        help="where the service and storage tests keep their leagues",
+    )
+
+
+def pytest_configure(config):
+    for marker in MARKERS:
+        config.addinivalue_line("markers", marker)
+    forget_the_environment()
+    compile_each_statement_once()
+    gc.set_threshold(50_000)
+
+
+def pytest_generate_tests(metafunc):
+    chosen, test = metafunc.config.getoption("database"), metafunc.definition
+    is_on_each = test.path.parent.name in ON_EACH_DATABASE or test.get_closest_marker(
+        "on_each_database"
+    )
+    if test.get_closest_marker("on_postgresql"):
+        metafunc.parametrize("database", ["postgresql"], indirect=True)
+    elif is_on_each and chosen != "sqlite" and not test.get_closest_marker("sqlite_only"):
+        metafunc.parametrize("database", DATABASES if chosen == "both" else [chosen], indirect=True)
+
+
+def compile_each_statement_once():
+    """SQLAlchemy does so for each engine, and the tests open thousands."""
+    compiled = LRUCache(5000)
+    DefaultDialect.__eq__ = lambda one, other: type(one) is type(other)
+    DefaultDialect.__hash__ = lambda one: hash(type(one))
+    event.listen(
+        Engine, "engine_connect", lambda one: one.execution_options(compiled_cache=compiled)
+    )
+
+
+def forget_the_environment():
     """The environment may name a real mailbox or database, which no test may touch."""
     for name in [
         name for name in os.environ if name.startswith("PBEM_") and name != "PBEM_REWRITE"
     ]:
         del os.environ[name]
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with running_postgres() as server:
+        yield server
+
+
+@pytest.fixture(autouse=True)
+def database(request):
+    """Where the test's own worlds are kept. Those that tests share are made first, on SQLite."""
+    kind = getattr(request, "param", "sqlite")
+    server = World.postgres = request.getfixturevalue("postgres") if kind != "sqlite" else None
+    yield kind
+    World.postgres = None
+    if server:
+        server.drop_all_but_templates()
 
 
 @pytest.fixture

@@ -4,10 +4,14 @@ import contextlib
 import io
 import json
 import shutil
+import tempfile
+import tomllib
 from datetime import UTC, datetime, timedelta
-from functools import cached_property
+from functools import cache, cached_property
+from pathlib import Path
 
-from sqlalchemy import select
+import tomli_w
+from sqlalchemy import bindparam, func, select
 
 from pbem.cli import main
 from pbem.demo.mail_app import new_mail, opened, part_of, reply_to
@@ -18,8 +22,11 @@ from pbem.service.installing import install
 from pbem.service.intake import store
 from pbem.service.leagues import find_league
 from pbem.service.office import Office
+from pbem.service.private_files import DATABASE_FILE, SETTINGS_FILE, private_file
 from pbem.service.tick import tick
+from pbem.store.database import connect, create_file
 from pbem.store.mail import Outbound
+from pbem.store.migrate import bring_up_to_date
 
 LEAGUE, BOSS = "league@example.com", "boss@example.com"
 TEAMS = {
@@ -35,6 +42,9 @@ MONDAY = datetime(2027, 1, 4, 9, tzinfo=UTC)
 
 WASP = "Score *-* OFF=Wasp DEF=Stop"
 SPIRAL = "Score *-* OFF=Spiral DEF=Trap"
+
+_LATEST_MAIL = select(func.max(Outbound.id))
+_MAIL_AFTER = select(Outbound.raw).where(Outbound.id > bindparam("before")).order_by(Outbound.id)
 
 
 class Mail:
@@ -84,14 +94,44 @@ def run_pbem(*arguments):
     return status, printed.buffer.getvalue().decode()
 
 
+@cache
+def _migrated_file():
+    with tempfile.TemporaryDirectory() as folder:
+        create_file(file := Path(folder, DATABASE_FILE))
+        bring_up_to_date(engine := connect(file), None)
+        engine.dispose()
+        return file.read_bytes()
+
+
 class World:
+    postgres = None  # a server; while the `database` fixture sets it, new worlds are kept there
+
     def __init__(self, home, copy_of=None, **settings):
         self.home, self.now = home, copy_of.now if copy_of else MONDAY
         if copy_of:
-            shutil.copytree(copy_of.home, home)
+            self._copy(copy_of)
         else:
-            install(home, lambda: self.now, LEAGUE, BOSS, settings)
+            self._install(settings)
         self.office = Office(home, lambda: self.now)
+
+    def _install(self, settings):
+        if self.postgres:
+            settings |= {"database_url": self.postgres.migrated()}
+        elif "database_url" not in settings:
+            with private_file(self.home / DATABASE_FILE) as stream:
+                stream.write(_migrated_file())
+        install(self.home, lambda: self.now, LEAGUE, BOSS, settings)
+
+    def _copy(self, original):
+        original.office.close()  # which opens again by itself
+        shutil.copytree(original.home, self.home)
+        if self.postgres:
+            url = original.office.settings.database_url
+            url = self.postgres.copy(url) if url else self.postgres.holding(original.office)
+            settings = tomllib.loads((self.home / SETTINGS_FILE).read_text("utf-8"))
+            written = tomli_w.dumps(settings | {"database_url": url})
+            (self.home / SETTINGS_FILE).write_text(written, "utf-8")
+            (self.home / DATABASE_FILE).unlink(missing_ok=True)
 
     def __enter__(self):
         return self
@@ -148,13 +188,13 @@ class World:
 
     def mails(self, to=None):
         sent = select(Outbound.raw).where(Outbound.state != "queued").order_by(Outbound.id)
-        with self.office.desk() as desk:
+        with self.office.reading_desk() as desk:
             raws = desk.session.scalars(sent.filter_by(address=to) if to else sent).all()
         return [Mail(raw) for raw in raws if raw]
 
     def latest(self, to):
         newest = select(Outbound.raw).filter_by(address=to).order_by(Outbound.id.desc()).limit(1)
-        with self.office.desk() as desk:
+        with self.office.reading_desk() as desk:
             return Mail(desk.session.scalar(newest))
 
     def deliver(self, message, door="pipe"):
@@ -200,9 +240,8 @@ class World:
             self.join(coach, slug=slug)
 
     def _caused_by(self, action):
-        with self.office.desk() as desk:
-            before = desk.session.scalar(select(Outbound.id).order_by(Outbound.id.desc())) or 0
+        with self.office.reading_desk() as desk:
+            before = desk.session.scalar(_LATEST_MAIL) or 0
         action()
-        since = select(Outbound.raw).where(Outbound.id > before).order_by(Outbound.id)
-        with self.office.desk() as desk:
-            return [Mail(raw) for raw in desk.session.scalars(since)]
+        with self.office.reading_desk() as desk:
+            return [Mail(raw) for raw in desk.session.scalars(_MAIL_AFTER, {"before": before})]
