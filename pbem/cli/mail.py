@@ -1,57 +1,70 @@
 """Commands that move mail and run the clock."""
 
 import logging
+import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import Annotated, BinaryIO
+from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
 from pbem.cli.app import COMMISSIONER, TRY_AGAIN, app, open_office, send_what_waits
 from pbem.engine.refusal import Refusal
 from pbem.service.clock import real_time, running_from
+from pbem.service.logs import described, start_logging
+
+if TYPE_CHECKING:
+    from pbem.service.office import Office
+
+log = logging.getLogger(__name__)
+
+Verbose = Annotated[bool, typer.Option("--verbose", help="Log each mail, as `serve` does.")]
+
+_SECONDS_TO_STOP = 5
 
 
 @app.command()
 def deliver(
     context: typer.Context,
     files: Annotated[list[Path] | None, typer.Argument(help="Without any, standard input.")] = None,
+    verbose: Verbose = False,
 ) -> None:
     """Take raw messages as a mail server's pipe would, handle them and send the answers."""
     from pbem.service.handling import handle_inbox
-    from pbem.service.intake import store
-    from pbem.service.probes import note_probe
+    from pbem.service.intake import take
 
+    start_logging(verbose=verbose)
     messages = _messages(files)
     with ExitStack() as stack:
         try:
             office = stack.enter_context(open_office(context))
             for raw in messages:
-                with office.desk() as desk:
-                    if not note_probe(desk, raw):
-                        store(desk, raw, "pipe")
+                take(office, raw, "pipe")
         except Exception as fault:  # the commissioner can mend it, and the mail server will wait
             print(f"The mail was not stored. Try again later. {_cause(fault)}", file=sys.stderr)
             raise typer.Exit(TRY_AGAIN) from None
         try:
             handle_inbox(office)
             send_what_waits(office)
+            _answer_scrimmages(office)
         except Exception as fault:  # any other status would bounce mail that we have stored
             news = "The mail is stored, and the next tick will see to it."
             print(news, _cause(fault), file=sys.stderr)
 
 
 @app.command()
-def tick(context: typer.Context) -> None:
+def tick(context: typer.Context, verbose: Verbose = False) -> None:
     """Do once all that is due: poll, handle, remind, play, send. Fit for cron."""
     from pbem.service import tick as clockwork
 
+    start_logging(verbose=verbose)
     with open_office(context) as office:
-        failures = clockwork.tick(office)
+        failures = clockwork.tick(office, {**clockwork.STEPS, "practising": _answer_scrimmages})
     if failures:
         print("\n".join(failures), file=sys.stderr)
         raise typer.Exit(TRY_AGAIN)
@@ -62,15 +75,17 @@ def serve(context: typer.Context) -> None:
     """Tick for ever, and run the listener and the web site where they are set."""
     from pbem.service import serving
     from pbem.service.office import Office
+    from pbem.service.pulse import Pulse
     from pbem.web.server import serving_site
 
-    logging.getLogger("pbem").setLevel(logging.INFO)
-    stop = threading.Event()
+    start_logging(verbose=True)
+    stop, pulse = threading.Event(), Pulse()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
+    threading.Thread(target=_leave_if_held_up, args=[stop], daemon=True).start()
     clock = running_from(context.obj.now) if context.obj.now else real_time
-    with closing(Office(context.obj.home, clock)) as office, serving_site(office):
-        serving.serve(office, stop)
+    with closing(Office(context.obj.home, clock)) as office, serving_site(office, pulse):
+        serving.serve(office, stop, pulse)
 
 
 @app.command()
@@ -83,13 +98,28 @@ def retry(context: typer.Context) -> None:
             print(retry_set_aside(desk))
         handle_inbox(office)
         send_what_waits(office)
+        _answer_scrimmages(office)
+
+
+def _answer_scrimmages(office: "Office") -> None:
+    """Last of all, so that no other mail waits for them."""
+    from pbem.service.scrimmages.queue import play_scrimmages
+
+    if play_scrimmages(office):
+        send_what_waits(office)
+
+
+def _leave_if_held_up(stop: threading.Event) -> None:
+    """Work in hand is a transaction or a mail in the outbox, so the next start does it again."""
+    stop.wait()
+    time.sleep(_SECONDS_TO_STOP)
+    log.warning("Stopped, without waiting any longer for the work in hand")
+    os._exit(0)
 
 
 def _cause(fault: Exception) -> str:
     """A mail server may pass this on to the sender, so an unforeseen fault gives only its kind."""
-    if isinstance(fault, Refusal | OSError):
-        return str(fault)
-    return str(getattr(fault, "orig", type(fault).__name__))
+    return str(fault) if isinstance(fault, Refusal | OSError) else described(fault)
 
 
 def _messages(files: list[Path] | None) -> Iterable[bytes]:

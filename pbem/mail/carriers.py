@@ -11,6 +11,8 @@ from typing import Protocol
 
 from pbem.mail.servers import Rebuffed, Server, Unreachable
 
+DAILY_LIMIT_REACHED = "The daily limit has been reached"
+
 # Gmail's and Microsoft's words for the daily limit: a 5xx, but over by tomorrow.
 _DAILY_LIMIT = re.compile(r"^5\d\d 5\.4\.5\b|SubmissionQuotaExceeded")
 _CLOSING, _LOG_IN_FIRST, _TOO_BIG = 421, 530, 552
@@ -142,7 +144,9 @@ class SmtpCarrier:
     def _verdict(self, code: int, words: bytes | str, *, on_sender: bool = False) -> Exception:
         """Whether a refusal is this message's fault, or would meet every other too."""
         answer = _said(code, words)
-        if code == _CLOSING or _DAILY_LIMIT.search(answer) or (on_sender and code < 500):
+        if _DAILY_LIMIT.search(answer):
+            return Rebuffed(f"{DAILY_LIMIT_REACHED} at {self._server} ({answer}). Give it time.")
+        if code == _CLOSING or (on_sender and code < 500):
             return self._not_now(answer)
         if code == _LOG_IN_FIRST or (on_sender and code != _TOO_BIG):
             return Rebuffed(

@@ -1,7 +1,9 @@
 """Reading an IMAP mailbox. Folders are opened read-only: the commissioner reads them too."""
 
+import select
 import ssl
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -15,6 +17,8 @@ from pbem.mail.servers import Server, Unreachable
 
 _JUNK_NAMES = {"junk", "spam", "junk email", "junk e-mail", "junk mail", "bulk", "bulk mail"}
 _UIDS_A_FETCH = 200
+_SECONDS_AN_IDLE = 240  # RFC 2177 allows 29 minutes, but routers forget a quiet line much sooner
+_SECONDS_BETWEEN_GLANCES = 0.2
 
 
 class Withheld(Unreachable):
@@ -35,6 +39,10 @@ class Mailbox:
         self.inbox = server.folder or "INBOX"
         self.is_encrypted = isinstance(client.socket(), ssl.SSLSocket)
 
+    @property
+    def can_idle(self) -> bool:
+        return bool(self._client.has_capability("IDLE"))
+
     def folders(self) -> list[str]:
         """The inbox, and then wherever the provider files what it takes for spam."""
         found = [self.inbox]
@@ -45,6 +53,16 @@ class Mailbox:
             if is_junk and rb"\noselect" not in marks and name != self.inbox:
                 found.append(name)
         return found
+
+    def has_nothing_past(self, folder: str, validity: int, uid: int) -> bool:
+        """Asked without opening the folder, which takes a server longer the fuller it is."""
+        try:
+            status = self._client.folder_status(folder, ["UIDVALIDITY", "UIDNEXT"])
+        except IMAPClientAbortError:
+            raise
+        except IMAPClientError:
+            return False
+        return (status.get(b"UIDVALIDITY"), status.get(b"UIDNEXT")) == (validity, uid + 1)
 
     def open(self, folder: str) -> tuple[int, int]:
         """The folder's UIDVALIDITY, and the highest UID that it has given out (0 if unsaid)."""
@@ -86,6 +104,26 @@ class Mailbox:
             ) from None
         raw: bytes | None = answer.get(listing.uid, {}).get(f"BODY[{section}]".encode())
         return raw
+
+    def watch(self, ring: Callable[[], None], wanted: Callable[[], bool]) -> None:
+        """While `wanted`, rings whenever the inbox may have new mail, and once to begin with."""
+        self.open(self.inbox)
+        has_news = True
+        while wanted():
+            self._client.idle()
+            if has_news:
+                ring()  # only now, so that no mail can slip in between the poll and the IDLE
+            self._wait_for_a_word(wanted)
+            _, said = self._client.idle_done()
+            has_news = any(b"EXISTS" in line for line in said)
+
+    def _wait_for_a_word(self, wanted: Callable[[], bool]) -> None:
+        """The library's `idle_check` can't be interrupted, and takes a hang-up for silence."""
+        renewal = time.monotonic() + _SECONDS_AN_IDLE
+        while wanted() and time.monotonic() < renewal:
+            time.sleep(_SECONDS_BETWEEN_GLANCES)
+            if select.select([self._client.socket()], [], [], 0)[0]:
+                return
 
 
 @contextmanager

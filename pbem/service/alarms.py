@@ -30,7 +30,9 @@ def raise_alarm(desk: Desk, what: str, details: str, after: timedelta = timedelt
 
 
 def clear_alarm(desk: Desk, what: str) -> None:
-    desk.session.execute(delete(Mark).where(Mark.name.in_([_TROUBLE + what, _TOLD + what])))
+    if trouble(desk, what):
+        desk.session.execute(delete(Mark).where(Mark.name.in_([_TROUBLE + what, _TOLD + what])))
+        log.info("Over now: %s", what)
 
 
 def trouble(desk: Desk, what: str) -> Mark | None:

@@ -1,5 +1,6 @@
 """Fetches new mail from the mailbox, and leaves the commissioner's own mail alone."""
 
+import logging
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
@@ -9,14 +10,18 @@ from pbem.mail.reading import MAX_MESSAGE_BYTES
 from pbem.mail.servers import Server, Unreachable
 from pbem.service.alarms import MAILBOX, clear_alarm, raise_alarm, trouble
 from pbem.service.intake import store
+from pbem.service.logs import described
 from pbem.service.office import Desk, Office
 from pbem.service.rebuffs import minding_rebuffs
 from pbem.service.relevance import is_for_us
+from pbem.store.faults import is_outage
 from pbem.store.mail import FolderCursor, Inbound
 from pbem.store.marks import INSTALLED, LAST_GOOD_POLL, find_mark, set_mark
 
 if TYPE_CHECKING:
     from pbem.mail.mailbox import Mailbox
+
+log = logging.getLogger(__name__)
 
 PATIENCE = timedelta(hours=1)  # before the commissioner is told, if no round is waiting
 OVERLAP = timedelta(days=1)  # of what is read again in a renumbered folder
@@ -30,13 +35,14 @@ def poll(office: Office) -> None:
             return
         with minding_rebuffs(office, server):
             _read_mailbox(office, server)
-    except Unreachable as fault:
+    except Exception as fault:
+        if is_outage(fault):
+            raise
+        raise _reported(office, fault) from None
+    if not office.stopping.is_set():  # or the poll may have been cut short
         with office.desk() as desk:
-            raise_alarm(desk, MAILBOX, str(fault), after=PATIENCE)
-        raise
-    with office.desk() as desk:
-        set_mark(desk.session, LAST_GOOD_POLL, began)
-        clear_alarm(desk, MAILBOX)
+            set_mark(desk.session, LAST_GOOD_POLL, began)
+            clear_alarm(desk, MAILBOX)
 
 
 def mailbox_is_read_up_to(desk: Desk, moment: datetime) -> bool:
@@ -44,6 +50,17 @@ def mailbox_is_read_up_to(desk: Desk, moment: datetime) -> bool:
         return True
     last = find_mark(desk.session, LAST_GOOD_POLL)
     return bool(last and last.at >= moment and not trouble(desk, MAILBOX))
+
+
+def _reported(office: Office, fault: Exception) -> Unreachable:
+    """Whatever the cause, rounds will wait, so the commissioner must hear of it."""
+    with office.desk() as desk:
+        if not isinstance(fault, Unreachable):
+            if not trouble(desk, MAILBOX):
+                log.error("A poll failed", exc_info=fault)
+            fault = Unreachable(f"A poll fails with {described(fault)}. The server's log has more.")
+        raise_alarm(desk, MAILBOX, str(fault), after=PATIENCE)
+    return fault
 
 
 def _read_mailbox(office: Office, server: Server) -> None:
@@ -62,13 +79,20 @@ def _read_folder(office: Office, mailbox: "Mailbox", folder: str, name: str) -> 
     """A message that the server withholds keeps the cursor back, but not the mail behind it."""
     from pbem.mail.mailbox import Withheld
 
+    with office.reading_desk() as desk:
+        cursor = _cursor(desk, name)
+        read_to = cursor and (cursor.uid_validity, cursor.last_uid)
+    if read_to and mailbox.has_nothing_past(folder, *read_to):
+        return []
     validity, highest = mailbox.open(folder)
-    with office.desk() as desk:
+    with office.reading_desk() as desk:
         last_uid, since = _where_to_start(desk, name, validity)
     if highest and highest <= last_uid:
         return []
     withheld: list[Unreachable] = []
     for listing in mailbox.after(last_uid, since):
+        if office.stopping.is_set():
+            return withheld
         highest = max(highest, listing.uid)
         try:
             raw = mailbox.fetch(listing, headers_only=listing.size > MAX_MESSAGE_BYTES)
@@ -94,7 +118,7 @@ def _where_to_start(desk: Desk, name: str, validity: int) -> tuple[int, datetime
     """
     mark = find_mark(desk.session, INSTALLED)
     installed = mark.at if mark else desk.now
-    cursor = desk.session.scalar(select(FolderCursor).filter_by(folder=name))
+    cursor = _cursor(desk, name)
     if not cursor or cursor.uid_validity == validity:
         return cursor.last_uid if cursor else 0, installed
     polled = find_mark(desk.session, LAST_GOOD_POLL)
@@ -104,8 +128,15 @@ def _where_to_start(desk: Desk, name: str, validity: int) -> tuple[int, datetime
     return 0, max(installed, read_up_to - OVERLAP)
 
 
+def _cursor(desk: Desk, name: str) -> FolderCursor | None:
+    return desk.session.scalar(select(FolderCursor).filter_by(folder=name))
+
+
 def _move_cursor(desk: Desk, name: str, validity: int, uid: int) -> None:
-    cursor = desk.session.scalar(select(FolderCursor).filter_by(folder=name))
+    """Never back, since another node may have read further."""
+    cursor = _cursor(desk, name)
+    if cursor and cursor.uid_validity == validity and cursor.last_uid >= uid:
+        return
     cursor = cursor or FolderCursor(folder=name)
     cursor.uid_validity, cursor.last_uid = validity, uid
     desk.session.add(cursor)

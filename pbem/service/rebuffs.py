@@ -25,7 +25,7 @@ class _Rebuff(BaseModel):
 def minding_rebuffs(office: Office, server: Server) -> Iterator[None]:
     """For a block that talks to `server`. During a pause, raises `Unreachable` instead."""
     pause = FIRST_PAUSE
-    with office.desk() as desk:
+    with office.reading_desk() as desk:
         login = hmac.new(
             desk.secret, f"{server!r} {server.password}".encode(), "sha256"
         ).hexdigest()

@@ -90,7 +90,7 @@ class Settings(BaseSettings):
     oauth_authorize_url: SecureUrl = ""
     poll_seconds: int = Field(30, ge=1, le=86_400)
     imap_idle: bool = True  # where the server has it
-    timeout_seconds: int = Field(TIMEOUT_SECONDS, ge=1, le=3600)  # for a mail server's every answer
+    timeout_seconds: float = Field(TIMEOUT_SECONDS, ge=0.1, le=3600)  # for a mail server's answer
     keep_mail_days: int = Field(90, ge=0, le=36_500)  # 0 is for ever
     plus_addressing: bool = False  # mail to league+anything@ reaches league@
     answers_per_hour: int = Field(60, ge=2)

@@ -1,34 +1,51 @@
 """Does once all that is due: poll, handle, remind, play, send. Safe to call at any time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from pbem.mail.servers import Unreachable
 from pbem.service.delivery import send_outbox
 from pbem.service.handling import handle_inbox
 from pbem.service.office import Office
+from pbem.service.outages import Outage, minding_outages
 from pbem.service.polling import poll
+from pbem.service.pruning import prune_if_due
 from pbem.service.status import send_digest_if_due
 from pbem.service.tending import tend_leagues
 
+Step = Callable[[Office], list[str] | None]  # returns what it couldn't do
 
-def tick(office: Office) -> list[str]:
-    """Returns what couldn't be done. The next tick tries that again."""
-    failures = read_the_mail(office) + tend_leagues(office)
+
+def _write_digest(office: Office) -> None:
     with office.desk() as desk:
         send_digest_if_due(desk)
-    return failures + attempt(send_outbox, office)
+
+
+STEPS: Mapping[str, Step] = {
+    "polling": poll,
+    "handling": handle_inbox,
+    "playing": tend_leagues,
+    "reporting": _write_digest,
+    "sending": send_outbox,
+    "pruning": prune_if_due,
+}
+
+
+def tick(office: Office, steps: Mapping[str, Step] = STEPS) -> list[str]:
+    """Returns what couldn't be done. The next tick tries that again."""
+    try:
+        with minding_outages(office):
+            return [failure for step in steps.values() for failure in attempt(step, office)]
+    except Outage as outage:
+        return [str(outage)]
 
 
 def read_the_mail(office: Office) -> list[str]:
     """So that orders which have been sent count. Returns what went wrong."""
-    failures = attempt(poll, office)
-    handle_inbox(office)
-    return failures
+    return attempt(poll, office) + attempt(handle_inbox, office)
 
 
-def attempt(step: Callable[[Office], None], office: Office) -> list[str]:
+def attempt(step: Step, office: Office) -> list[str]:
     try:
-        step(office)
+        return step(office) or []
     except Unreachable as fault:
         return [str(fault)]
-    return []

@@ -19,7 +19,9 @@ from pbem.store.migrate import known_revisions
 from tests.operations.dovecot import running_dovecot
 from tests.operations.relay import HOST, Relay
 from tests.operations.rig import BOSS, LEAGUE, Clock
+from tests.operations.served import Served
 from tests.operations.sign_in_service import SignInService
+from tests.operations.wire import Wire
 
 
 @pytest.fixture(autouse=True)
@@ -125,6 +127,21 @@ def start_relay(stack, trusted):
 def provider(clock, trusted):
     with Provider(LEAGUE, clock) as provider:
         yield provider
+
+
+@pytest.fixture
+def wire_to(stack):
+    return lambda port: stack.enter_context(Wire(port))
+
+
+@pytest.fixture
+def serve(home, stack, tmp_path):
+    def serve(now):
+        served = stack.enter_context(Served(home, now, tmp_path / "serve.log"))
+        served.wait_to_log("Serving")
+        return served
+
+    return serve
 
 
 @pytest.fixture(scope="session")

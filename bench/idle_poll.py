@@ -1,0 +1,75 @@
+"""What a poll that finds nothing costs, with an empty mailbox and with 50,000 old messages.
+
+Run it from the top of the repository: python -m bench.idle_poll [MESSAGES]. It needs Dovecot.
+"""
+
+import os
+import statistics
+import sys
+import time
+from contextlib import ExitStack, closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import trustme
+
+from pbem.service.clock import real_time
+from pbem.service.installing import install
+from pbem.service.office import Office
+from pbem.service.polling import poll
+from tests.operations.dovecot import PASSWORD, running_dovecot
+from tests.operations.relay import HOST
+from tests.operations.rig import BOSS, LEAGUE, inbox, mail
+
+POLLS = 100
+A_MONTH = 30 * 86_400
+
+
+def fill(dovecot, user, messages):
+    """Straight into the Maildir, as mail that was read a month and more ago."""
+    owner, raw, then = (dovecot.folder / "mail").stat(), mail("Old news."), time.time() - A_MONTH
+    maildir = dovecot.folder / "mail" / user / "Maildir"
+    folders = [maildir.parent, maildir, *(maildir / part for part in ("cur", "new", "tmp"))]
+    for folder in folders:
+        folder.mkdir()
+        os.chown(folder, owner.st_uid, owner.st_gid)
+    for number in range(messages):
+        file = maildir / "cur" / f"{number}.bench,S={len(raw)}:2,S"
+        file.write_bytes(raw)
+        os.utime(file, (then - number, then - number))
+    for folder in folders:
+        os.utime(folder, (then, then))
+
+
+def timed(office):
+    """In milliseconds: by the wall, which includes Dovecot's work, and of our own CPU."""
+    wall, cpu = time.perf_counter(), time.process_time()
+    poll(office)
+    return 1000 * (time.perf_counter() - wall), 1000 * (time.process_time() - cpu)
+
+
+def main(messages=50_000):
+    authority, offices = trustme.CA(), {}
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory()))
+        dovecot = stack.enter_context(running_dovecot(authority.issue_cert(HOST)))
+        authority.cert_pem.write_to_path(folder / "authority.pem")
+        os.environ["SSL_CERT_FILE"] = str(folder / "authority.pem")
+        for size in (0, messages):
+            fill(dovecot, user := f"u{size}", size)
+            os.environ["PBEM_IMAP_URL"] = f"imaps://{user}:{PASSWORD}@{HOST}:{dovecot.tls_port}"
+            install(folder / user, real_time, LEAGUE, BOSS)
+            offices[size] = stack.enter_context(closing(Office(folder / user)))
+        first = {size: timed(office)[0] for size, office in offices.items()}
+        turns = [{size: timed(office) for size, office in offices.items()} for _ in range(POLLS)]
+        assert not any(inbox(office) for office in offices.values())
+    print(f"Old messages  First poll  Median of {POLLS} idle polls, taken in turn")
+    for size in offices:
+        wall, cpu = (statistics.median(turn[size][part] for turn in turns) for part in (0, 1))
+        print(f"{size:12,}  {first[size]:7.0f} ms  {wall:.1f} ms, of which our CPU {cpu:.1f} ms")
+
+
+if __name__ == "__main__":
+    for name in [name for name in os.environ if name.startswith("PBEM_")]:
+        del os.environ[name]  # they may name a real mailbox or database
+    main(*map(int, sys.argv[1:]))

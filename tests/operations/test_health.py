@@ -1,0 +1,173 @@
+"""`/healthz` and `/metrics`."""
+
+import threading
+from contextlib import suppress
+from types import SimpleNamespace
+
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+from sqlalchemy import text, update
+
+from pbem.mail.servers import Unreachable
+from pbem.service.delivery import send_outbox
+from pbem.service.intake import take
+from pbem.service.pulse import Pulse
+from pbem.service.tick import STEPS, tick
+from pbem.service.ticker import Ticker
+from pbem.store.leagues import League
+from pbem.web.app import create_app
+from tests.operations.rig import (
+    COACH,
+    DEADLINE,
+    STRANGER,
+    mail,
+    outbox,
+    start_league,
+    wait_for,
+    write_to,
+)
+
+WELL = 200, "ok\n"
+
+
+@pytest.fixture
+def watch(set_up, clock):
+    def watch(**settings):
+        office, pulse = set_up(**settings), Pulse(lambda: clock().timestamp())
+        site = create_app(office, lambda errand: errand(), pulse).test_client()
+
+        def health(*, after=0, ticking=True):
+            clock.advance(minutes=after)
+            if ticking:
+                pulse.begin("ticking")
+            answer = site.get("/healthz")
+            return answer.status_code, answer.text
+
+        return SimpleNamespace(office=office, pulse=pulse, site=site, health=health)
+
+    return watch
+
+
+def figures(site):
+    families = text_string_to_metric_families(site.get("/metrics").text)
+    return {
+        " ".join([sample.name, *sample.labels.values()]): sample.value
+        for family in families
+        for sample in family.samples
+    }
+
+
+def test_a_step_that_hangs_is_named_but_one_that_gets_on_is_not(watch, clock):
+    it = watch()
+    with it.pulse.taken(it.office.engine):
+        it.pulse.begin("playing")
+        for _ in range(3):
+            assert it.health(after=10, ticking=False) == WELL
+            write_to(it.office)
+        clock.advance(minutes=11)
+        (bystander := threading.Thread(target=write_to, args=[it.office])).start()
+        bystander.join()
+        assert it.health(ticking=False) == (503, "playing: It hangs.\n")
+
+
+def test_a_thread_that_dies_is_named(watch, caplog):
+    it = watch()
+    with it.pulse.taken(it.office.engine):
+        (thread := threading.Thread(target=lambda: 1 / 0, name="listener")).start()
+        thread.join()
+    assert it.health() == (503, "listener: Its thread has died.\n")
+    assert "The listener thread has died" in caplog.text
+
+
+def test_mail_that_nobody_handles_or_sends_shows(watch):
+    it = watch()
+    take(it.office, mail(), "pipe")
+    write_to(it.office, COACH)
+    assert it.health(after=10) == WELL
+    assert it.health(after=1) == (503, "handling: Mail is waiting.\nsending: Mail is waiting.\n")
+    assert watch().health() == WELL  # a server that has only just begun
+    tick(it.office)
+    assert it.health() == WELL
+
+
+@pytest.mark.parametrize(
+    ("settings", "answers", "verdict"),
+    [
+        ({}, {COACH: "451 4.7.1 Greylisted"}, WELL),
+        ({}, {COACH: "550 5.1.1 No such user"}, WELL),
+        ({"sends_per_day": 1}, {}, WELL),
+        ({}, {"DATA": "550 5.4.5 Daily sending quota exceeded"}, WELL),
+        ({}, {"MAIL": "553 5.7.1 Sender rejected"}, (503, "sending: It keeps failing.\n")),
+    ],
+    ids=["deferred", "rejected", "our limit", "their limit", "refused"],
+)
+def test_only_trouble_with_all_sending_counts(watch, start_relay, settings, answers, verdict):
+    relay = start_relay()
+    relay.answers = answers
+    it = watch(smtp_url=relay.url(), **settings)
+    write_to(it.office, STRANGER, COACH)
+    for _ in range(30):
+        with suppress(Unreachable):
+            send_outbox(it.office)
+        health = it.health(after=5)
+        assert health in (WELL, verdict)
+    assert health == verdict and outbox(it.office)[1].state != "sent"
+
+
+def test_a_database_that_cannot_be_read_shows_at_once(watch):
+    it = watch()
+    with it.office.desk() as desk:
+        desk.session.execute(text("ALTER TABLE inbox RENAME TO lost"))
+    assert it.health() == (503, "database: It can't be used.\n")
+    assert figures(it.site)["pbem_healthy"] == 0
+
+
+def test_a_step_that_raises_is_logged_once_and_stops_no_other(watch, monkeypatch, caplog):
+    tries, mended = [], threading.Event()
+
+    def broken(office):
+        tries.append(office)
+        assert mended.is_set()
+
+    monkeypatch.setitem(STEPS, "handling", broken)
+    monkeypatch.setattr("pbem.service.ticker._SECONDS_OF_REST", 0)
+    it = watch(poll_seconds=1)
+    write_to(it.office, COACH)
+    with Ticker(it.office, it.pulse, lambda: send_outbox(it.office)):
+        wait_for(lambda: len(tries) >= 2)
+        assert (it.health(), outbox(it.office)[0].state) == (WELL, "sent")
+        assert it.health(after=1) == (503, "handling: It keeps failing.\n")
+        mended.set()
+        wait_for(lambda: it.health() == WELL)
+    assert caplog.text.count("Handling failed") == 1
+
+
+def test_the_metrics_count_the_mail_and_the_rounds_and_name_nobody(watch, provider, clock):
+    it = watch(imap_url=provider.imap_url)
+    provider.file(start_league(it.office))
+    clock.now = DEADLINE
+    tick(it.office)
+    sent = len(outbox(it.office))
+    write_to(it.office, COACH)
+    assert it.health(after=2) == WELL
+    assert {name: n for name, n in figures(it.site).items() if n and "process" not in name} == {
+        "pbem_healthy": 1,
+        "pbem_inbox_messages handled": 1,
+        "pbem_outbox_messages queued": 1,
+        "pbem_outbox_messages sent": sent,
+        "pbem_longest_wait_seconds outbox": 120,
+        "pbem_last_good_poll_timestamp_seconds": DEADLINE.timestamp(),
+        "pbem_rounds_played": 1,
+    }
+    assert not any(word in it.site.get("/metrics").text for word in ("@", "spring"))
+
+
+def test_a_league_that_was_called_metrics_keeps_its_pages(watch, pbem):
+    it = watch()
+    assert pbem("league", "create", "metrics", "--game", "bloodbowl").status == 1
+    start_league(it.office)
+    with it.office.desk() as desk:
+        desk.session.execute(update(League).values(slug="metrics"))
+    page = it.site.get("/metrics/")
+    assert page.status_code == 200 and "Spring" in page.text
+    assert figures(it.site)["pbem_healthy"] == 1

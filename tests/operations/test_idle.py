@@ -1,0 +1,164 @@
+"""IMAP IDLE. No poll is due for an hour here, so only IDLE can bring the mail in."""
+
+import logging
+import secrets
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from imapclient import IMAPClient
+
+from pbem.service.lookout import Lookout
+from pbem.service.polling import poll
+from pbem.service.serving import serve
+from tests.operations.dovecot import PASSWORD
+from tests.operations.relay import HOST
+from tests.operations.rig import COACH, STRANGER, inbox, mail, outbox, start_league, wait_for
+
+
+@pytest.fixture(autouse=True)
+def in_a_hurry(monkeypatch, caplog):
+    monkeypatch.setattr("pbem.service.lookout.FIRST_PAUSE", 0.01)
+    monkeypatch.setattr("pbem.mail.mailbox._SECONDS_BETWEEN_GLANCES", 0.01)
+    caplog.set_level(logging.INFO, "pbem")
+
+
+@pytest.fixture
+def wire(provider, wire_to):
+    return wire_to(provider.imap_port)
+
+
+@pytest.fixture
+def look_out(set_up, wire, stack):
+    def look_out(url=f"imap://league:secret@{HOST}:{wire.port}", **settings):
+        office, bell = set_up(imap_url=url, **settings), threading.Event()
+        lookout = stack.enter_context(Lookout(office, bell.set))
+        stack.callback(office.stopping.set)
+        lookout.note_poll(worked=True)
+        return lookout, bell
+
+    return look_out
+
+
+def heard(bell):
+    wait_for(bell.is_set)
+    bell.clear()
+    return True
+
+
+def test_new_mail_is_answered_without_waiting_for_a_poll_and_junk_is_read_too(
+    set_up, provider, wire
+):
+    office = set_up(imap_url=f"imap://league:secret@{HOST}:{wire.port}", poll_seconds=3600)
+    orders, stop = start_league(office), threading.Event()
+    with ThreadPoolExecutor() as pool:
+        serving = pool.submit(serve, office, stop)
+        try:
+            wait_for(lambda: wire.times_asked(b" IDLE") and wire.times_asked(b"LOGOUT") == 2)
+            provider.file(orders, "Spam")
+            provider.file(mail())
+            wait_for(lambda: (STRANGER, "sent") in [(m.address, m.state) for m in outbox(office)])
+        finally:
+            stop.set()
+    serving.result()
+    assert [one.sender for one in inbox(office)] == [STRANGER, COACH]
+    wait_for(lambda: not wire.calls)
+
+
+def test_dovecot_rings_over_tls(dovecot, trusted, look_out):
+    user = f"u{secrets.token_hex(4)}"
+    _, bell = look_out(f"imaps://{user}:{PASSWORD}@{HOST}:{dovecot.tls_port}")
+    assert heard(bell)
+    with IMAPClient(HOST, dovecot.port, ssl=False) as app:
+        app.login(user, PASSWORD)
+        app.append("INBOX", mail())
+    assert heard(bell)
+
+
+def test_it_is_renewed_on_one_login_and_rings_only_for_mail(look_out, wire, provider, monkeypatch):
+    monkeypatch.setattr("pbem.mail.mailbox._SECONDS_AN_IDLE", 0.02)
+    _, bell = look_out()
+    assert heard(bell)
+    wait_for(lambda: wire.times_asked(b" IDLE") > 3)
+    assert (bell.is_set(), wire.times_asked(b"LOGIN")) == (False, 1)
+    provider.file(mail())
+    assert heard(bell)
+
+
+def test_a_lost_line_is_made_again_and_logged_once(look_out, wire, provider, caplog):
+    _, bell = look_out()
+    for _ in range(3):
+        assert heard(bell)  # since mail may have come meanwhile
+        wire.cut()
+    assert heard(bell)
+    provider.file(mail())
+    assert heard(bell) and caplog.text.count("IDLE was lost") == 1
+
+
+def test_a_line_that_has_gone_dead_is_noticed_at_the_renewal(look_out, wire, monkeypatch):
+    monkeypatch.setattr("pbem.mail.mailbox._SECONDS_AN_IDLE", 0.02)
+    wire.hang_at = b"DONE"
+    look_out(timeout_seconds=1)
+    wait_for(lambda: wire.hangs)
+    wire.hang_at = None
+    wait_for(lambda: wire.times_asked(b"LOGIN") >= 2)
+
+
+class Pauses(threading.Event):
+    """Stands in for the time between tries, and ends them after the twelfth."""
+
+    def __init__(self):
+        super().__init__()
+        self.seconds = []
+
+    def wait(self, timeout):
+        self.seconds.append(timeout)
+        return len(self.seconds) > 12
+
+
+def pauses_of(office, monkeypatch):
+    monkeypatch.setattr("pbem.service.lookout.FIRST_PAUSE", 1)
+    office.stopping = Pauses()
+    lookout = Lookout(office, lambda: None)
+    lookout.note_poll(worked=True)
+    lookout.run()
+    return office.stopping.seconds
+
+
+def test_it_backs_off_from_a_server_that_keeps_hanging_up(set_up, wire, monkeypatch):
+    wire.cut_at = b"OK"
+    office = set_up(imap_url=f"imap://league:secret@{HOST}:{wire.port}")
+    assert pauses_of(office, monkeypatch) == [*(2**n for n in range(10)), 900, 900, 900]
+
+
+def test_a_refused_login_is_not_tried_again_until_a_poll_works(set_up, wire, monkeypatch):
+    office = set_up(imap_url=f"imap://league:wrong@{HOST}:{wire.port}")
+    assert (len(pauses_of(office, monkeypatch)), wire.times_asked(b"LOGIN")) == (13, 1)
+
+
+def test_it_gives_up_its_connection_while_polls_fail(look_out, wire):
+    lookout, bell = look_out()
+    assert heard(bell)
+    lookout.note_poll(worked=False)
+    wait_for(lambda: not wire.calls)
+
+
+def test_a_server_without_idle_is_left_to_the_polls(look_out, wire, caplog):
+    wire.reword = lambda answer: answer.replace(b" IDLE", b"")
+    lookout, bell = look_out()
+    lookout.join(60)
+    assert "has no IDLE" in caplog.text and not (bell.is_set() or wire.times_asked(b"IDLE"))
+
+
+def test_it_can_be_turned_off(look_out):
+    assert not look_out(imap_idle=False)[0].is_alive()
+
+
+def test_an_idle_poll_opens_no_folder(set_up, provider, wire):
+    office = set_up(imap_url=f"imap://league:secret@{HOST}:{wire.port}")
+    provider.file(mail())
+    poll(office)
+    assert wire.times_asked(b"EXAMINE")
+    wire.asked.clear()
+    poll(office)
+    assert wire.times_asked(b"STATUS") and not wire.times_asked(b"EXAMINE")
