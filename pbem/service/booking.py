@@ -11,6 +11,7 @@ from pbem.league.cards import TAG_TITLE, TITLE, Fixture
 from pbem.league.federation.titles import Titles
 from pbem.reports.letters import Letter, note, tables
 from pbem.service import views
+from pbem.service.fair_play.sealing import seal_ruling
 from pbem.service.leagues import federation_of, find_entrant, game_of, log_action, open_round_of
 from pbem.service.office import Desk
 from pbem.service.post import post
@@ -72,6 +73,7 @@ def _change_card(
     set_card(desk, round_, federation_of(season).rebooked(old, kept, idle))
     if any(f.wins_needed and f.sides not in [k.sides for k in kept] for f in old.fixtures):
         news += " Where a tournament match is off, the higher seed goes through."
+    seal_ruling(season, news)
     for coach in season.coaches:
         sections = [note(news), views.coming_up(coach), tables([views.card_table(round_)])]
         post(

@@ -1,15 +1,12 @@
 """Coaches who leave or are replaced, and changes of name and address."""
 
-from pbem.engine.reading import (
-    fault_in_name,
-    listed,
-    plain,
-)
+from pbem.engine.reading import fault_in_name, listed, plain
 from pbem.engine.refusal import Refusal
 from pbem.mail.addresses import is_address, read_address
 from pbem.reports.letters import Letter, note
 from pbem.service import views
 from pbem.service.bounces import address_works
+from pbem.service.fair_play.sealing import seal_ruling
 from pbem.service.identity import is_known, issue_key, revoke_tokens
 from pbem.service.leagues import find_entrant, log_action
 from pbem.service.membership import (
@@ -97,6 +94,7 @@ def rename(desk: Desk, league: League, name: str, new_name: str) -> str:
     news = f"{entrant.name} was renamed {new_name}."
     rename_in_orders(desk, league.season, entrant.name, new_name)
     entrant.name = new_name
+    seal_ruling(league.season, news)
     if entrant.coach:
         post(desk, Letter("notice", news.rstrip("."), [note(news)]), entrant.coach.person, league)
     return log_action(desk, league, news)

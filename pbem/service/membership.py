@@ -7,18 +7,12 @@ from sqlalchemy import select
 
 from pbem.engine.dice import Dice
 from pbem.engine.game import SignUp
-from pbem.engine.reading import (
-    Line,
-    Reading,
-    counted,
-    lines_of,
-    listed,
-    squash,
-)
+from pbem.engine.reading import Line, Reading, counted, lines_of, listed, squash
 from pbem.engine.refusal import Refusal
 from pbem.mail.addresses import read_address
 from pbem.reports.letters import Letter, Section, note, section, tables
 from pbem.service import views
+from pbem.service.fair_play.notices import commitment
 from pbem.service.identity import is_commissioner, issue_key
 from pbem.service.leagues import game_of, log_action
 from pbem.service.office import Desk
@@ -37,7 +31,7 @@ def read_sign_up(
     league: League, person: Person, lines: Sequence[Line]
 ) -> Reading[list[SignUp[Any]]]:
     """The same lines always give the same roster, so a prompt shows what CONFIRM will make."""
-    dice = Dice(league.season.seed, "sign-up", person.address)
+    dice = Dice(league.season.seed, "sign-up", person.id)
     return game_of(league.season).read_sign_up(lines, dice)
 
 
@@ -60,7 +54,7 @@ def welcome(coach: Coach) -> list[Section]:
     sections = [section("welcome", placed=placed, waiting=waiting)]
     if placed:
         sections += [views.coming_up(coach), views.how_to_order(coach.league)]
-    return [*sections, tables(views.sheets(coach))]
+    return [*sections, tables(views.sheets(coach)), *commitment(coach.league.season)]
 
 
 def send_welcome(desk: Desk, coach: Coach) -> None:

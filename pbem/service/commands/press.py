@@ -9,6 +9,7 @@ from pbem.engine.refusal import Refusal
 from pbem.reports.letters import Letter, note
 from pbem.service.dialogue.registry import Effect, command
 from pbem.service.dialogue.talk import Talk
+from pbem.service.fair_play.notices import seals_in
 from pbem.service.leagues import find_entrant, game_of
 from pbem.service.membership import coach_in
 from pbem.service.post import post
@@ -61,6 +62,8 @@ def paragraph(talk: Talk, opening: str, text: Sequence[Line]) -> str:
     words = " ".join(" ".join([opening, *(line.text for line in text)]).split())
     if not 0 < len(words) <= LONGEST_PRESS:
         raise Refusal(f"Put your words after the colon: {LONGEST_PRESS} characters at most.")
+    if seals_in(words):
+        raise Refusal("These words hold a seal, which only the server may send. Leave it out.")
     orders = game_of(talk.league.season).read_orders([Line(1, words)], None)
     if orders.value is not None and not orders.errors:
         raise Refusal(
