@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 from pbem.engine.computer import Strength
 from pbem.engine.dice import Dice
@@ -106,4 +107,7 @@ class TugOfWar(Game[Rules, Team, Orders]):
         return f"TEAM: Platoon {dice.d(999)}"
 
     def invent_orders(self, roster: Team, dice: Dice, strength: Strength = Strength.REGULAR) -> str:
-        return self.write_orders(Orders(dice.pick(list(self.rules.styles))))
+        """A novice takes the style whose usual roll is lowest, and an expert the highest."""
+        styles = sorted(self.rules.styles, key=lambda style: median(self.rules.styles[style]))
+        choices = {Strength.NOVICE: styles[:1], Strength.EXPERT: styles[-1:]}.get(strength, styles)
+        return self.write_orders(Orders(dice.pick(choices)))

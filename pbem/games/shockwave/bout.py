@@ -77,10 +77,12 @@ class Bout(Ring):
     def _play_cards(self) -> None:
         """Both sides choose before either card takes effect."""
         for corner in self.in_ring:
-            playbook = self.playbooks[corner.legal]
-            corner.card, line = self.hands[corner].play(playbook, corner)
+            hand, lines = self.hands[corner], self.playbooks[corner.legal].holding(corner)
+            thrown = hand.discard(lines)
+            corner.card, line = hand.play(lines)
             if self.log:
-                held = [choice.label for choice in playbook.holding(corner) if choice.own]
+                held = [choice.label for choice in lines if choice.own]
+                self.log.discards(corner, thrown)
                 self.log.card(corner, line, held[: held.index(line) + 1] if line else held)
         for corner in self.in_ring:
             if corner.card == "Turn It On":

@@ -1,14 +1,18 @@
 """What a wrestler's rolls on the Physical and Heat charts come to."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from pbem.games.shockwave.corner import Corner
 from pbem.games.shockwave.rules import HEAT, PHYSICAL, Charts, Column
 
 CHOSEN = 0  # in place of a roll: a Choice card
 
+_GRADE_MOVES = ("TV", "Grudge")
+_ALWAYS_HIT = ("Specialty", "Signature", *_GRADE_MOVES)
 
-class Hit(NamedTuple):
+
+@dataclass(slots=True)
+class Hit:
     physical: str  # the quality, or ""
     heat: str  # the quality, "Specialty", "Signature", "Grudge" or "TV", or ""
     column: Column
@@ -20,7 +24,7 @@ def read_charts(
     """A roll is None for a chart that the attacker can't use this turn."""
     physical = "" if physical_roll is None else _physical(charts, attacker, physical_roll, behind)
     heat = "" if heat_roll is None else _heat(charts, attacker, heat_roll, behind)
-    if heat in ("TV", "Grudge"):
+    if heat in _GRADE_MOVES:
         mine, theirs = attacker.legal, attacker.opponent.legal
         edge = mine.grade - theirs.grade if heat == "TV" else mine.grudge - theirs.grudge
         if physical and edge <= 0:
@@ -36,15 +40,17 @@ def _physical(charts: Charts, attacker: Corner, roll: int, behind: bool) -> str:
     if roll == CHOSEN or (behind and "Trailing" in charts.physical[roll]):
         return _choice(attacker, PHYSICAL)
     active = attacker.active
-    return next((quality for quality in charts.physical[roll] if quality in active), "")
+    for quality in charts.physical[roll]:
+        if quality in active:
+            return quality
+    return ""
 
 
 def _heat(charts: Charts, attacker: Corner, roll: int, behind: bool) -> str:
     if roll == CHOSEN or (behind and charts.heat[roll] == "Trailing"):
         return _choice(attacker, HEAT) or "Specialty"
     result = charts.heat[roll]
-    always_hits = result in ("Specialty", "Signature", "Grudge", "TV")
-    return result if always_hits or result in attacker.active else ""
+    return result if result in _ALWAYS_HIT or result in attacker.active else ""
 
 
 def _choice(attacker: Corner, among: tuple[str, ...]) -> str:

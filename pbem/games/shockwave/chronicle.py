@@ -38,6 +38,10 @@ class Chronicle:
 
     # Any round
 
+    def discards(self, corner: Corner, cards: Sequence[str]) -> None:
+        for card in cards:
+            self._tell(ev.Discard("any", corner.legal.name, card), LOG)
+
     def card(self, corner: Corner, line: str, tried: Sequence[str]) -> None:
         rallies = corner.card == "Turn It On" and corner.legal.condition
         how = "rally" if rallies else "ordered" if line else "oldest"

@@ -1,8 +1,15 @@
 """The mail that a computer player writes."""
 
+from pbem.engine.computer import Strength
 from pbem.engine.dice import Dice
+from pbem.engine.wrestling.sign_up import PERSONAS
+from pbem.games.shockwave import strategies
+from pbem.games.shockwave.designs import DrawingBoard
 from pbem.games.shockwave.roster import Wrestler
-from pbem.games.shockwave.rules import PHYSICAL, Rules
+from pbem.games.shockwave.rules import Rules
+from pbem.games.shockwave.tactics import within_reach
+
+_AN_EXPERTS_CHOICE = 12  # of the best designs
 
 _EPITHETS = (
     "Atomic, Baron, Blackout, Brass, Captain, Cinder, Deacon, Doctor, Duchess, Flash, Granite, "
@@ -22,31 +29,32 @@ _FINISHERS = (
 )
 
 
-def invent_sign_up(rules: Rules, dice: Dice) -> str:
+def invent_sign_up(drawing_board: DrawingBoard, dice: Dice, strength: Strength) -> str:
+    """A novice leaves points unspent, a regular takes a build, and an expert does the sums."""
+
     def one_of(words: str) -> str:
         return dice.pick(words.split(", "))
 
-    return "\n".join(
-        [
-            f"WRESTLER: {one_of(_EPITHETS)} {one_of(_NAMES)}",
-            f"BUILD: {dice.pick(sorted(rules.builds))}",
-            f"SPECIALTY: {one_of(_IMAGES)} {one_of(_MOVES)}",
-            f"FINISHER: {one_of(_FINISHERS)}",
-        ]
-    )
+    rules = drawing_board.rules
+    name = f"{one_of(_EPITHETS)} {one_of(_NAMES)}"
+    specialty = f"{one_of(_IMAGES)} {one_of(_MOVES)}"
+    if strength == Strength.REGULAR:
+        form = f"BUILD: {dice.pick(sorted(rules.builds))}\nSPECIALTY: {specialty}"
+    else:
+        if strength == Strength.EXPERT:
+            design = dice.pick(drawing_board.shortlist[:_AN_EXPERTS_CHOICE])
+        else:
+            design = drawing_board.at_random(rules.sign_up.points * 7 // 8, dice)
+        form = f"PERSONA: {dice.pick(PERSONAS)}\n{design.typed(specialty)}"
+    return f"WRESTLER: {name}\n{form}\nFINISHER: {one_of(_FINISHERS)}"
 
 
-def invent_orders(wrestler: Wrestler, rules: Rules, dice: Dice) -> str:
-    """Each card is held for the moment when it does most."""
-    near = max(rules.track.pin_from - 1 - dice.d(3), 0)
-    attacks = ["Choice Heat"]
-    if any(quality in wrestler.qualities for quality in PHYSICAL):
-        attacks = dice.shuffled([*attacks, "Choice Physical"])
-    return "\n".join(
-        [
-            "WHEN stunned: PLAY=Turn It On",
-            f"WHEN opponent space >= {near}: PLAY=Never Surrender, Nullify Heat",
-            f"WHEN space >= {near}: PLAY=Bring the Pain",
-            f"ALWAYS: PLAY={', '.join(attacks)} KEEP=Never Surrender",
-        ]
-    )
+def invent_orders(wrestler: Wrestler, rules: Rules, dice: Dice, strength: Strength) -> str:
+    near = max(within_reach(rules) + dice.d(3) - 2, 0)
+    match strength:
+        case Strength.NOVICE:
+            return strategies.showy(rules)
+        case Strength.REGULAR:
+            return strategies.sound(wrestler.qualities, near)
+        case Strength.EXPERT:
+            return strategies.sharp(wrestler.qualities, near, rules)

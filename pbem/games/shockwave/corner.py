@@ -1,6 +1,5 @@
 """The state of one side during a match."""
 
-from collections import Counter
 from collections.abc import Sequence
 from enum import IntEnum
 
@@ -34,7 +33,7 @@ class Fighter:
         self.bad_losses = roster.bad_losses
         self.weeks_out = 0
         self.condition = Condition.CLEAR
-        self.stats: Counter[str] = Counter()
+        self.stats = {"points": 0, "kick_outs": 0, "finishers": 0, "eliminations": 0}
         owned = [quality for quality in QUALITIES if quality in roster.qualities]
         self.early = [quality for quality in owned if roster.qualities[quality] != "late"]
         self.late = [quality for quality in owned if roster.qualities[quality] != "early"]
@@ -63,11 +62,11 @@ class Corner:
         self.lead = 0  # in a royale, the damage die
         self.round = 0
         self.card: Card | None = None  # this round's
-        self._track = track
+        self._late_from, self._last_space = track.late_from, track.finisher_at
 
     @property
     def active(self) -> list[Quality]:
-        return self.legal.late if self.space >= self._track.late_from else self.legal.early
+        return self.legal.late if self.space >= self._late_from else self.legal.early
 
     @property
     def grudge(self) -> int:
@@ -77,13 +76,17 @@ class Corner:
     def names(self) -> tuple[str, ...]:
         return tuple(fighter.name for fighter in self.fighters)
 
+    @property
+    def injured(self) -> int:
+        return sum(fighter.weeks_out > 0 for fighter in self.fighters)
+
     def advance(self, points: int) -> None:
-        self.space = min(self.space + points, self._track.finisher_at)
+        self.space = min(self.space + points, self._last_space)
         self.legal.stats["points"] += points
 
     def suffer(self, condition: Condition) -> None:
-        if self.card != "Turn It On":
-            self.legal.condition = max(self.legal.condition, condition)
+        if self.card != "Turn It On" and condition > self.legal.condition:
+            self.legal.condition = condition
 
     def tag_out(self) -> None:
         self.legal.condition = Condition.CLEAR

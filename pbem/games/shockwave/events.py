@@ -33,6 +33,12 @@ class Bell(Moment):
 
 
 @dataclass(frozen=True, slots=True)
+class Discard(Moment):
+    wrestler: str
+    card: str
+
+
+@dataclass(frozen=True, slots=True)
 class CardPlayed(Moment):
     round: int
     wrestler: str

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import ClassVar
 
 from pbem.engine.computer import Strength
@@ -10,6 +11,7 @@ from pbem.engine.events import Event, Record
 from pbem.engine.game import SignUp
 from pbem.engine.match import Match, Result, Stat, StatLine
 from pbem.engine.reading import Line, Problem, Reading
+from pbem.engine.study import Study
 from pbem.engine.tables import Table
 from pbem.engine.wrestling.game import FINISHES, WrestlingGame
 from pbem.engine.wrestling.hindsight import LinesUsed
@@ -18,12 +20,15 @@ from pbem.games.shockwave import career, computer, hindsight, sheets, tactics
 from pbem.games.shockwave.bout import Bout
 from pbem.games.shockwave.chronicle import Chronicle
 from pbem.games.shockwave.corner import Corner, Fighter
+from pbem.games.shockwave.designs import DrawingBoard
+from pbem.games.shockwave.guesswork import guess_orders
 from pbem.games.shockwave.kinds import MATCH_KINDS, options_of
 from pbem.games.shockwave.ring import Decision, Ring
 from pbem.games.shockwave.roster import Wrestler
 from pbem.games.shockwave.royale import OVER_THE_TOP, Royale
 from pbem.games.shockwave.rules import Rules
 from pbem.games.shockwave.sign_up import read_sign_up
+from pbem.games.shockwave.studies import studies
 from pbem.games.shockwave.tag_match import FourWay, SinglesFourWay, TagMatch
 
 _RINGS: dict[str, type[Ring]] = {
@@ -51,6 +56,7 @@ class Shockwave(WrestlingGame[Rules, Wrestler]):
         **{name: FINISHES[name] for name in ("pinfall", "finisher", "countout", "dq", "draw")},
         OVER_THE_TOP: "elimination",
     }
+    risks: ClassVar[Mapping[str, str]] = {"injured": "an injury"}
 
     rules_type = Rules
     roster_type = Wrestler
@@ -85,6 +91,7 @@ class Shockwave(WrestlingGame[Rules, Wrestler]):
             winner=decision.winner.side if decision else None,
             length=ring.rounds,
             finish=decision.finish if decision else "draw",
+            tallies={"injured": [corner.injured for corner in corners]},
         )
         if not log:
             return result
@@ -119,13 +126,23 @@ class Shockwave(WrestlingGame[Rules, Wrestler]):
     def scout(self, name: str, roster: Wrestler, seen: Sequence[Sequence[Record]]) -> list[str]:
         return hindsight.scout(name, roster, seen)
 
+    def guess_orders(self, name: str, roster: Wrestler, seen: Sequence[Sequence[Record]]) -> str:
+        return guess_orders(name, seen, self.rules) or super().guess_orders(name, roster, seen)
+
     def invent_sign_up(self, dice: Dice, strength: Strength = Strength.REGULAR) -> str:
-        return computer.invent_sign_up(self.rules, dice)
+        return computer.invent_sign_up(self._drawing_board, dice, strength)
 
     def invent_orders(
         self, roster: Wrestler, dice: Dice, strength: Strength = Strength.REGULAR
     ) -> str:
-        return computer.invent_orders(roster, self.rules, dice)
+        return computer.invent_orders(roster, self.rules, dice, strength)
+
+    def studies(self) -> list[Study]:
+        return studies(self.rules, self._drawing_board.shortlist)
+
+    @cached_property
+    def _drawing_board(self) -> DrawingBoard:
+        return DrawingBoard(self.rules)
 
     def _settle_royale(
         self, corners: Sequence[Corner], decision: Decision, prize: str, at_big_event: bool
@@ -140,7 +157,7 @@ class Shockwave(WrestlingGame[Rules, Wrestler]):
     ) -> Result[Wrestler]:
         rosters = {f.name: career.roster_after(f, self.rules.career) for f in fighters}
         news = [item for f in fighters for item in career.news(f.name, f.roster, rosters[f.name])]
-        lines = [StatLine(f.name, f.name, {s: f.stats[s] for s in self.stats}) for f in fighters]
+        lines = [StatLine(f.name, f.name, f.stats) for f in fighters]
         bonds = list(log.bonds.values())
         events = [*log.events, *news]
         return replace(result, rosters=rosters, events=events, stat_lines=lines, bonds=bonds)

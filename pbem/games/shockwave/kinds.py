@@ -37,7 +37,7 @@ def options_of(match: Match[Any, Any]) -> dict[str, str]:
     """Every option's value. Refuses a match that doesn't fit its kind."""
     if not (kind := MATCH_KINDS.get(match.kind)):
         raise Refusal(unknown("kind of match", match.kind, MATCH_KINDS))
-    if len(match.sides) not in kind.sides or any(len(s) != kind.side_size for s in match.sides):
+    if len(match.sides) not in kind.sides or {*map(len, match.sides)} != {kind.side_size}:
         fewest, most = kind.sides[0], kind.sides[-1]
         sides = f"{fewest} to {most}" if fewest < most else most
         raise Refusal(f"{kind.title}: give {sides} sides of {counted(kind.side_size, 'wrestler')}.")

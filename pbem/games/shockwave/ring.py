@@ -9,9 +9,10 @@ from pbem.engine.wrestling.strategy import Vocabulary
 from pbem.games.shockwave.charts import CHOSEN, Hit, read_charts
 from pbem.games.shockwave.chronicle import Chronicle
 from pbem.games.shockwave.corner import Condition, Corner, Fighter
-from pbem.games.shockwave.rules import WILD, WILD_SINGLES, Highlight, Rules
+from pbem.games.shockwave.rules import WILD, WILD_SINGLES, Card, Highlight, Rules
 
 _CONDITIONS = {"stunned": Condition.STUNNED, "staggered": Condition.STAGGERED}
+_SEIZE: Card = "Seize the Moment"
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +71,7 @@ class Ring(ABC):
 
     def choose_reel(self, actor: Corner) -> tuple[str, Fighter | None]:
         """The table that the Heat chart leads to, and any wrestler who stands in as manager."""
-        reel = self.dice.pick(self.rules.charts.highlights[self._two_dice()])
+        reel = self.dice.pick(self.rules.charts.highlights[self.dice.d(6) + self.dice.d(6)])
         return self.wild_cards if reel == WILD else reel, None
 
     def square_up(self, one: Corner, other: Corner) -> None:
@@ -91,10 +92,10 @@ class Ring(ABC):
         return one if ours > theirs else other
 
     def _roll_initiative(self, one: Corner, other: Corner) -> Corner:
-        seizing = [corner for corner in (one, other) if corner.card == "Seize the Moment"]
-        rolls = [] if len(seizing) == 1 else self.dice.roll(2, 6)
+        one_seizes, other_seizes = one.card == _SEIZE, other.card == _SEIZE
+        rolls = (self.dice.d(6), self.dice.d(6)) if one_seizes == other_seizes else ()
         if not rolls:
-            first = seizing[0]
+            first = one if one_seizes else other
         elif rolls[0] != rolls[1]:
             first = one if rolls[0] > rolls[1] else other
         elif self._had_initiative and self._had_initiative in (one, other):
@@ -107,8 +108,11 @@ class Ring(ABC):
 
     def _take_turn(self, attacker: Corner) -> None:
         condition, attacker.legal.condition = attacker.legal.condition, Condition.CLEAR
-        physical = None if condition else self._roll_chart(attacker, "Physical")
-        heat = None if condition is Condition.STAGGERED else self._roll_chart(attacker, "Heat")
+        physical = (
+            None if condition else self._roll(attacker, "Choice Physical", "Nullify Physical")
+        )
+        is_staggered = condition is Condition.STAGGERED
+        heat = None if is_staggered else self._roll(attacker, "Choice Heat", "Nullify Heat")
         hit = read_charts(self.rules.charts, attacker, physical, heat, self.is_behind(attacker))
         if self.log:
             self.log.turn(attacker, condition, physical, heat)
@@ -120,10 +124,11 @@ class Ring(ABC):
             big_trouble = self._land(attacker, hit) if hit else False
             self.follow_up(attacker, big_trouble=big_trouble)
 
-    def _roll_chart(self, attacker: Corner, chart: str) -> int | None:
-        if attacker.opponent.card == f"Nullify {chart}":
+    def _roll(self, attacker: Corner, choice: Card, nullify: Card) -> int | None:
+        """2d6 on the chart that these two cards act on."""
+        if attacker.opponent.card == nullify:
             return None
-        return CHOSEN if attacker.card == f"Choice {chart}" else self._two_dice()
+        return CHOSEN if attacker.card == choice else self.dice.d(6) + self.dice.d(6)
 
     def _land(self, attacker: Corner, hit: Hit) -> bool:
         """Whether the defender is in big trouble."""
@@ -166,9 +171,6 @@ class Ring(ABC):
                 self.decision = Decision(subject, other, "pinfall", highlight.interference)
             case "dq" | "countout":
                 self.decision = Decision(other, subject, highlight.effect, highlight.interference)
-
-    def _two_dice(self) -> int:
-        return self.dice.d(6) + self.dice.d(6)
 
 
 def _change_the_wrestler(highlight: Highlight, subject: Corner) -> None:

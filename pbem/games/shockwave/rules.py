@@ -49,6 +49,7 @@ Effect = Literal[
 PHYSICAL: tuple[Physical, ...] = get_args(Physical)
 HEAT: tuple[Heat, ...] = get_args(Heat)
 QUALITIES: tuple[Quality, ...] = get_args(Quality)
+TIMINGS: tuple[Timing, ...] = get_args(Timing)
 GRADES: tuple[Grade, ...] = get_args(Grade)
 CARDS: tuple[Card, ...] = get_args(Card)
 COLUMNS: tuple[Column, ...] = get_args(Column)
@@ -197,15 +198,15 @@ class Rules(Strict):
     builds: dict[str, Build] = Field(min_length=1)
     career: Career
 
-    @model_validator(mode="after")
-    def _builds_are_legal(self) -> Self:
-        for name, build in self.builds.items():
-            spent = self.sign_up.spent(build.qualities, build.worth)
-            if spent > self.sign_up.points:
-                raise ValueError(f"builds.{name} costs {spent}, more than sign_up.points")
-            if build.worth > self.sign_up.best_specialty:
-                raise ValueError(f"builds.{name}.worth is above sign_up.best_specialty")
-        return self
+    def build(self, name: str) -> Build:
+        """Where a house rule makes it too dear, it loses worth and then its cheapest qualities."""
+        build, sign_up = self.builds[name], self.sign_up
+        owned = {one: build.qualities[one] for one in QUALITIES if one in build.qualities}
+        while (left := sign_up.points - sign_up.spent(owned, 0)) < 1:
+            prices = {one: sign_up.cost_of(one, when) for one, when in owned.items()}
+            del owned[min(filter(prices.get, prices), key=prices.__getitem__)]
+        worth = min(build.worth, sign_up.best_specialty, left)
+        return build.model_copy(update={"qualities": owned, "worth": worth})
 
     @model_validator(mode="after")
     def _reels_exist(self) -> Self:

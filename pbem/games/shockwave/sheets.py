@@ -59,9 +59,10 @@ def reference(rules: Rules) -> list[Table]:
 
 
 def _builds(rules: Rules) -> Table:
+    builds = {name: rules.build(name) for name in sorted(rules.builds)}
     rows: list[list[str | int]] = [
         [name, build.persona, written(build.qualities), build.worth]
-        for name, build in sorted(rules.builds.items())
+        for name, build in builds.items()
     ]
     return Table("Builds", ["Build", "Persona", "Qualities", "Specialty"], rows)
 
@@ -123,7 +124,11 @@ def _cards(rules: Rules) -> Table:
     rows: list[list[str | int]] = [
         [card, rules.cards.deck.get(card, 0), _CARD_EFFECTS[card]] for card in CARDS
     ]
-    note = "" if rules.tactics else "This league plays without cards."
+    note = ""
+    if not rules.tactics:
+        note = "This league plays without cards."
+    elif discards := rules.cards.discards:
+        note = f"DISCARD swaps up to {counted(discards, 'card')} each round, before you play."
     return Table("Tactics cards", ["Card", "Copies", "Effect"], rows, note)
 
 

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from typing import get_args
 
 from pbem.engine.game import SignUp
 from pbem.engine.reading import Line, Reading, closest, fault_in_name, listed, unknown
 from pbem.engine.wrestling.forms import Entry, Form
 from pbem.engine.wrestling.sign_up import PERSONAS, Word, read_wrestlers, word_meant
 from pbem.games.shockwave.roster import Wrestler
-from pbem.games.shockwave.rules import GRADES, QUALITIES, Quality, Rules, Timing
+from pbem.games.shockwave.rules import GRADES, QUALITIES, TIMINGS, Quality, Rules, Timing
 
 SignUps = Reading[list[SignUp[Wrestler]]]
 
@@ -20,8 +19,7 @@ _EXAMPLES = {
     "FINISHER": "The Foundry",
 }
 _KEYS = ["BUILD", *_EXAMPLES, "GRADE"]
-_TIMINGS: tuple[Timing, ...] = get_args(Timing)
-_QUALITY_WORDS = [*QUALITIES, *_TIMINGS, "and", "none"]
+_QUALITY_WORDS = [*QUALITIES, *TIMINGS, "and", "none"]
 _BRITISH_KEY = re.compile(r"^(\W{0,9})speciality", re.IGNORECASE)
 _WORD = re.compile(r"\w+")
 _WORTH = re.compile(  # a bare number at the end of a name, as in "Area 51", is no worth
@@ -57,7 +55,8 @@ class _FormReader:
 
     def read(self, trial: bool) -> Wrestler | None:
         entries, rules = self._form.entries, self._rules
-        build = rules.builds.get(self._one_of("BUILD", sorted(rules.builds)) or "")
+        named = self._one_of("BUILD", sorted(rules.builds))
+        build = rules.build(named) if named else None
         self._check_keys(trial)
         persona = self._one_of("PERSONA", PERSONAS) or (build.persona if build else None)
         grade = (self._one_of("GRADE", GRADES) if trial else None) or rules.sign_up.grade
@@ -104,7 +103,7 @@ class _FormReader:
             self._error(entry.line, f"List some qualities from {listed(QUALITIES)}, or say none.")
         for item in re.split(r"[,;/&+]|\band\b", entry.text, flags=re.IGNORECASE):
             words = [word for word in _WORD.findall(item) if word.lower() != "none"]
-            if len(words) == 2 and word_meant(words[0], _TIMINGS):
+            if len(words) == 2 and word_meant(words[0], TIMINGS):
                 words.reverse()
             self._add_qualities(words, qualities, entry.line)
         return qualities
@@ -116,8 +115,8 @@ class _FormReader:
                 if quality in qualities:
                     self._error(line, f"{quality} is listed twice. Keep one.")
                 qualities[quality], untimed = "always", quality
-            elif not (timing := word_meant(word, _TIMINGS)):
-                choices = _TIMINGS if place and closest(word, _TIMINGS) else QUALITIES
+            elif not (timing := word_meant(word, TIMINGS)):
+                choices = TIMINGS if place and closest(word, TIMINGS) else QUALITIES
                 self._error(line, unknown("quality", word, choices))
                 return
             elif untimed:

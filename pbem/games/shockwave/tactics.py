@@ -1,9 +1,10 @@
 """The tactics deck, the words of a strategy, and how a strategy picks a card."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from math import floor
 
 from pbem.engine.dice import Dice
-from pbem.engine.wrestling.strategy import Fact, Key, Playbook, Vocabulary
+from pbem.engine.wrestling.strategy import Choice, Fact, Key, Vocabulary
 from pbem.games.shockwave.corner import Corner
 from pbem.games.shockwave.rules import CARDS, Card, Cards, Rules
 
@@ -27,43 +28,72 @@ def vocabulary(rules: Rules) -> Vocabulary[Corner]:
         "PLAY": "Cards to play, best first",
         "KEEP": "Cards to hold back if no line decides",
     }
+    switched_off = {}
     if rules.cards.discards:
         meanings["DISCARD"] = "Cards to swap for new ones before playing"
-    keys = {name: Key((), meaning, CARDS, is_list=True) for name, meaning in meanings.items()}
-    return Vocabulary(facts, keys, exclusive=[("ahead", "behind", "tied")], falls_through=True)
+    else:
+        switched_off["DISCARD"] = "This league plays without discards. Remove DISCARD, or use KEEP."
+    return Vocabulary(
+        facts,
+        {name: Key((), meaning, CARDS, is_list=True) for name, meaning in meanings.items()},
+        exclusive=[("ahead", "behind", "tied")],
+        falls_through=True,
+        switched_off=switched_off,
+    )
+
+
+def within_reach(rules: Rules) -> int:
+    """The space from which one good hit brings a pin attempt."""
+    best_hit = max(reaction.points for reaction in rules.reactions.values())
+    return max(rules.track.pin_from - best_hit, 0)
 
 
 class Hand:
-    """One side's cards."""
+    """One side's cards. `lines` are those of its strategy that hold this round."""
 
     def __init__(self, cards: Cards, dice: Dice) -> None:
         self._dice = dice
         self._discards_a_round = cards.discards
-        self._deck = dice.shuffled(card for card in CARDS for _ in range(cards.deck.get(card, 0)))
+        self._deck: list[Card] = []
+        for card in CARDS:
+            self._deck += [card] * cards.deck.get(card, 0)
         self._used: list[Card] = []
-        self.held = [self._deck.pop() for _ in range(cards.hand)]  # oldest first
+        self.held = [self._draw() for _ in range(cards.hand)]  # oldest first
 
-    def play(self, playbook: Playbook[Corner], corner: Corner) -> tuple[Card, str]:
+    def discard(self, lines: Sequence[Choice]) -> list[Card]:
+        thrown: list[Card] = []
+        while len(thrown) < self._discards_a_round and (found := self._named("DISCARD", lines)):
+            thrown.append(self._swap(found[0]))
+        return thrown
+
+    def play(self, lines: Sequence[Choice]) -> tuple[Card, str]:
         """The card, and the label of the line that chose it, if one did."""
-        lines = list(playbook.holding(corner))
-        for _ in range(self._discards_a_round):
-            unwanted = [card for line in lines for card in line.own.get("DISCARD", ())]
-            if card := _first(unwanted, self.held.__contains__):
-                self._swap(card)
+        if found := self._named("PLAY", lines):
+            return self._swap(found[0]), found[1]
+        kept: tuple[Card, ...] = ()
         for line in lines:
-            if card := _first(line.own.get("PLAY", ()), self.held.__contains__):
-                return self._swap(card), line.label
-        kept = [card for line in lines for card in line.own.get("KEEP", ())]
-        return self._swap(_first(self.held, lambda card: card not in kept) or self.held[0]), ""
+            kept += line.own.get("KEEP", ())
+        for card in self.held:
+            if card not in kept:
+                return self._swap(card), ""
+        return self._swap(self.held[0]), ""
+
+    def _named(self, key: str, lines: Sequence[Choice]) -> tuple[Card, str] | None:
+        """The first card in hand that a line lists under this key, and that line's label."""
+        for line in lines:
+            for card in line.own.get(key, ()):
+                if card in self.held:
+                    return card, line.label
+        return None
 
     def _swap(self, card: Card) -> Card:
         self.held.remove(card)
         self._used.append(card)
-        if not self._deck:
-            self._deck, self._used = self._dice.shuffled(self._used), []
-        self.held.append(self._deck.pop())
+        self.held.append(self._draw())
         return card
 
-
-def _first(cards: Sequence[Card], is_wanted: Callable[[Card], bool]) -> Card | None:
-    return next(filter(is_wanted, cards), None)
+    def _draw(self) -> Card:
+        """Any card of the deck: the same odds as a shuffle, with no roll for those never drawn."""
+        if not self._deck:
+            self._deck, self._used = self._used, []
+        return self._deck.pop(floor(self._dice.random() * len(self._deck)))

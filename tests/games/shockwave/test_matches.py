@@ -99,6 +99,15 @@ def test_recording_changes_nothing_and_tells_the_finish(kind):
         assert winner in [entrant.name for entrant in match.sides[told.winner]]
 
 
+def test_an_unrecorded_match_counts_each_sides_injuries():
+    cruel = house(reels__wild_singles='[{ effect = "injury", on = "rival", text = "Ouch." }]')
+    match = match_of("singles", [marta("Al"), marta("Bo")])
+    told = many(cruel, match, 20, record=True)
+    injured = [[int(not cruel.is_fit(one)) for one in result.rosters.values()] for result in told]
+    assert [result.tallies["injured"] for result in many(cruel, match, 20)] == injured
+    assert [0, 1] in injured
+
+
 def test_a_singles_match_has_three_to_six_turning_points():
     counts = {
         sum(event.weight is Weight.TURNING_POINT for event in result.events)
@@ -149,7 +158,6 @@ def test_a_match_that_does_not_fit_its_kind(match, message):
 @pytest.mark.parametrize(
     ("rules", "message"),
     [
-        ({"sign_up__points": 20}, "builds.brawler costs 24"),
         ({"cards__hand": 21}, "at least 21 cards"),
         ({"track__pin_from": 16}, "can't be above finisher_at"),
         ({"royale__escapes__AAA": 35}, "a royale never ends"),

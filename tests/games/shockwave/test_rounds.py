@@ -1,13 +1,16 @@
 """The charts, the track and the cards, with loaded dice."""
 
+from dataclasses import astuple
+
 import pytest
 
+from pbem.engine.dice import Dice
 from pbem.games.shockwave.bout import Bout, kick_out_target
 from pbem.games.shockwave.charts import CHOSEN, read_charts
 from pbem.games.shockwave.corner import Condition
 from pbem.games.shockwave.rules import GRADES
 from pbem.games.shockwave.tactics import Hand
-from tests.games.shockwave.wrestlers import BARE, GAME, Loaded, house, marta, orders, ring_of
+from tests.games.shockwave.wrestlers import BARE, GAME, house, marta, orders, ring_of
 
 # Dice for Iron Marta, early in a match.
 AL_FIRST, BO_FIRST = (6, 1), (1, 6)
@@ -32,7 +35,8 @@ def hit(physical, heat, *, behind=False, space=0, **changes):
     bout = ring_of(Bout, [[marta("Al", **changes)], [marta("Bo", grudge=1)]], (), BARE)
     bout.square_up(*bout.corners)
     bout.corners[0].space = space
-    return read_charts(GAME.rules.charts, bout.corners[0], physical, heat, behind)
+    found = read_charts(GAME.rules.charts, bout.corners[0], physical, heat, behind)
+    return found and astuple(found)
 
 
 def test_qualities_work_in_their_half_of_the_track():
@@ -183,7 +187,9 @@ def played(strategy, game=GAME):
     corner.space = 5
     bout.hands[corner].held = ["Never Surrender", "Choice Heat", "Nullify Heat"]
     bout.square_up(*bout.corners)
-    return bout.hands[corner].play(bout.playbooks[corner.legal], corner)
+    lines = bout.playbooks[corner.legal].holding(corner)
+    bout.hands[corner].discard(lines)
+    return bout.hands[corner].play(lines)
 
 
 @pytest.mark.parametrize(
@@ -205,13 +211,12 @@ def test_a_strategy_picks_the_card(strategy, choice):
 
 def test_discards_are_a_house_rule():
     assert played("ALWAYS: DISCARD=Never", house(cards__discards=1)) == ("Choice Heat", "")
-    with pytest.raises(AssertionError, match="Unknown key 'DISCARD'"):
+    with pytest.raises(AssertionError, match="plays without discards"):
         orders("ALWAYS: DISCARD=Never")
 
 
 def test_a_hand_goes_through_the_whole_deck_and_then_reshuffles():
-    bout = ring_of(Bout, [[marta("Al")], [marta("Bo")]], (), GAME)
-    corner, hand = bout.corners[0], Hand(GAME.rules.cards, Loaded())
-    cards = [hand.play(bout.playbooks[corner.legal], corner)[0] for _ in range(45)]
+    hand = Hand(GAME.rules.cards, Dice(1))
+    cards = [hand.play([])[0] for _ in range(45)]
     assert {card: cards[:20].count(card) for card in cards} == GAME.rules.cards.deck
     assert len(hand.held) == 3

@@ -5,10 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pbem.engine.dice import Dice
-from pbem.engine.reading import Reading, lines_of
+from pbem.engine.reading import Reading
 from pbem.games.shockwave.roster import Wrestler
-from tests.games.shockwave.wrestlers import GAME, MARTA, sign_up
+from tests.games.shockwave.wrestlers import BALANCED, GAME, MARTA, house, sign_up
 
 QUALITIES = {"Powerful": "always", "Strong": "always", "Smart": "early", "Favorite": "late"}
 HER_CARD = Wrestler("face", QUALITIES, "Anvil Drop", 3, "The Foundry", "C")
@@ -106,15 +105,36 @@ def test_other_mail_is_no_sign_up():
     assert sign_up("Hello!\nALWAYS: PLAY=Seize\nGrade: 9 teacher") == Reading()
 
 
-def test_computers_write_legal_mail_under_hundreds_of_names():
-    names = set()
-    for seed in range(400):
-        reading = sign_up(GAME.invent_sign_up(Dice(seed)))
-        (new,) = reading.value
-        orders = GAME.read_orders(lines_of(GAME.invent_orders(new.roster, Dice(seed))), new.roster)
-        assert reading.errors == orders.errors == orders.warnings == []
-        names.add(new.name)
-    assert len(names) > 250
+def test_errors_give_the_presets_own_numbers():
+    (error,) = sign_up(MARTA.replace(", 3", ", 4"), BALANCED).errors
+    assert "worth from 1 to 3" in error.message
+    (error,) = sign_up(MARTA.replace(" (late)", ""), BALANCED).errors
+    assert "costs 26 points (Powerful 9, Strong 6, Smart 2, Favorite 6, spec" in error.message
+
+
+@pytest.mark.parametrize("game", [GAME, BALANCED], ids=["classic", "balanced"])
+def test_the_presets_builds_need_no_trimming(game):
+    assert {name: game.rules.build(name) for name in game.rules.builds} == game.rules.builds
+
+
+@pytest.mark.parametrize(
+    ("rules", "lost", "worth"),
+    [
+        ({"sign_up__costs__Mean": 6}, [], 2),
+        ({"sign_up__best_specialty": 3}, [], 3),
+        ({"sign_up__points": 20}, ["Object"], 1),
+        (
+            {"sign_up__points": 1, "sign_up__costs__Mean": 0},
+            ["Powerful", "Heavy", "Object", "Cheat"],
+            1,
+        ),
+    ],
+)
+def test_a_build_is_trimmed_to_fit_a_house_rule(rules, lost, worth):
+    text = "WRESTLER: Al\nBUILD: brawler"
+    usual, trimmed = card(text), card(text, game=house(**rules))
+    assert [one for one in usual.qualities if one not in trimmed.qualities] == lost
+    assert trimmed.worth == worth
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)

@@ -9,7 +9,16 @@ import pytest
 from pbem.engine.dice import Dice
 from pbem.engine.events import Weight
 from pbem.engine.reading import lines_of
-from tests.games.shockwave.wrestlers import GAME, field, house, marta, match_of, orders, sign_up
+from tests.games.shockwave.wrestlers import (
+    BALANCED,
+    GAME,
+    field,
+    house,
+    marta,
+    match_of,
+    orders,
+    sign_up,
+)
 from tests.games.words import check_playthrough, rendered, template_of
 
 MANUAL = Path(__file__).parents[3] / "docs" / "games" / "shockwave.md"
@@ -17,6 +26,7 @@ MANUAL = Path(__file__).parents[3] / "docs" / "games" / "shockwave.md"
 
 COMMENTARY = template_of(GAME, "commentary.toml")
 WORDS = COMMENTARY.pop("words")
+DISCARDER = marta("Al", "ALWAYS: DISCARD=Seize, Turn It On", game=BALANCED)
 
 
 def say(event, dice, phrase=None):
@@ -33,6 +43,7 @@ def events_of_every_sort():
     matches = [match_of(kind) for kind in GAME.match_kinds]
     matches.append(match_of("royale", field(2), options={"final": "singles"}))
     matches.append(match_of("singles", [marta("Al", good_wins=2), marta("Bo", bad_losses=2)]))
+    yield from BALANCED.play(match_of("singles", [DISCARDER, marta("Bo")]), Dice(0)).events
     for game in (GAME, wild, house(track__time_limit=3, track__kick_outs="[20]")):
         for match in matches:
             for seed in range(6 if len(match.sides) > 4 else 25):
@@ -60,17 +71,18 @@ def test_the_move_tables_are_d20s():
     assert left_out == {f"a {move}" for move in [*lifts, "torture rack"]}
 
 
-def test_the_guide_and_the_manual_give_legal_examples():
+@pytest.mark.parametrize("game", [GAME, BALANCED], ids=["classic", "balanced"])
+def test_the_guide_and_the_manual_give_legal_examples(game):
     guide = template_of(GAME, "guide.toml")
     blocks = re.findall(r"```text\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
     examples = [guide["sign_up"], guide["full_sign_up"], guide["orders"], *blocks]
-    assert len(examples) == 6
-    for text in examples:
+    assert len(examples) == 7
+    for text in examples if game is BALANCED else examples[:-1]:  # the last one discards
         is_sign_up = text.startswith("WRESTLER")
-        reading = sign_up(text) if is_sign_up else GAME.read_orders(lines_of(text), None)
+        reading = sign_up(text, game) if is_sign_up else game.read_orders(lines_of(text), None)
         assert reading.value
         assert reading.errors == reading.warnings == []
-    assert all(build in guide["rules"][0] for build in GAME.rules.builds)
+    assert all(build in guide["rules"][0] for build in game.rules.builds)
 
 
 def test_a_receipt():

@@ -23,6 +23,7 @@ def house(**rules):
 
 
 GAME = house()
+BALANCED = Shockwave.from_preset("balanced")
 BARE = house(highlights="false", tactics="false")
 CARDS_ONLY = house(highlights="false")
 
