@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from enum import IntEnum
+from functools import cache
+from types import NoneType
 from typing import Any, ClassVar
 
 PLAY = "play"
 
 Record = Mapping[str, Any]  # an event as it is stored
+
+_PLAIN = frozenset({str, int, float, bool, NoneType})
 
 
 class Weight(IntEnum):
@@ -30,6 +34,7 @@ class Event:
     topic: ClassVar[str] = PLAY
 
     @classmethod
+    @cache
     def kind(cls) -> str:
         return re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
 
@@ -44,7 +49,10 @@ class Event:
 
     def record(self) -> dict[str, Any]:
         """The event as it is stored, exported and handed to templates."""
-        return asdict(self) | {
+        values = {name: getattr(self, name) for name in _field_names(type(self))}
+        if not _PLAIN.issuperset(map(type, values.values())):
+            values = asdict(self)  # which copies deeply, and is slow
+        return values | {
             "kind": self.kind(),
             "variant": self.variant,
             "weight": int(self.weight),
@@ -66,3 +74,8 @@ class TurningPoint(Event):
     @property
     def weight(self) -> Weight:
         return Weight.TURNING_POINT
+
+
+@cache
+def _field_names(kind: type[Event]) -> list[str]:
+    return [field.name for field in fields(kind)]

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
 from typing import Any
 
 from pbem.engine import match as engine
@@ -111,7 +110,8 @@ def _play(
         entrants[by_name[name]].roster = game.dump_roster(roster)
     match.events = [event.record() for event in result.events]
     match.stat_lines = [
-        asdict(line) | {"entrant": by_name[line.entrant]} for line in result.stat_lines
+        {"entrant": by_name[line.entrant], "performer": line.performer, "numbers": {**line.numbers}}
+        for line in result.stat_lines
     ]
     score = None if result.score is None else tuple(result.score)
     allies, foes = (

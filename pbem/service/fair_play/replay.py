@@ -13,7 +13,7 @@ from pbem.service.fair_play.digests import canonical, reordered
 from pbem.service.fair_play.entries import Entry, Opening, PlayedMatch, PlayedRound
 from pbem.service.fair_play.sealing import RESULT, match_entry, rosters_of
 from pbem.service.leagues import competition_of, game_of
-from pbem.service.matches import pass_the_week, play_in_turn, restore_rosters
+from pbem.service.matches import clear_record, pass_the_week, play_in_turn, restore_rosters
 from pbem.store.base import Json
 from pbem.store.leagues import Entrant, League, Seal, Season
 from pbem.store.rounds import Match, Round
@@ -50,10 +50,13 @@ class Replay:
 
     def play(self, entry: PlayedRound) -> None:
         season, rounds = self.season, self.season.rounds
-        earlier = rounds.pop() if rounds and rounds[-1].number == entry.round else None
+        earlier = None
+        if rounds and rounds[-1].number == entry.round:
+            restore_rosters(rounds[-1])
+            earlier = rounds.pop()
         with blamed_on(f"Round {entry.round}"):
             self._check_card(entry, earlier)
-            round_ = self._set_up(entry, earlier)
+            round_ = self._set_up(entry)
             self._play_matches(round_, entry.matches)
             pass_the_week(round_)
             is_as_before = earlier and earlier.played == round_.played  # its next card may stand
@@ -80,9 +83,7 @@ class Replay:
         if not is_right:
             raise Differs(f"Round {entry.round} does not have the pairings that the rules give it.")
 
-    def _set_up(self, entry: PlayedRound, earlier: Round | None) -> Round:
-        if earlier:
-            restore_rosters(earlier)
+    def _set_up(self, entry: PlayedRound) -> Round:
         round_ = Round(number=entry.round, card=entry.card, played_at=_SOME_TIME)
         round_.before = {"rosters": rosters_of(self.season)}
         self.season.rounds.append(round_)
@@ -93,6 +94,7 @@ class Replay:
         recorded = {one.number: one for one in entry.matches}
         for number, fixture in enumerate(entry.card.fixtures, start=1):
             match = Match(number=number, fixture=fixture, corrected_orders={})
+            clear_record(match)
             if given := recorded.get(number):
                 match.forfeited_by, match.corrected_orders = given.forfeited_by, given.orders
             round_.matches.append(match)

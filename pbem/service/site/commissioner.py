@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 from pbem.engine.reading import clip, counted, plain
 from pbem.engine.refusal import Refusal
 from pbem.engine.tables import Table
-from pbem.service import deadlines, rounds, rulings, seasons
+from pbem.service import deadlines, rounds, rulings, seasons, troubled_mail
 from pbem.service.alarms import all_trouble
 from pbem.service.attendance import expected, silent
 from pbem.service.handling import retry_set_aside
@@ -17,11 +17,10 @@ from pbem.service.leagues import log_action
 from pbem.service.office import Desk, Office
 from pbem.service.site.almanac import Almanac
 from pbem.service.site.pages import Page
-from pbem.service.status import WEEK, status_tables
+from pbem.service.status import status_tables
 from pbem.service.table_views import log_table
 from pbem.service.tick import read_the_mail
 from pbem.store.leagues import League, LogEntry
-from pbem.store.mail import Hold, Inbound, Outbound
 
 LONGEST_WORDS = 500
 _MOST_LISTED = 20
@@ -169,20 +168,18 @@ def _heard(desk: Desk, league: League) -> str:
 
 def _troubled_mail(desk: Desk, league: League) -> Table:
     """Who, when and why, and never what a mail says. It covers every league."""
-    session, recently = desk.session, desk.now - 2 * WEEK
     found: list[tuple[datetime, str, str]] = [
         (mail.arrived_at, f"From {mail.sender or 'nobody'}", f"Set aside: {mail.remark}")
-        for mail in session.scalars(select(Inbound).filter_by(state="set aside"))
+        for mail in troubled_mail.set_aside(desk)
     ]
     found += [
         (hold.arrived_at, f"From {who}", f"Held: waits for {hold.waits_for.upper()}")
-        for hold in session.scalars(select(Hold).where(~Hold.released, Hold.arrived_at > recently))
+        for hold in troubled_mail.held(desk)
         for who in [hold.strange_address or hold.person.address]
     ]
-    unsent = select(Outbound).where(Outbound.state != "sent", Outbound.written_at > recently)
     found += [
         (mail.written_at, f"To {mail.address}", f"{mail.state.capitalize()}: {mail.remark}")
-        for mail in session.scalars(unsent.where(Outbound.remark != ""))
+        for mail in troubled_mail.undelivered(desk)
     ]
     zone = league.season.options.zone
     rows = [

@@ -7,6 +7,7 @@ from pbem.league.federation.titles import BELTS
 from pbem.league.knockout import survivors
 from pbem.reports.wording import when
 from pbem.service.federation_views import relations_table, title_history_table, titles_of
+from pbem.service.leaders import season_totals
 from pbem.service.site.almanac import Almanac, Scoreline
 from pbem.service.site.pages import Link, Page
 from pbem.service.table_views import standings_tables
@@ -67,23 +68,17 @@ def schedule(almanac: Almanac) -> Page:
 
 
 def leaders(almanac: Almanac) -> Page:
-    boards = []
+    boards, totals = [], season_totals(almanac.season)
     for key, stat in almanac.game.stats.items():
-        everyone = [
-            (numbers[key], entrant, name)
-            for entrant in almanac.names
-            for name, numbers in almanac.totals_of(entrant).items()
-            if numbers[key] > 0
-        ]
-        best = sorted(everyone, key=lambda row: -row[0])[:LEADERS_SHOWN]
+        best = (+totals[key]).most_common(LEADERS_SHOWN)
         rows = [
             {
-                "place": 1 + sum(other > total for other, *_ in best),
+                "place": 1 + sum(other > total for _, other in best),
                 "who": almanac.link_to_performer(entrant, name),
                 "side": almanac.link_to(entrant),
                 "total": total,
             }
-            for total, entrant, name in best
+            for (name, entrant), total in best
         ]
         boards += [{"stat": stat, "rows": rows}] if rows else []
     return almanac.page("leaders", "Leaders", boards=boards, finished=almanac.season.finished)
