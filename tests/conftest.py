@@ -35,6 +35,7 @@ def pytest_addoption(parser):
         default="sqlite",
         help="where the service and storage tests keep their leagues",
     )
+    parser.addoption("--every-step", action="store_true", help="kill at each step, not at a few")
 
 
 def pytest_configure(config):

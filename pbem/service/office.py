@@ -48,8 +48,16 @@ class Desk:
 
 
 class Office:
-    def __init__(self, home: Path, clock: Clock = real_time, scripts: Path | None = None) -> None:
+    def __init__(
+        self,
+        home: Path,
+        clock: Clock = real_time,
+        scripts: Path | None = None,
+        *,
+        open_later: bool = False,
+    ) -> None:
         """`scripts` is a folder of migrations, in place of our own."""
+        self._scripts = scripts
         self.home = home
         self.clock = clock
         self.settings = load_settings(home)
@@ -67,8 +75,13 @@ class Office:
             nullcontext() if has_many_writers(self.engine) else threading.Lock()
         )
         self._memory = Memory(self.engine)
+        if not open_later:
+            self.open()
+
+    def open(self) -> None:
+        """The first use of the database, which brings its tables up to date."""
         try:
-            bring_up_to_date(self.engine, self._back_up_before_upgrade, scripts)
+            bring_up_to_date(self.engine, self._back_up_before_upgrade, self._scripts)
         except BaseException:
             self.close()
             raise
