@@ -1,0 +1,88 @@
+"""The people, and the letters that they write. Each letter says what it should bring about."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from tests.simulation.provider import LEAGUE
+
+COMMISSIONER = "boss@pbem.example"
+COACHES = [f"{name}@coaches.example" for name in ("ann", "bob", "cat", "dan")]
+
+# The sender, where it is not a coach's own mail system, and what gives the machine away.
+MACHINES = {
+    "holiday reply": (None, "Auto-Submitted: auto-replied"),
+    "old holiday reply": (None, "X-Autoreply: yes"),
+    "bounce": ("mailer-daemon@coaches.example", "X-Failed-Recipients: someone@coaches.example"),
+    "mailing list": (None, "List-Id: <fans.lists.example>"),
+    "newsletter": ("no-reply@shop.example", "Precedence: bulk"),
+}
+
+
+@dataclass(eq=False)
+class Person:
+    address: str
+    mailbox: list = field(default_factory=list)  # what has reached them
+
+    def __repr__(self):
+        return self.address.partition("@")[0]
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """It was made if the league's log gains an entry of the commissioner's with `logged` in it."""
+
+    name: str
+    logged: str
+    typed: str  # as a mail command
+    make: object  # called with a desk and the league
+    entrant: int | None = None
+    mark: tuple | None = None  # of corrected orders
+    coach: Person | None = None  # who goes, or comes
+
+
+@dataclass(eq=False)
+class Letter:
+    what: str
+    coach: Person | None = None  # in whose name it comes, and who is owed its answer
+    proved: bool = False  # it replies, from their own address, to a mail that they were sent
+    genuine: bool = True
+    machine: bool = False
+    mark: tuple | None = None
+    takes_effect: bool = True  # not if it has a mistake, or is only a trial
+    needs_confirm: bool = False
+    releases: "Letter | None" = None
+    answers_for: int = 0  # rounds
+    ready: bool | None = None
+    resigns: bool = False
+    changes_roster: bool = False
+    answer_can_wait: bool = False
+    ruling: Ruling | None = None
+    # How it has fared
+    number: int = 0
+    raw: bytes = b""
+    filed_at: datetime | None = None  # in the league's mailbox
+    acknowledged: bool = False
+    arrival: tuple | None = None  # the time that counts, and then the order of storing
+    state: str = "unseen"
+    answers: list = field(default_factory=list)
+
+    @property
+    def message_id(self):
+        return f"<letter-{self.number}@mail.example>"
+
+    def write(self, sender, text, replying_to=None, *, header="", quoting=False):
+        headers = {"X-Letter": self.number, "From": sender, "To": LEAGUE, "Subject": "Hello"}
+        headers |= {"Message-ID": self.message_id, "Content-Type": "text/plain; charset=utf-8"}
+        if replying_to:
+            headers["In-Reply-To"] = replying_to.message_id
+            headers["Subject"] = f"Re: {replying_to.subject}"
+        if quoting:
+            quote = "\n".join(f"> {line}" for line in replying_to.texts[0].splitlines())
+            text += f"\n\nOn {replying_to.headers['Date']}, {LEAGUE} wrote:\n{quote}"
+        lines = [*(f"{name}: {value}" for name, value in headers.items()), *filter(None, [header])]
+        self.raw = "\r\n".join([*lines, "", *text.splitlines(), ""]).encode()
+        return self
+
+    def __repr__(self):
+        mark = f" {self.mark}" if self.mark else ""
+        return f"letter {self.number} ({self.coach or 'nobody'}: {self.what}{mark})"

@@ -1,0 +1,122 @@
+"""The product under test, with its doors. The servers and a first home serve for every seed."""
+
+import logging
+import os
+import shutil
+import smtplib
+import socket
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import tomli_w
+
+from pbem.demo.servers import HOST
+from pbem.mail.listener import listening
+from pbem.mail.servers import Server
+from pbem.service.clerk import Clerk
+from pbem.service.delivery import send_outbox
+from pbem.service.handling import handle_inbox
+from pbem.service.installing import install
+from pbem.service.intake import take
+from pbem.service.office import Office
+from pbem.service.private_files import DATABASE_FILE, SETTINGS_FILE
+from pbem.service.scrimmages import queue as scrimmages
+from pbem.service.tick import attempt
+from tests.simulation.cast import COMMISSIONER
+from tests.simulation.faults import Crash, DatabaseFaults
+from tests.simulation.provider import LEAGUE, FickleProvider
+from tests.simulation.records import Records
+
+INSTALLED = datetime(2027, 3, 8, 9, tzinfo=UTC)  # clocks change in the weeks that follow
+
+
+class Installation(logging.Handler):
+    """`time` is the true one, which the provider keeps. The server's own clock is `skew` ahead."""
+
+    def __init__(self, folder, provider, port):
+        super().__init__()
+        self.provider, self.log = provider, []
+        self._first_home, self._home, self._port = folder / "first", folder / "home", port
+        install(self._first_home, lambda: INSTALLED, LEAGUE, COMMISSIONER)
+
+    def clock(self):
+        return self.time + self.skew
+
+    @contextmanager
+    def afresh(self, *, with_imap, plus_addressing):
+        self.time, self.skew = INSTALLED, timedelta(0)
+        self.provider.start_afresh()
+        self.log.clear()
+        shutil.rmtree(self._home, ignore_errors=True)
+        shutil.copytree(self._first_home, self._home)
+        settings = {"address": LEAGUE, "commissioner": COMMISSIONER}
+        settings |= {"smtp_url": self.provider.smtp_url, "plus_addressing": plus_addressing}
+        settings |= {"imap_url": self.provider.imap_url} if with_imap else {}
+        (self._home / SETTINGS_FILE).write_text(tomli_w.dumps(settings), "utf-8")
+        self.records = Records(self._home / DATABASE_FILE, self.clock)
+        self.faults = DatabaseFaults(self._home / DATABASE_FILE)
+        self._start()
+        try:
+            yield
+        finally:
+            for part in (self.faults, self.records, self.office):
+                part.close()
+
+    def restart(self):
+        self.office.close()
+        self._start()
+
+    def pipe(self, raw):
+        take(self.office, raw, "pipe")
+        return True
+
+    def listener(self, raw):
+        """Whether it said 250."""
+        with smtplib.SMTP(HOST, self._port, "phone.example") as smtp:
+            try:
+                smtp.sendmail("someone@mail.example", [LEAGUE], raw)
+            except smtplib.SMTPDataError:
+                return False
+        return True
+
+    def answer(self):
+        handle_inbox(self.office)
+        scrimmages.play_scrimmages(self.office)
+        attempt(send_outbox, self.office)
+
+    def keep(self, raw, recipient):
+        """The clerk's thread is not started, so that a seed settles the order of events."""
+        try:
+            Clerk(self.office).keep(raw, recipient)
+        except Crash:
+            raise ConnectionAbortedError from None
+
+    def emit(self, record):
+        self.log.append((record.levelno, self.format(record)))
+
+    def _start(self):
+        self.office = Office(self._home, self.clock)
+        self.records.watch(self.office.engine)
+        self.faults.watch(self.office.engine)
+
+
+@contextmanager
+def running_installation():
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory()))
+        environment = {key: os.environ[key] for key in os.environ if not key.startswith("PBEM_")}
+        stack.enter_context(patch.dict(os.environ, environment, clear=True))
+        stack.enter_context(patch.object(scrimmages, "SECONDS_OF_PLAY", 0))  # the fewest matches
+        with socket.create_server((HOST, 0)) as spare:
+            port = spare.getsockname()[1]
+        installation = Installation(folder, stack.enter_context(FickleProvider()), port)
+        door = Server.from_url(f"smtp://{HOST}:{port}", "listen_url", ("smtp", "lmtp"))
+        stack.enter_context(listening(door, LEAGUE, installation.keep))
+        log = logging.getLogger("pbem")
+        stack.enter_context(patch.multiple(log, handlers=[installation], propagate=False))
+        stack.callback(log.setLevel, log.level)
+        log.setLevel(logging.DEBUG)
+        yield installation

@@ -1,0 +1,216 @@
+"""What must always hold. Each check is given the model and one commit, or the end of a step."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass, field
+from zoneinfo import ZoneInfo
+
+from tests.simulation.cast import COMMISSIONER, MACHINES
+from tests.simulation.records import Moment
+
+HANDLED_ONCE = "1. A message is acknowledged only once committed, and handled once"
+HARMLESS = "2. A bad message harms no orders, and blocks no other mail"
+WHOLE_ROUNDS = "3. A round is played once, wholly or not at all"
+IN_TIME = "4. Orders that arrived in time count"
+SECRET = "5. Nobody sees another coach's unplayed orders"
+NO_MACHINES = "6. We never answer a machine"
+DEADLINES = "7. Deadlines are in the database, and a tick is safe at any time"
+NO_TROUBLE = "Nothing fails without a cause"
+ANSWERED = "Every coach's mail gets an answer"
+DELIVERED = "Every mail arrives"
+VERIFIED = "The finished season verifies"
+
+
+class Broken(Exception):
+    def __init__(self, invariant, how):
+        super().__init__(f"{invariant}: {how}")
+        self.invariant = invariant
+
+
+def require(holds, invariant, how):
+    if not holds:
+        raise Broken(invariant, how)
+
+
+@dataclass
+class Commit:
+    before: Moment
+    after: Moment
+    handled: list = field(default_factory=list)  # letters
+    rulings: list = field(default_factory=list)  # their names
+
+    @property
+    def played(self):
+        """The rounds that it played, for the first time or after an undo."""
+        return self.after.played[len(self.before.played) :]
+
+
+def review(model, marks, before, after, ruling=None):
+    """Bring the model up to date with one commit, and hold the product to it."""
+    commit = Commit(before, after)
+    asked = [ruling]
+    for letter in _newly_handled(model, commit):
+        commit.handled.append(letter)
+        asked.append(model.take(letter, before))
+    logged = " ".join(text for actor, text in after.new_log if "commissioner" in actor)
+    for made in [one for one in asked if one and one.logged in logged]:
+        model.follow(made, after)
+        commit.rulings.append(made.name)
+    rounds_are_whole(model, commit)
+    rounds_wait_their_time(model, commit)
+    the_right_orders_are_played(model, marks, commit)
+    deadlines_stay_put(model, commit)
+    mail_is_proper(model, marks, commit)
+    return commit
+
+
+def _newly_handled(model, commit):
+    was = {row.id: row.state for row in commit.before.inbox}
+    stored = Counter(row.letter for row in commit.after.inbox)
+    require(set(stored.values()) <= {1}, HANDLED_ONCE, "a letter was stored twice")
+    require(was.keys() <= {row.id for row in commit.after.inbox}, HANDLED_ONCE, "mail has gone")
+    handled = []
+    for row in commit.after.inbox:
+        letter, now = model.letters[row.letter], commit.after.now
+        if row.id not in was:
+            due = min(letter.filed_at, now) if row.door == "imap" else now
+            require(row.arrived_at == due, IN_TIME, f"{letter} is dated {row.arrived_at}")
+            letter.arrival = (due, row.id)
+        if row.state != was.get(row.id):
+            require(was.get(row.id) != "handled", HANDLED_ONCE, f"{letter} is {row.state} again")
+            letter.state = row.state
+            handled += [letter] * (row.state == "handled")
+    return sorted(handled, key=lambda letter: letter.arrival)
+
+
+def rounds_are_whole(model, commit):
+    before, after, rulings = commit.before, commit.after, {*commit.rulings}
+    is_redone = bool(rulings & {"replay", "forfeit"}) and any(
+        "No result changed" in text or "came out differently" in text for _, text in after.new_log
+    )
+    kept = len(before.played) - bool("undo" in rulings or is_redone)
+    require(after.played[:kept] == before.played[:kept], WHOLE_ROUNDS, "a played round changed")
+    require(len(commit.played) <= 1, WHOLE_ROUNDS, "two rounds were played at once")
+    is_asked = any(letter.changes_roster for letter in commit.handled)
+    if before.rounds and not (commit.played or is_redone or is_asked or "undo" in rulings):
+        require(after.rosters == before.rosters, WHOLE_ROUNDS, "a roster changed between rounds")
+    for match in after.open_round.matches if after.open_round else []:
+        require(not match.outcome, WHOLE_ROUNDS, "an open round has a result")
+    for round_ in commit.played:
+        unplayed = [json.loads(one.fixture) for one in round_.matches if not one.outcome]
+        is_whole = all(fixture["wins_needed"] > 1 for fixture in unplayed)
+        require(is_whole, WHOLE_ROUNDS, f"round {round_.number} lacks a result")
+        first = model.first_played.setdefault(round_.number, round_)
+        if first and _forfeits(first) == _forfeits(round_):
+            is_same = [m.outcome for m in first.matches] == [m.outcome for m in round_.matches]
+            require(is_same, WHOLE_ROUNDS, f"round {round_.number} was rolled again")
+    reports = sorted(mail.to for mail in after.new_mail if mail.kind == "report")
+    readers = sorted(coach.address for coach in model.coaches if commit.played or is_redone)
+    require(reports == readers, WHOLE_ROUNDS, f"reports went to {reports}, and not {readers}")
+
+
+def rounds_wait_their_time(model, commit):
+    if not commit.played or "run" in commit.rulings:
+        return
+    (round_,), now = commit.played, commit.after.now
+    require(not commit.before.paused, DEADLINES, "a paused league played")
+    if now < model.cutoff(round_):
+        playing = [model.coach_of[one] for one in round_.entrants if one in model.coach_of]
+        present = {one for one in playing if not model.may_be_absent(one, round_.number)}
+        is_agreed = model.options["play_early"] and present <= model.ready[round_.number]
+        require(is_agreed, DEADLINES, f"round {round_.number} was played early")
+        return
+    for letter in model.letters:
+        arrived_at = letter.arrival[0] if letter.arrival else letter.filed_at
+        if arrived_at and arrived_at <= model.cutoff(round_) and letter.state in ("unseen", "new"):
+            require(not is_owed(model, letter), IN_TIME, f"the round didn't wait for {letter}")
+
+
+def the_right_orders_are_played(model, marks, commit):
+    for round_ in commit.after.played:
+        if round_ in commit.before.played:
+            continue
+        if round_.number not in model.allowed:
+            model.close(round_, commit.before)
+        for given in (one for match in round_.matches for one in json.loads(match.inputs)):
+            found = marks.found_in(json.dumps(given["orders"]))
+            allowed = model.allowed[round_.number][given["entrant"]]
+            how = f"{given['name']} played {found} in round {round_.number}, not one of {allowed}"
+            require(found in allowed, IN_TIME, how)
+            model.public |= found
+
+
+def deadlines_stay_put(model, commit):
+    old, new = commit.before.open_round, commit.after.open_round
+    if not new or (old and (old.number, old.deadline) == (new.number, new.deadline)):
+        return
+    is_another = not old or old.number != new.number
+    is_moved = {"extend", "resume"} & {*commit.rulings}
+    require(is_another or is_moved, DEADLINES, "the deadline moved by itself")
+    require(new.deadline > commit.after.now, DEADLINES, f"{new.deadline} is in the past")
+    if "extend" not in commit.rulings:
+        local = new.deadline.astimezone(ZoneInfo(model.options["timezone"]))
+        slots = model.options["deadline"].split(", ")
+        require(f"{local:%a %H:%M}".lower() in slots, DEADLINES, f"{local} is not one of {slots}")
+
+
+def mail_is_proper(model, marks, commit):
+    letters = {letter.message_id: letter for letter in model.letters}
+    only_machines = commit.handled and all(letter.machine for letter in commit.handled)
+    for mail in commit.after.new_mail:
+        model.mails[mail.message_id] = mail
+        keeps_secrets(model, marks, " ".join([mail.subject, *mail.texts]), mail, mail.to)
+        is_to_a_machine = mail.to in [sender for sender, _ in MACHINES.values()]
+        is_a_reaction = only_machines and mail.to != COMMISSIONER
+        require(not is_to_a_machine and not is_a_reaction, NO_MACHINES, f"{mail} was written")
+        require(mail.headers["Auto-Submitted"], NO_MACHINES, f"machines would answer {mail}")
+        if letter := letters.get(mail.answers):
+            require(not letter.machine, NO_MACHINES, f"{letter} got {mail}")
+            if letter.state != "set aside":
+                letter.answers.append(mail)
+            require(len(letter.answers) <= 1, HANDLED_ONCE, f"{letter} got {letter.answers}")
+        if mail.kind == "reminder":
+            occasion = (mail.to, commit.after.open_round.number, commit.after.open_round.deadline)
+            require(occasion not in model.reminded, DEADLINES, f"{mail} was written twice")
+            model.reminded.add(occasion)
+    if "undo" in commit.rulings:
+        model.reminded.clear()
+    for letter in commit.handled:
+        if not letter.answer_can_wait:
+            is_answered(model, letter)
+
+
+def is_answered(model, letter):
+    if letter.genuine and is_owed(model, letter):
+        readers = [mail.to for mail in letter.answers]
+        require(readers == [letter.coach.address], ANSWERED, f"{letter} got {letter.answers}")
+
+
+def keeps_secrets(model, marks, text, where, reader=None):
+    for mark in marks.found_in(text) - model.public:
+        author = model.authors.get(mark)
+        require(not author or reader == author.address, SECRET, f"{where} shows {author}'s {mark}")
+
+
+def acknowledged_mail_is_kept(model):
+    for letter in model.letters:
+        require(letter.arrival or not letter.acknowledged, HANDLED_ONCE, f"{letter} was lost")
+
+
+def nothing_is_overdue(model, before, after, now):
+    """After a tick that met no trouble."""
+    for letter in model.letters:
+        is_missed = letter.state == "unseen" and letter.filed_at and is_owed(model, letter)
+        require(not is_missed, HANDLED_ONCE, f"{letter} was left in the mailbox")
+        require(letter.state != "new", HARMLESS, f"{letter} is still waiting")
+    if (round_ := after.open_round) and round_ == before.open_round and not after.paused:
+        require(now < model.cutoff(round_), DEADLINES, f"round {round_.number} is overdue")
+
+
+def is_owed(model, letter):
+    """Whether the server has to take notice of it."""
+    return model.is_known(letter.coach) and not letter.machine
+
+
+def _forfeits(round_):
+    return [match.forfeited_by for match in round_.matches]

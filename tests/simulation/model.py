@@ -1,0 +1,120 @@
+"""What ought to be so, worked out from the letters that were written and the rulings made.
+
+It takes from the product only the order of events, and the cards that were drawn.
+"""
+
+from collections import Counter, defaultdict
+from datetime import timedelta
+
+from tests.simulation.cast import COMMISSIONER, Person
+
+
+class Model:
+    def __init__(self, options):
+        self.options = options
+        self.commissioner = Person(COMMISSIONER)
+        self.people = {COMMISSIONER: self.commissioner}
+        self.letters = []
+        self.mails = {}  # all that the server has written, by Message-ID
+        self.coach_of = {}  # by entrant; the computer's are not here
+        self.authors = {}  # by mark
+        self.public = set()  # marks that have been played
+        self.orders = defaultdict(list)  # by entrant: each version's arrival and mark
+        self.heard = defaultdict(set)  # by round: who has answered for it
+        self.ready = defaultdict(set)  # by round
+        self.silent_for = Counter()  # rounds in a row, by coach
+        self.first_played = {}  # by round
+        self.allowed = {}  # by round and entrant: the marks that may be played
+        self.reminded = set()
+        self._granted = set()  # letters
+
+    def person(self, address):
+        return self.people.setdefault(address, Person(address))
+
+    @property
+    def coaches(self):
+        return list(dict.fromkeys(self.coach_of.values()))
+
+    def entrants_of(self, coach):
+        return [entrant for entrant, theirs in self.coach_of.items() if theirs is coach]
+
+    def is_known(self, person):
+        return person is self.commissioner or person in self.coaches
+
+    def cutoff(self, round_):
+        return round_.deadline + timedelta(minutes=self.options["grace_minutes"])
+
+    def in_force(self, entrant, by=None):
+        """The mark of the last orders to arrive, as a set; an empty one if there were none."""
+        versions = [one for one in self.orders[entrant] if not by or one[0][0] <= by]
+        return {max(versions)[1]} if versions else set()
+
+    def may_be_absent(self, coach, number):
+        """Nobody is, in a round that they have answered for."""
+        is_quiet = 0 < self.options["silent_rounds"] <= self.silent_for[coach]
+        return is_quiet and coach not in self.heard[number]
+
+    def take(self, letter, moment):
+        """A letter is handled, with the league as it is at `moment`. Returns any ruling in it."""
+        if not self.is_known(letter.coach) or not letter.proved or letter.machine:
+            return None
+        request = letter.releases or letter
+        if letter.needs_confirm or request in self._granted:
+            return None
+        self._granted.add(request)
+        if request.takes_effect:
+            self._grant(request, moment)
+        return request.ruling
+
+    def follow(self, ruling, moment):
+        """A ruling has been made, and the league is now as at `moment`."""
+        if ruling.name == "remove":
+            self._dismiss(ruling.coach)
+        elif ruling.name == "replace":
+            self.coach_of[ruling.entrant] = ruling.coach
+            self.orders[ruling.entrant].clear()
+        elif ruling.mark:
+            round_ = moment.open_round if ruling.name == "correct" else moment.played[-1]
+            allowed = self.allowed[round_.number]
+            if ruling.name == "correct":
+                allowed[ruling.entrant] = [{ruling.mark}]
+            else:
+                allowed[ruling.entrant].append({ruling.mark})
+            self.first_played[round_.number] = None
+
+    def close(self, round_, moment):
+        """A round is played for the first time. After an undo it keeps the same orders."""
+        by = None if moment.paused else self.cutoff(round_)
+        allowed = self.allowed[round_.number] = {entrant: [set()] for entrant in moment.names}
+        for entrant, coach in self.coach_of.items():
+            stand_in = [set()] if self.may_be_absent(coach, round_.number) else []
+            allowed[entrant] = [self.in_force(entrant, by), *stand_in]
+        for coach in self.coaches:
+            is_heard = coach in self.heard[round_.number]
+            self.silent_for[coach] = 0 if is_heard else self.silent_for[coach] + 1
+
+    def _grant(self, letter, moment):
+        if moment.finished and letter.ready is not None:
+            return
+        coach, first = letter.coach, self._round_for(letter, moment)
+        for number in range(first, first + letter.answers_for):
+            self.heard[number].add(coach)
+        if letter.ready is not None:
+            (self.ready[first].add if letter.ready else self.ready[first].discard)(coach)
+        if letter.mark:
+            for entrant in self.entrants_of(coach):
+                self.orders[entrant].append((letter.arrival, letter.mark))
+        if letter.resigns:
+            self._dismiss(coach)
+
+    def _round_for(self, letter, moment):
+        round_ = moment.open_round
+        if not round_ or round_.number in self.allowed:
+            return len(moment.rounds) + 1
+        is_in_time = moment.paused or letter.arrival[0] <= self.cutoff(round_)
+        return round_.number if is_in_time else round_.number + 1
+
+    def _dismiss(self, coach):
+        for entrant in self.entrants_of(coach):
+            del self.coach_of[entrant]
+            self.orders[entrant].clear()

@@ -1,0 +1,153 @@
+"""What has been committed, read with plain SQL between the product's transactions."""
+
+import json
+import re
+import sqlite3
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from email import message_from_bytes
+from email.header import decode_header, make_header
+from typing import NamedTuple
+
+from sqlalchemy import event
+
+
+class Stored(NamedTuple):
+    id: int
+    letter: int
+    door: str
+    arrived_at: datetime
+    state: str
+
+
+class MatchRow(NamedTuple):
+    fixture: str
+    forfeited_by: int | None
+    outcome: str | None
+    inputs: str
+
+    @property
+    def entrants(self):
+        return {one for side in json.loads(self.fixture)["sides"] for one in side}
+
+
+class RoundRow(NamedTuple):
+    number: int
+    deadline: datetime
+    played_at: datetime | None
+    matches: list[MatchRow]
+
+    @property
+    def entrants(self):
+        return {one for match in self.matches for one in match.entrants}
+
+
+class Mail:
+    """One that the server wrote."""
+
+    def __init__(self, kind, to, raw):
+        self.kind, self.to, self.raw = kind, to, raw
+        self.headers = message_from_bytes(raw)
+        self.message_id = self.headers["Message-ID"].strip()
+        self.answers = self.headers.get("In-Reply-To", "").strip()
+        self.subject = " ".join(str(make_header(decode_header(self.headers["Subject"]))).split())
+        parts = [part for part in self.headers.walk() if not part.is_multipart()]
+        self.texts = [part.get_payload(decode=True).decode() for part in parts]
+
+    def __repr__(self):
+        return f"the {self.kind} '{self.subject}' to {self.to}"
+
+
+@dataclass
+class Moment:
+    now: datetime
+    inbox: list[Stored]
+    rounds: list[RoundRow]
+    names: dict[int, str]
+    rosters: dict[int, str]
+    paused: bool
+    new_mail: list[Mail]
+    new_log: list[tuple[str, str]]  # who acted, and what they did
+
+    @property
+    def played(self):
+        return [one for one in self.rounds if one.played_at]
+
+    @property
+    def open_round(self):
+        return next((one for one in self.rounds if not one.played_at), None)
+
+    @property
+    def finished(self):
+        return bool(self.rounds) and not self.open_round
+
+
+class Records:
+    def __init__(self, file, clock):
+        self._sql = sqlite3.connect(file, isolation_level=None, check_same_thread=False).execute
+        self._clock = clock
+        self._version = None
+        self._read_up_to = {"outbox": 0, "log": 0}
+        self._moments = []
+
+    def watch(self, engine):
+        event.listen(engine, "begin", lambda _: self._look())
+
+    def new_moments(self):
+        """One for each commit that has changed anything since the last call."""
+        self._look()
+        moments, self._moments = self._moments, []
+        return moments
+
+    def close(self):
+        self._sql.__self__.close()
+
+    def _look(self):
+        version = self._sql("PRAGMA data_version").fetchone()
+        if version == self._version:
+            return
+        self._version = version
+        moment = Moment(
+            self._clock(),
+            self._inbox(),
+            self._rounds(),
+            dict(self._sql("SELECT id, name FROM entrants WHERE NOT waiting")),
+            dict(self._sql("SELECT id, roster FROM entrants")),
+            any(paused for (paused,) in self._sql("SELECT paused FROM leagues")),
+            [Mail(*row) for row in self._new("outbox", "kind, address, raw")],
+            self._new("log", "actor, text"),
+        )
+        self._moments.append(moment)
+
+    def _inbox(self):
+        rows = self._sql("SELECT id, substr(raw, 1, 300), door, arrived_at, state FROM inbox")
+        return [
+            Stored(key, int(re.search(rb"X-Letter: (\d+)", raw)[1]), door, _utc(at), state)
+            for key, raw, door, at, state in rows
+        ]
+
+    def _rounds(self):
+        rounds = "SELECT id, number, deadline, played_at FROM rounds ORDER BY number"
+        matches = (
+            "SELECT fixture, forfeited_by, nullif(outcome, 'null'), inputs FROM matches "
+            "WHERE round_id = ? ORDER BY number"
+        )
+        return [
+            RoundRow(
+                number,
+                _utc(deadline),
+                _utc(played_at),
+                [MatchRow(*row) for row in self._sql(matches, [key])],
+            )
+            for key, number, deadline, played_at in self._sql(rounds).fetchall()
+        ]
+
+    def _new(self, table, columns):
+        query = f"SELECT id, {columns} FROM {table} WHERE id > ? ORDER BY id"
+        if rows := self._sql(query, [self._read_up_to[table]]).fetchall():
+            self._read_up_to[table] = rows[-1][0]
+        return [row[1:] for row in rows]
+
+
+def _utc(text):
+    return text and datetime.fromisoformat(text).replace(tzinfo=UTC)

@@ -1,0 +1,83 @@
+"""Lets the product take one step at a time, checks everything after each, and keeps the story."""
+
+from collections import Counter
+from contextlib import contextmanager
+
+from sqlalchemy.exc import DBAPIError
+
+from pbem.mail.tokens import without_subject_tags
+from pbem.service.outages import Outage
+from tests.simulation import invariants
+from tests.simulation.audit import Audit
+from tests.simulation.faults import Bug, Crash
+from tests.simulation.invariants import HARMLESS, require
+
+
+class Referee:
+    def __init__(self, server, dice):
+        self._server, self._dice = server, dice
+        self.story, self.steps, self.counts = [], 0, Counter()
+
+    def begin(self, model, marks):
+        """With the season just opened, and nothing yet checked."""
+        self._model, self._marks = model, marks
+        self.audit = Audit(self._server, model, marks)
+        self.now_is, *moments = self._server.records.new_moments()
+        self._check(moments, None, None)
+
+    def note(self, topic, name, words=""):
+        self.counts[f"{topic}: {name}"] += 1
+        self.story.append(f"{self.steps:3} {self._server.clock():%d %b %H:%M:%S}  {words or name}")
+
+    @contextmanager
+    def step(self, topic, name, words="", risk=0, ruling=None):
+        """The product runs inside, at a `risk` in 100 of a fault in its database."""
+        self.steps += 1
+        self.note(topic, name, words)
+        faults = self._server.faults
+        if self._dice.chance(risk):
+            faults.arm(self._dice)
+        try:
+            yield
+        except (Crash, Bug, DBAPIError, Outage):
+            if not faults.struck:
+                raise
+        if struck := faults.disarm():
+            self.note("fault", struck, f"  {struck}")
+            if struck.startswith("crash"):
+                self._server.restart()
+        self._check(self._server.records.new_moments(), struck, ruling)
+
+    def _check(self, moments, struck, ruling):
+        commits = [self._review(moment, struck, ruling) for moment in moments]
+        invariants.acknowledged_mail_is_kept(self._model)
+        self.audit.log(struck)
+        self.audit.post(was_disturbed=bool(struck or self._server.provider.smtp_line.cut_at))
+        if any(commit.handled or commit.played or commit.rulings for commit in commits):
+            self.audit.orders_in_force()
+            self._look_at_what_is_public()
+
+    def _review(self, moment, struck, ruling):
+        before, self.now_is = self.now_is, moment
+        changed = [row for row in moment.inbox if row not in before.inbox]
+        news = [f"letter {row.letter} is {row.state}" for row in changed]
+        news += [text for _, text in moment.new_log]
+        news += [f"{mail.to}: {without_subject_tags(mail.subject)}" for mail in moment.new_mail]
+        self.story += [f"{'':23}{line}" for line in news]
+        commit = invariants.review(self._model, self._marks, before, moment, ruling)
+        for row in changed:
+            is_aside = row.state == "set aside"
+            require(struck == "bug" or not is_aside, HARMLESS, f"letter {row.letter} was set aside")
+        self.counts.update(["checked: commits", *(f"ruling: {one}" for one in commit.rulings)])
+        self.counts["checked: rounds"] += len(commit.played)
+        self.counts["checked: mails written"] += len(moment.new_mail)
+        return commit
+
+    def _look_at_what_is_public(self):
+        """A sample, since the whole site costs more than the rest of a step."""
+        if self._dice.chance(25):
+            self.audit.export()
+            self.counts["checked: exports"] += 1
+        elif self._dice.chance(33):
+            self.audit.any_page(self._dice)
+            self.counts["checked: pages"] += 1

@@ -1,0 +1,105 @@
+"""What the commissioner may do, with the league as it is."""
+
+from pbem.engine.reading import lines_of
+from pbem.service import booking, deadlines, handovers, rounds, rulings
+from tests.simulation.cast import Ruling
+
+NEW_NAMES = ("Grey Wardens", "Old Thunder", "Salt Miners", "Nine Lives")
+
+
+def choose_ruling(run):
+    moment = run.now_is
+    entrant = run.dice.pick(list(moment.names))
+    is_taken_back = moment.open_round and moment.open_round.number in run.model.allowed
+    choices = [_rename, _replace]
+    if entrant in run.model.coach_of:
+        choices += [_remove]
+    if moment.open_round:
+        choices += [_extend, _run, _forfeit, *([_resume] * 6 if moment.paused else [_pause])]
+        if run.model.options["format"] == "federation":
+            choices += [_book, _unbook]
+    if is_taken_back:
+        choices += [_correct, _run] * 3
+    elif moment.played:
+        choices += [_undo, _replay, _forfeit] * 3
+    return run.dice.pick(choices)(run, entrant, moment.names[entrant])
+
+
+def resumption():
+    return Ruling("resume", "was resumed", "RESUME", deadlines.resume)
+
+
+def _resume(*_):
+    return resumption()
+
+
+def _pause(*_):
+    return Ruling("pause", "was paused", "PAUSE", deadlines.pause)
+
+
+def _extend(run, *_):
+    until = run.dice.pick(["2 days", "3 hours", "sun 20:00"])
+    return Ruling("extend", "was extended", f"EXTEND {until}", _with(deadlines.extend, until))
+
+
+def _run(run, *_):
+    number = run.now_is.open_round.number
+    return Ruling("run", "was played", f"RUN ROUND {number}", _with(rounds.play_round, number))
+
+
+def _undo(*_):
+    return Ruling("undo", "was taken back", "UNDO a slip", _with(rulings.undo_round, "a slip"))
+
+
+def _forfeit(run, _entrant, name):
+    number = run.dice.pick(run.now_is.rounds[-2:]).number
+    make = _with(rulings.award_forfeit, name, number, None)
+    return Ruling("forfeit", "forfeited", f"FORFEIT ROUND {number} {name}", make)
+
+
+def _correct(run, entrant, name):
+    mark, text = run.orders_of(run.model.commissioner, entrant)
+    make = _with(rulings.correct_orders, name, lines_of(text))
+    return Ruling("correct", "were corrected", f"CORRECT {name}\n{text}", make, entrant, mark)
+
+
+def _replay(run, entrant, name):
+    mark, text = run.orders_of(run.model.commissioner, entrant)
+    make = _with(rulings.replay_match, name, 1, lines_of(text))
+    return Ruling("replay", "was replayed", f"REPLAY GAME 1 {name}\n{text}", make, entrant, mark)
+
+
+def _rename(run, _entrant, name):
+    new = run.dice.pick(NEW_NAMES)
+    make = _with(handovers.rename, name, new)
+    return Ruling("rename", "was renamed", f"RENAME {name} TO {new}", make)
+
+
+def _remove(run, entrant, _name):
+    address = run.model.coach_of[entrant].address
+    make = _with(handovers.remove, address)
+    return Ruling(
+        "remove", "was removed", f"REMOVE {address}", make, coach=run.model.person(address)
+    )
+
+
+def _replace(run, entrant, name):
+    heir = run.model.person(f"heir{len(run.model.people)}@coaches.example")
+    typed, make = (
+        f"REPLACE {name} WITH {heir.address}",
+        _with(handovers.replace_coach, name, heir.address),
+    )
+    return Ruling("replace", "got a new coach", typed, make, entrant, coach=heir)
+
+
+def _book(run, _entrant, name):
+    match = f"{name} v {run.any_name()}{run.dice.pick(['', ' for the title'])}"
+    return Ruling("book", "Booked", f"BOOK {match}", _with(booking.book_match, match))
+
+
+def _unbook(_run, _entrant, name):
+    return Ruling("unbook", "off the card", f"UNBOOK {name}", _with(booking.give_week_off, name))
+
+
+def _with(action, *arguments):
+    return lambda desk, league: action(desk, league, *arguments)

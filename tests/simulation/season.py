@@ -1,0 +1,199 @@
+"""One seed's season: random steps, and then fair weather until there is a champion."""
+
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from pbem.engine.dice import Dice
+from pbem.engine.refusal import Refusal
+from pbem.service.handling import retry_set_aside
+from pbem.service.leagues import find_league
+from pbem.service.tick import tick
+from tests.simulation import invariants
+from tests.simulation.cast import Letter
+from tests.simulation.faults import break_the_network
+from tests.simulation.invariants import NO_TROUBLE, require
+from tests.simulation.marks import Marks
+from tests.simulation.model import Model
+from tests.simulation.moves import MOVES, good_orders
+from tests.simulation.opening import SLUG, choose_league, open_season
+from tests.simulation.provider import FOLDERS
+from tests.simulation.referee import Referee
+from tests.simulation.rulings import choose_ruling, resumption
+
+MOST_STEPS = 28
+SECOND, HOUR = timedelta(seconds=1), timedelta(hours=1)
+
+
+class Run:
+    def __init__(self, server, seed):
+        self.server, self.seed, self.dice = server, seed, Dice("simulation", seed)
+        self.referee = Referee(server, Dice("referee", seed))
+        self._unacknowledged = []  # letters, whose senders will try again
+        self._outage = 0  # steps to go
+
+    @property
+    def now_is(self):
+        return self.referee.now_is
+
+    def play(self):
+        with self.opened(*choose_league(self.seed, self.dice), with_imap=self.dice.chance(75)):
+            for _ in range(MOST_STEPS):
+                if self.now_is.finished and self.dice.chance(35):
+                    break
+                self._random_step()
+            self.play_out()
+
+    @contextmanager
+    def opened(self, game, preset, options, *, with_imap):
+        self.model, self._has_imap = Model(options), with_imap
+        with self.server.afresh(with_imap=with_imap, plus_addressing=self.dice.chance(50)):
+            self.referee.note("game", f"{game} {preset}")
+            self.referee.note("format", options["format"], str(options))
+            with self.server.office.desk("the commissioner") as desk:
+                game, rosters = open_season(desk, self.model, self.seed, game, preset)
+            self.marks = Marks(game, rosters)
+            self.referee.begin(self.model, self.marks)
+            with self.referee.step("server", "opening"):
+                self.server.answer()
+            yield self
+
+    # For moves and rulings
+
+    def letter(self, what, coach=None, **meaning):
+        self.model.letters.append(Letter(what, coach, number=len(self.model.letters), **meaning))
+        return self.model.letters[-1]
+
+    def orders_of(self, author, entrant=None):
+        mark, text = self.marks.orders(entrant or self.model.entrants_of(author)[0])
+        self.model.authors[mark] = author
+        return mark, text
+
+    def any_name(self):
+        return self.dice.pick(list(self.now_is.names.values()))
+
+    # Steps
+
+    def send(self, letter, door=None, risk=15):
+        door = door or self.dice.pick(["pipe", "listener", *["imap"] * 3 * self._has_imap])
+        route = f"Received: by {door}, at step {self.referee.steps}\r\n".encode()
+        raw = letter.raw if letter.what == "garbage" else route + letter.raw
+        if door == "imap":
+            folder = self.dice.weighted(FOLDERS, [9, 1])
+            self.referee.note("door", door, f"{letter} reaches {folder}")
+            self.server.provider.file(raw, folder, self.server.time)
+            letter.filed_at = letter.filed_at or self.server.time
+            return
+        is_left_waiting = self.dice.chance(risk)
+        self._unacknowledged.append(letter)
+        with self.referee.step("door", door, f"{letter} comes by {door}", risk):
+            if getattr(self.server, door)(raw):
+                letter.acknowledged = True
+                self._unacknowledged.pop()
+                if not is_left_waiting:
+                    self.server.answer()
+
+    def tick(self, risk=30):
+        failures, before = ["It never ended."], self.now_is
+        with self.referee.step("server", "tick", risk=risk):
+            failures = tick(self.server.office)
+        if not failures:
+            invariants.nothing_is_overdue(self.model, before, self.now_is, self.server.clock())
+        return failures
+
+    def rule(self, ruling, risk=20):
+        words = ruling.typed.partition("\n")[0]
+        with self.referee.step("server", "command line", words, risk, ruling):
+            with suppress(Refusal), self.server.office.desk("the commissioner") as desk:
+                ruling.make(desk, find_league(desk, SLUG))
+            self.server.answer()
+
+    def wait_until(self, moment):
+        self.server.time = max(self.server.time, moment - self.server.skew)
+
+    def play_out(self):
+        self.server.provider.mend()
+        with self.referee.step("server", "retry"), self.server.office.desk() as desk:
+            retry_set_aside(desk)
+        for _ in range(12):
+            self.server.time += 2 * HOUR  # longer than any back-off
+            if self.now_is.open_round:
+                if self.now_is.paused:
+                    self.rule(resumption(), risk=0)
+                self.wait_until(self.model.cutoff(self.now_is.open_round))
+            failures = self.tick(risk=0)
+            require(not failures, NO_TROUBLE, failures)
+            if self.now_is.finished:
+                break
+        self.server.time += 2 * HOUR
+        with self.referee.step("server", "closing"):
+            self.server.answer()
+        self.referee.audit.end_of_season()
+
+    # Chance
+
+    def _random_step(self):
+        self.server.time += self.dice.d(3600) * SECOND
+        self._change_the_weather()
+        steps = {self._write: 56, self.tick: 10, self._rule: 13, self._reach_deadline: 11}
+        steps |= {self._jump: 5, self._try_again: 20 * bool(self._unacknowledged)}
+        self.dice.weighted(list(steps), steps.values())()
+
+    def _change_the_weather(self):
+        provider = self.server.provider
+        self._outage = max(self._outage - 1, 0)
+        if not self._outage:
+            provider.mend()
+        if self.dice.chance(8):
+            self._outage = self.dice.d(4)
+            fault = break_the_network(provider, self.dice, list(self.model.people))
+            self.referee.note("fault", fault)
+        if self._has_imap and self.dice.chance(2):
+            provider.renumber()
+            self.referee.note("fault", "new UIDVALIDITY")
+
+    def _write(self, move=None):
+        letter = None
+        while self.model.coaches and not letter:
+            chosen = move or self.dice.weighted(list(MOVES), MOVES.values())
+            letter = chosen(self, self.dice.pick(self.model.coaches))
+        if letter:
+            self.referee.counts[f"mail: {chosen.__name__.replace('_', ' ')}"] += 1
+            self.send(letter)
+
+    def _try_again(self):
+        self.send(self._unacknowledged.pop(0))
+
+    def _rule(self):
+        ruling, boss = choose_ruling(self), self.model.commissioner
+        if not boss.mailbox or self.dice.chance(70):
+            self.rule(ruling)
+            return
+        letter = self.letter(ruling.name, boss, proved=True, ruling=ruling)
+        letter.needs_confirm = ruling.name not in ("pause", "resume", "extend")
+        self.referee.counts["mail: ruling"] += 1
+        self.send(letter.write(boss.address, ruling.typed, boss.mailbox[-1]))
+
+    def _reach_deadline(self):
+        """Orders come at the last second or just too late, and the tick comes some time after."""
+        if round_ := self.now_is.open_round:
+            self.wait_until(self.model.cutoff(round_))
+            for _ in range(2):
+                if self.dice.chance(40):
+                    self._write(good_orders)
+                self.server.time += self.dice.pick([0, 1, 1, 600]) * SECOND
+        self.tick()
+
+    def _jump(self):
+        """Time passes, or the server's clock alone is set back, ahead or right."""
+        jump = self.dice.pick(
+            ["hours on", "hours on", "weeks on", "back", "back", "ahead", "right"]
+        )
+        span = self.dice.pick([60, 3600, 2 * 86_400, 9 * 86_400]) * SECOND
+        self.referee.note("clock", jump, f"the clock jumps {jump}")
+        if jump == "weeks on":
+            self.server.time += self.dice.d(40 * 24) * HOUR
+        elif jump != "hours on":
+            self.server.skew = {"back": -span, "ahead": span, "right": 0 * span}[jump]
+        elif round_ := self.now_is.open_round:
+            self.wait_until(round_.deadline - 3 * HOUR)
+        self.tick()

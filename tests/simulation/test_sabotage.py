@@ -1,0 +1,168 @@
+"""The checks can fail: each test breaks the product in one way, and the right one notices."""
+
+import logging
+import secrets
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import update
+
+from pbem.service import clerk, handling, intake, rounds, tending, views
+from pbem.service.dialogue import changes
+from pbem.service.orders import described_orders
+from pbem.store.mail import Outbound
+from tests.simulation import audit, invariants, moves
+from tests.simulation.season import Run
+
+OPTIONS = {
+    "format": "round-robin",
+    "rounds": 1,
+    "playoffs": 0,
+    "deadline": "fri 18:00",
+    "timezone": "UTC",
+    "grace_minutes": 0,
+    "play_early": True,
+    "silent_rounds": 0,
+}
+
+
+@pytest.fixture
+def run(server):
+    with Run(server, 1).opened("shockwave", "classic", OPTIONS, with_imap=True) as run:
+        yield run
+
+
+def breaking(invariant, how=""):
+    return pytest.raises(invariants.Broken, match=f"(?s){invariant}: .*{how}")
+
+
+def write(run, move, door="pipe", coach=0):
+    letter = move(run, run.model.coaches[coach])
+    run.send(letter, door, risk=0)
+    return letter
+
+
+def reach_deadline(run, **later):
+    run.wait_until(run.now_is.open_round.deadline + timedelta(**later))
+    run.tick(risk=0)
+
+
+def test_a_listener_that_stores_nothing(run, monkeypatch):
+    monkeypatch.setattr(clerk.Clerk, "keep", lambda *_: None)
+    with breaking(invariants.HANDLED_ONCE, "was lost"):
+        write(run, moves.good_orders, "listener")
+
+
+def test_a_duplicate_that_is_taken_for_new(run, monkeypatch):
+    monkeypatch.setattr(intake, "_fingerprint", lambda *_: secrets.token_hex())
+    letter = write(run, moves.good_orders)
+    with breaking(invariants.HANDLED_ONCE, "stored twice"):
+        run.send(letter, "listener", risk=0)
+
+
+def test_orders_that_are_kept_unconfirmed(run, monkeypatch):
+    monkeypatch.setattr(changes._Trial, "must_be_confirmed", False)
+    write(run, moves.good_orders)
+    with breaking(invariants.HARMLESS, "and not"):
+        write(run, moves.unproved_orders)
+
+
+def test_a_round_that_is_committed_by_halves(run, monkeypatch):
+    def commit_early(desk, _round):
+        desk.session.flush()
+        desk.session.connection().exec_driver_sql("COMMIT")
+        raise RuntimeError
+
+    monkeypatch.setattr(rounds, "count_silences", commit_early)
+    with breaking(invariants.WHOLE_ROUNDS):
+        reach_deadline(run)
+
+
+def test_a_round_that_doesnt_wait_for_the_mailbox(run, monkeypatch):
+    monkeypatch.setattr(tending, "mailbox_is_read_up_to", lambda *_: True)
+    write(run, moves.good_orders, "imap")
+    run.server.provider.imap_line.cut_at = 1
+    with breaking(invariants.IN_TIME, "didn't wait"):
+        reach_deadline(run)
+
+
+def test_late_orders_that_are_played(run, monkeypatch):
+    monkeypatch.setattr(rounds, "orders_to_play", lambda *at: audit.standing_orders(*at[:2]))
+    run.wait_until(run.now_is.open_round.deadline + timedelta(seconds=1))
+    for coach in range(len(run.model.coaches)):
+        write(run, moves.good_orders, coach=coach)
+    with breaking(invariants.IN_TIME, "played"):
+        reach_deadline(run)
+
+
+def test_a_mail_that_shows_everyones_orders(run, monkeypatch):
+    def everyones(desk, entrant):
+        return [line for one in entrant.season.entrants for line in described_orders(desk, one)]
+
+    monkeypatch.setattr(views, "described_orders", everyones)
+    write(run, moves.good_orders)
+    with breaking(invariants.SECRET, "to bob"):
+        write(run, moves.faulty_orders, coach=1)
+
+
+def test_a_log_that_quotes_mail(run, monkeypatch):
+    def quoting(talk, body, respond=handling.respond):
+        logging.getLogger("pbem.handling").debug("Reading %s", body.lines)
+        respond(talk, body)
+
+    monkeypatch.setattr(handling, "respond", quoting)
+    with breaking(invariants.SECRET, "the log"):
+        write(run, moves.good_orders)
+
+
+def test_a_public_export_with_orders(run, monkeypatch):
+    write(run, moves.good_orders)
+    export = audit.export_season
+    monkeypatch.setattr(audit, "export_season", lambda *of: export(*of, private=True))
+    with breaking(invariants.SECRET, "the public export"):
+        run.referee.audit.export()
+
+
+def test_a_machine_that_is_answered(run, monkeypatch):
+    monkeypatch.setattr("pbem.mail.reading.robots.RULES", [])
+    with breaking(invariants.NO_MACHINES):
+        write(run, moves.machine)
+
+
+def test_a_deadline_that_passes_unnoticed(run, monkeypatch):
+    monkeypatch.setattr(tending, "_tend_round", lambda *_: None)
+    with breaking(invariants.DEADLINES, "overdue"):
+        reach_deadline(run)
+
+
+def test_a_round_that_is_played_early(run, monkeypatch):
+    monkeypatch.setattr(tending, "everyone_is_ready", lambda *_: True)
+    with breaking(invariants.DEADLINES, "played early"):
+        reach_deadline(run, seconds=-1)
+
+
+def test_a_coach_who_gets_no_answer(run, monkeypatch):
+    monkeypatch.setattr(handling, "_answer", lambda *_, **__: None)
+    with breaking(invariants.ANSWERED):
+        write(run, moves.good_orders)
+
+
+def test_a_league_that_is_stuck(run, monkeypatch):
+    monkeypatch.setattr(tending, "play_round", None)
+    with breaking(invariants.NO_TROUBLE, "stuck"):
+        reach_deadline(run)
+
+
+def test_reports_that_are_given_up_on(run):
+    run.server.provider.smtp_line.cut_at = 1
+    reach_deadline(run)
+    with run.server.office.desk() as desk:
+        desk.session.execute(update(Outbound).values(state="failed"))
+    with breaking(invariants.DELIVERED, "the report"):
+        run.play_out()
+
+
+def test_dice_that_arent_those_of_the_seed(run, monkeypatch):
+    monkeypatch.setattr("pbem.service.matches.Dice", lambda *_, dice=run.dice: dice)
+    with breaking(invariants.VERIFIED):
+        run.play_out()
