@@ -60,7 +60,8 @@ def main(arguments: list[str] | None = None) -> None:
 def tune_garbage_collection() -> None:
     """Imports leave nothing to collect, and a short command is little else. Nor does an exit."""
 
-    def settle(_phase: str, _figures: object) -> None:
+    def settle(*_: object) -> None:
+        gc.callbacks.remove(settle)
         gc.set_threshold(20_000)
 
     gc.set_threshold(500_000)

@@ -111,10 +111,12 @@ def act_on(
 
 
 def send_what_waits(office: "Office") -> None:
+    from pbem.mail.servers import Unreachable
     from pbem.service.delivery import send_outbox
-    from pbem.service.tick import attempt
 
-    for failure in attempt(send_outbox, office):
+    try:
+        send_outbox(office)
+    except Unreachable as failure:
         print(f"The mail is queued, and the next tick will send it. {failure}", file=sys.stderr)
 
 

@@ -16,7 +16,7 @@ CLASSIC = "classic"
 class Strict(BaseModel):
     """A model that never changes, and has no room for a misspelt key."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
 def read_preset(folder: Path, preset: str) -> dict[str, Any]:

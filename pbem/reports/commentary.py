@@ -78,15 +78,15 @@ class Commentator:
             if not self._unused.get(cue):
                 self._unused[cue] = self._dice.shuffled(range(len(own or ours)))
             index = self._unused[cue].pop()
-            words = (
-                self._stationery.trying(self._override, partial(self._fill, own[index], event))
-                if own
-                else None
-            )
+            words = None
+            if own:
+                fill = partial(self._fill, own[index], event, is_override=True)
+                words = self._stationery.trying(self._override, fill)
             yield words or self._fill(ours[index % len(ours)], event)
 
-    def _fill(self, source: str, event: Record) -> str:
-        return " ".join(phrase(source).render(event, word=self._word).split())
+    def _fill(self, source: str, event: Record, *, is_override: bool = False) -> str:
+        template = phrase(source, is_override=is_override)
+        return " ".join(template.render(event, word=self._word).split())
 
     def _word(self, name: str) -> str:
         return self._dice.pick(self._own("words", name) or self._ours["words"][name])

@@ -1,6 +1,7 @@
 """What the HTML kit needs to make things fit on a phone."""
 
 import re
+from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup, escape
 
@@ -8,12 +9,13 @@ from pbem.engine.tables import Table
 from pbem.reports.plain_text import numeric_columns
 
 _FITS_A_PHONE = 44  # characters, with one between columns
+_OPENING_TAGS = {"left": "<td>", "right": '<td align="right">', "center": '<td align="center">'}
 
 
 def is_wide(table: Table) -> bool:
     """Whether it needs smaller type, even with every cell wrapped."""
     longest_words = (
-        max((len(word) for cell in column for word in str(cell).split()), default=0)
+        max(map(len, " ".join(map(str, column)).split()), default=0)
         for column in zip(table.columns, *table.rows, strict=True)
     )
     return sum(length + 1 for length in longest_words) > _FITS_A_PHONE or len(table.columns) > 10
@@ -26,6 +28,20 @@ def alignments(table: Table) -> list[str]:
         "left" if not is_number else "right" if next_is_number else "center"
         for is_number, next_is_number in zip(numeric, [*numeric[1:], True], strict=True)
     ]
+
+
+def cells(row: Sequence[str | int], aligns: Sequence[str]) -> Markup:
+    """A row's `td` elements. A report has some 700, which is too many for a template's loop."""
+    return Markup(
+        "".join(
+            f"{_OPENING_TAGS[align]}{cell if isinstance(cell, int) else escape(cell)}</td>"
+            for cell, align in zip(row, aligns, strict=True)
+        )
+    )
+
+
+def names_any(row: Sequence[str | int], names: Iterable[str]) -> bool:
+    return any(name in row for name in names)
 
 
 def scores_unbroken(text: str) -> Markup:

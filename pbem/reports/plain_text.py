@@ -2,8 +2,9 @@
 
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
+from operator import le
 
 from pbem.engine.tables import Table
 
@@ -27,33 +28,33 @@ def verbatim(text: str) -> str:
 
 def numeric_columns(table: Table) -> list[bool]:
     return [
-        all(_NUMBER.fullmatch(str(row[column])) for row in table.rows)
-        for column in range(len(table.columns))
+        all(isinstance(cell, int) or _NUMBER.fullmatch(str(cell)) for cell in column[1:])
+        for column in zip(table.columns, *table.rows, strict=True)
     ]
 
 
 def laid_out(table: Table) -> str:
-    rows = [[str(cell) for cell in row] for row in (table.columns, *table.rows)]
+    rows = [list(map(str, row)) for row in (table.columns, *table.rows)]
     widths = [max(1, *map(len, column)) for column in zip(*rows, strict=True)]
     gap = " " * (2 if sum(widths) + 2 * (len(widths) - 1) <= WIDTH else 1)
     while sum(widths) + len(gap) * (len(widths) - 1) > WIDTH and max(widths) > 1:
         widths[widths.index(max(widths))] -= 1
     rows.insert(1, ["-" * width for width in widths])
-    numeric = numeric_columns(table)
+    layout = gap.join(
+        f"{{:{'>' if is_number else '<'}{width}}}"
+        for width, is_number in zip(widths, numeric_columns(table), strict=True)
+    )
     shown = rows if any(table.columns) else rows[2:]
     return "\n".join(
-        gap.join(
-            cell.rjust(width) if to_right else cell.ljust(width)
-            for cell, width, to_right in zip(line, widths, numeric, strict=True)
-        ).rstrip()
-        for row in shown
-        for line in _wrapped(row, widths)
+        layout.format(*line).rstrip() for row in shown for line in _wrapped(row, widths)
     )
 
 
-def _wrapped(row: Sequence[str], widths: Sequence[int]) -> list[tuple[str, ...]]:
+def _wrapped(row: Sequence[str], widths: Sequence[int]) -> Iterable[Sequence[str]]:
+    if all(map(le, map(len, row), widths)):
+        return [row]
     cells = [
         [cell] if len(cell) <= width else textwrap.wrap(cell, width)
         for cell, width in zip(row, widths, strict=True)
     ]
-    return list(zip_longest(*cells, fillvalue=""))
+    return zip_longest(*cells, fillvalue="")

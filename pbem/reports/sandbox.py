@@ -1,20 +1,17 @@
-"""Where templates run: they can reach only what they are given, and can't run for ever."""
+"""Where overrides run: they can reach only what they are given, and can't run for ever."""
 
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
 from typing import Any
 
-from jinja2 import BaseLoader, StrictUndefined, pass_context
+from jinja2 import BaseLoader
 from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from pbem.engine.reading import counted, listed
-from pbem.reports import html_layout, plain_text
-from pbem.reports.wording import ordinal, when
+from pbem.reports.environment import equip
 
 MOST_SECONDS = 2  # of processor time, for one override
 _LARGEST_PRODUCT = 100_000
@@ -44,27 +41,9 @@ class Sandbox(ImmutableSandboxedEnvironment):
     intercepted_binops = frozenset({"*", "**"})
 
     def __init__(self, loader: BaseLoader | None = None, *, autoescape: bool = False) -> None:
-        super().__init__(
-            loader=loader,
-            autoescape=autoescape,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-        )
+        super().__init__(loader=loader, autoescape=autoescape)
+        equip(self)
         self.globals["range"] = _Range
-        self.filters |= {
-            "listed": listed,
-            "counted": counted,
-            "ordinal": ordinal,
-            "when": _when,
-            "wrap": plain_text.wrap,
-            "verbatim": plain_text.verbatim,
-            "laid_out": plain_text.laid_out,
-            "alignments": html_layout.alignments,
-            "scores_unbroken": html_layout.scores_unbroken,
-            "is_wide": html_layout.is_wide,
-        }
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         one, other = (abs(x) if isinstance(x, int | float) else len(x) for x in (left, right))
@@ -81,8 +60,3 @@ class _Range:
         for number in self._numbers:
             _allowance.check()
             yield number
-
-
-@pass_context
-def _when(context: Context, moment: datetime) -> str:
-    return when(moment, context["frame"].zone)

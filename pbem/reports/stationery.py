@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from jinja2 import Environment, FileSystemLoader, Template
 
 from pbem.engine.resources import shipped
+from pbem.reports.environment import Trusting
 from pbem.reports.sandbox import Sandbox, time_limit
 
 T = TypeVar("T")
@@ -108,11 +109,11 @@ def shipped_table(path: Path) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=4096)
-def phrase(source: str) -> Template:
-    return _for_phrases().from_string(source)
+def phrase(source: str, *, is_override: bool = False) -> Template:
+    return (_sandbox() if is_override else _trusting()).from_string(source)
 
 
-_for_phrases = cache(Sandbox)
+_sandbox, _trusting = cache(Sandbox), cache(Trusting)
 
 
 @lru_cache(maxsize=8)
@@ -122,7 +123,7 @@ def _stationery(folder: Path | None, _versions: object) -> Stationery:
 
 @cache
 def _ours(form: str) -> Environment:
-    environment = Sandbox(FileSystemLoader(shipped("templates")), autoescape=form == "html")
+    environment = Trusting(autoescape=form == "html")
     environment.globals |= _kit(environment, form)
     return environment
 

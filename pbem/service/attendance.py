@@ -2,17 +2,19 @@
 
 from datetime import datetime
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, insert, select
 
 from pbem.engine.reading import counted, listed
 from pbem.service.leagues import log_action
 from pbem.service.office import Desk
+from pbem.store.base import run
 from pbem.store.leagues import Coach, Season
 from pbem.store.rounds import Attendance, Round
 
-_ONE_COACH = select(Attendance).filter_by(
+_ONE_COACH = select(Attendance.id).filter_by(
     **{key: bindparam(key) for key in ("season_id", "round_number", "coach_id")}
 )
+_PRESENT = insert(Attendance).returning(Attendance.id)
 
 
 def round_number_for(season: Season, arrived_at: datetime) -> int:
@@ -21,12 +23,15 @@ def round_number_for(season: Season, arrived_at: datetime) -> int:
     return round_.number if round_ and round_.takes(arrived_at) else len(season.rounds) + 1
 
 
-def mark_present(desk: Desk, coach: Coach, round_number: int) -> Attendance:
+def note_presence(desk: Desk, coach: Coach, round_number: int) -> int:
+    """Returns the id of the coach's attendance."""
     key = {"season_id": coach.league.season.id, "round_number": round_number, "coach_id": coach.id}
-    attendance = desk.session.scalar(_ONE_COACH, key)
-    if not attendance:
-        desk.session.add(attendance := Attendance(**key))
-    return attendance
+    noted = run(desk.session, _ONE_COACH, **key).scalar()
+    return int(noted or run(desk.session, _PRESENT, **key).scalar_one())
+
+
+def mark_present(desk: Desk, coach: Coach, round_number: int) -> Attendance:
+    return desk.session.get_one(Attendance, note_presence(desk, coach, round_number))
 
 
 def attendance_of(desk: Desk, round_: Round) -> dict[int, Attendance]:
@@ -52,7 +57,10 @@ def everyone_is_ready(desk: Desk, round_: Round) -> bool:
 
 
 def count_silences(desk: Desk, round_: Round) -> None:
-    heard, quiet = attendance_of(desk, round_), silent(desk, round_)
+    """Late orders are for the next round, so the computer must not take that one over."""
+    answers = select(Attendance.coach_id).filter_by(season_id=round_.season_id)
+    heard = set(desk.session.scalars(answers.where(Attendance.round_number >= round_.number)))
+    quiet = [coach for coach in expected(round_) if coach.id not in heard]
     for coach in round_.season.coaches:
         if coach.id in heard:
             coach.silent_rounds = 0

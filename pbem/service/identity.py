@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import bindparam, select, update
+from sqlalchemy.orm import undefer
 
 from pbem.engine.reading import Line
 from pbem.mail import tokens
@@ -19,7 +20,11 @@ from pbem.store.memory import recall
 from pbem.store.people import Person, person_at
 
 _MEMBERSHIPS = select(Coach).where(Coach.person_id == bindparam("person")).order_by(Coach.id)
-_WITH_TOKENS = select(Outbound).where(Outbound.token.in_(bindparam("tokens", expanding=True)))
+_WITH_TOKENS = (
+    select(Outbound)
+    .where(Outbound.token.in_(bindparam("tokens", expanding=True)))
+    .options(undefer(Outbound.text))
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from pbem.engine.dice import Dice
 from pbem.engine.reading import lines_of, squash, unknown
 from pbem.service.leagues import game_of
 from pbem.service.office import Desk
-from pbem.store.base import Json
+from pbem.store.base import Json, run
 from pbem.store.leagues import Entrant, OrdersVersion, RosterChange, Season
 from pbem.store.rounds import Round
 
@@ -28,39 +28,41 @@ _KEEP = insert(OrdersVersion)
 def standing_orders(desk: Desk, entrant: Entrant, by: datetime | None = None) -> Any:
     """The orders in force, counting only what had arrived `by` then."""
     game = game_of(entrant.season)
-    latest = desk.session.scalar(_LATEST_BY if by else _LATEST, {"entrant": entrant.id, "by": by})
+    latest = run(desk.session, _LATEST_BY if by else _LATEST, entrant=entrant.id, by=by).scalar()
     return game.default_orders() if latest is None else game.load_orders(latest)
 
 
 def keep_orders(
     desk: Desk, entrant: Entrant, orders: Any, arrived_at: datetime, sequence: int = 0
-) -> list[str]:
+) -> tuple[Any, list[str]]:
     """Orders take their place by arrival, so that held ones never override later ones.
 
-    Returns remarks for the receipt.
+    Returns the orders now in force, and remarks for the receipt.
     """
-    game, key = game_of(entrant.season), {"entrant": entrant.id}
-    earlier = desk.session.execute(_LATEST, key).first()
+    game = game_of(entrant.season)
+    earlier = run(desk.session, _LATEST, entrant=entrant.id).first()
     later: Sequence[OrdersVersion] = ()
     if earlier and (earlier.arrived_at, earlier.sequence) > (arrived_at, sequence):
         is_later = tuple_(*_ARRIVAL[:2]) > (arrived_at, sequence)
         versions = select(OrdersVersion).filter_by(entrant_id=entrant.id).where(is_later)
         later = desk.session.scalars(versions.order_by(*_ARRIVAL)).all()
-        earlier = desk.session.execute(_LATEST.where(~is_later), key).first()
+        earlier = run(desk.session, _LATEST.where(~is_later), entrant=entrant.id).first()
     standing = game.load_orders(earlier.standing) if earlier else game.default_orders()
     standing, dropped = game.merge_orders(standing, orders)
-    kept = {
-        "entrant_id": entrant.id,
-        "arrived_at": arrived_at,
-        "sequence": sequence,
-        "sent": game.dump_orders(orders),
-        "standing": game.dump_orders(standing),
-    }
-    desk.session.connection().execute(_KEEP, kept)
+    run(
+        desk.session,
+        _KEEP,
+        entrant_id=entrant.id,
+        arrived_at=arrived_at,
+        sequence=sequence,
+        sent=game.dump_orders(orders),
+        standing=game.dump_orders(standing),
+    )
     for version in later:
         standing, _ = game.merge_orders(standing, game.load_orders(version.sent))
         version.standing = game.dump_orders(standing)
-    return ["You have sent newer orders since, and they come first."] if later else dropped
+    overtaken = ["You have sent newer orders since, and they come first."]
+    return standing, overtaken if later else dropped
 
 
 def forget_orders(desk: Desk, entrant: Entrant) -> None:

@@ -13,6 +13,7 @@ from pbem.reports.letters import Letter, note
 from pbem.reports.rendering import Frame, as_html, as_text
 from pbem.reports.stationery import OVERRIDES, Stationery, stationery_in
 from pbem.service.office import Desk
+from pbem.store.base import run
 from pbem.store.leagues import League
 from pbem.store.mail import Hold, Outbound
 from pbem.store.marks import find_mark, set_mark
@@ -21,11 +22,14 @@ from pbem.store.people import Person, person_for
 NO_LEAGUE = "League office"
 TEMPLATE_FAULT = "template fault"
 
-_ANSWERS = select(func.count()).where(
-    Outbound.address == bindparam("address"),
-    Outbound.written_at > bindparam("since"),
-    Outbound.written_at <= bindparam("now"),
-    Outbound.kind.in_(bindparam("kinds", expanding=True)),
+_WRITTEN_BY_KIND = (
+    select(Outbound.kind, func.count())
+    .where(
+        Outbound.address == bindparam("address"),
+        Outbound.written_at > bindparam("since"),
+        Outbound.written_at <= bindparam("now"),
+    )
+    .group_by(Outbound.kind)
 )
 
 
@@ -103,5 +107,6 @@ def zone_of(person: Person, league: League | None) -> ZoneInfo:
 
 
 def answers_since(desk: Desk, address: str, span: timedelta, *kinds: str) -> int:
-    wanted = {"address": address, "since": desk.now - span, "now": desk.now, "kinds": kinds}
-    return desk.session.execute(_ANSWERS, wanted).scalar_one()
+    since = desk.now - span
+    written = run(desk.session, _WRITTEN_BY_KIND, address=address, since=since, now=desk.now)
+    return sum(count for kind, count in written if kind in kinds)

@@ -5,8 +5,17 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from pydantic import TypeAdapter
-from sqlalchemy import JSON, DateTime, Dialect, MetaData, Text, TypeDecorator
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy import (
+    JSON,
+    CursorResult,
+    DateTime,
+    Dialect,
+    Executable,
+    MetaData,
+    Text,
+    TypeDecorator,
+)
+from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
 
 Json = dict[str, Any]
 
@@ -53,6 +62,12 @@ class Shaped(TypeDecorator[Any]):
 
     def process_result_value(self, value: Any, dialect: Dialect) -> Any:
         return None if value is None else self._adapter.validate_python(value)
+
+
+def run(session: Session, statement: Executable, **values: object) -> CursorResult[Any]:
+    """For the statements that every mail meets. It gives plain rows, far sooner than the ORM."""
+    session.flush()
+    return session.connection().execute(statement, values)
 
 
 class Row(DeclarativeBase):

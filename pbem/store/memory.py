@@ -14,18 +14,16 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection, Engine, event
 from sqlalchemy.orm import Session
 
-from pbem.store.leagues import Coach, Entrant, League, Offer, Season
-from pbem.store.people import Alias, Person
-from pbem.store.rounds import Match, Round
+from pbem.store.base import Row
 
 T = TypeVar("T")
 
-# Each of these has relationships only to the others.
-REMEMBERED = frozenset({Person, Alias, League, Season, Coach, Entrant, Offer, Round, Match})
+# These tables have relationships only to each other.
+REMEMBERED = {"people", "aliases", "leagues", "coaches"}
+REMEMBERED |= {"seasons", "entrants", "offers", "seals", "rounds", "matches"}
 MOST_ROWS = 6000  # about 1,200 coaches
 
-_TABLES = "|".join(sorted(row.__tablename__ for row in REMEMBERED))
-_CHANGE = re.compile(rf'(?:INSERT INTO|UPDATE|DELETE FROM) "?(?:{_TABLES})\b')
+_CHANGE = re.compile(rf'(?:INSERT INTO|UPDATE|DELETE FROM) "?(?:{"|".join(REMEMBERED)})\b')
 
 
 class Memory:
@@ -35,8 +33,8 @@ class Memory:
         self._engine = engine
         self._session = Session(engine, expire_on_commit=False, info={"memory": self})
         self._stamp: int | None = None  # None once what we hold may be out of date
-        self._rows: list[object] = []  # a session alone would let go of them
-        self._passing: list[object] = []  # rows of other tables, kept for one mail
+        self._rows: list[Row] = []  # a session alone would let go of them
+        self._passing: list[Row] = []  # rows of other tables, kept for one mail
         self._answers: dict[Hashable, Any] = {}
         if engine.dialect.name == "sqlite":
             event.listen(engine, "before_cursor_execute", self._stamp_changes)
@@ -53,7 +51,7 @@ class Memory:
         session = self._session
         try:
             with session.begin():
-                self._check(session.expunge_all)
+                self._forget_if_changed()
                 yield session
         except BaseException:
             self._doubt()
@@ -64,17 +62,28 @@ class Memory:
                 if (row := self._passing.pop()) in session:
                     session.expunge(row)
 
-    def _check(self, forget: Callable[[], None]) -> None:
+    def recall(self, question: Hashable, look_up: Callable[[], T]) -> T:
+        self._session.flush()
+        if self._stamp is None:
+            return look_up()
+        if question not in self._answers:
+            if (found := look_up()) is None:  # or every stranger would take up room
+                return found
+            self._answers[question] = found
+        answer: T = self._answers[question]
+        return answer
+
+    def _forget_if_changed(self) -> None:
         driver: Any = self._session.connection().connection.driver_connection
         (stamp,) = driver.execute("PRAGMA user_version").fetchone()
         if stamp != self._stamp or len(self._rows) > MOST_ROWS:
-            forget()
+            self._session.expunge_all()
             self._rows.clear()
             self._answers.clear()
         self._stamp = stamp
 
-    def _hold(self, _session: Session, row: object) -> None:
-        (self._rows if type(row) in REMEMBERED else self._passing).append(row)
+    def _hold(self, _session: Session, row: Row) -> None:
+        (self._rows if row.__tablename__ in REMEMBERED else self._passing).append(row)
 
     def _doubt(self, *_: object) -> None:
         self._stamp = None
@@ -86,22 +95,6 @@ class Memory:
 
 
 def recall(session: Session, question: Hashable, look_up: Callable[[], T]) -> T:
-    """The answer to a query of remembered tables, which must not be changed. None is not kept."""
+    """The answer to a query of remembered tables. It is shared, so it must not be changed."""
     memory: Memory | None = session.info.get("memory")
-    if memory:
-        session.flush()
-    if not memory or memory._stamp is None:
-        return look_up()
-    answer: T | None = memory._answers.get(question)
-    if answer is None and (answer := look_up()) is not None:
-        memory._answers[question] = answer
-    return answer  # type: ignore[return-value]
-
-
-def between_mails(session: Session) -> None:
-    """So that the next mail of one transaction sees what it would see in a new one."""
-    session.flush()
-    if memory := session.info.get("memory"):
-        memory._check(session.expire_all)
-    else:
-        session.expire_all()
+    return memory.recall(question, look_up) if memory else look_up()

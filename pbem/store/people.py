@@ -4,6 +4,7 @@ from sqlalchemy import ForeignKey, select
 from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 
 from pbem.store.base import Row
+from pbem.store.memory import recall
 
 
 class Person(Row):
@@ -29,9 +30,12 @@ class Alias(Row):
 
 
 def person_at(session: Session, address: str) -> Person | None:
-    return session.scalar(select(Person).filter_by(address=address)) or session.scalar(
-        select(Person).join(Alias).where(Alias.address == address)
-    )
+    def look_up() -> Person | None:
+        return session.scalar(select(Person).filter_by(address=address)) or session.scalar(
+            select(Person).join(Alias).where(Alias.address == address)
+        )
+
+    return recall(session, ("person", address), look_up)
 
 
 def person_for(session: Session, address: str) -> Person:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import cache
 
 from pbem.engine.reading import Line, squash
 from pbem.mail.incoming import Body
@@ -68,17 +69,16 @@ def _read_file(file: Text) -> Sorted:
 
 def _read_text(contents: Contents, league: Collection[str], *, expects_quote: bool) -> Sorted:
     """The HTML is what the writer saw, and shows quotes best, so it is read if it is all there."""
-    plain = sort_rows(_rows(contents.plain, expects_quote), league)
     if contents.rich == contents.plain:
-        return plain
-    rich = sort_rows(_rows(contents.rich, expects_quote or bool(plain.quoted)), league)
-    return plain if _is_missing_words(rich, contents.rich, plain) else rich
+        return sort_rows(_rows(contents.plain, expects_quote), league)
+    plain = cache(lambda: sort_rows(_rows(contents.plain, expects_quote), league))
+    rich = sort_rows(_rows(contents.rich, expects_quote or bool(plain().quoted)), league)
+    has_orders = any(begins_like_an_order(line.text) for line in rich.own)
+    return rich if has_orders or not _is_missing_words(rich, contents.rich, plain()) else plain()
 
 
 def _is_missing_words(rich: Sorted, sources: list[Text], plain: Sorted) -> bool:
     """Whether the HTML is empty or a stand-in: the plain part has words that are nowhere in it."""
-    if any(begins_like_an_order(line.text) for line in rich.own):
-        return False
     typed = [line.text for line in plain.own if line.text]
     if rich.own:
         typed = list(filter(begins_like_an_order, typed))

@@ -15,13 +15,14 @@ _CUT = "\0"  # never in a row, since control codes are gone by now
 def _however_wrapped(marker: str) -> re.Pattern[str]:
     """A marker with tildes on either side, or alone on a line; but not one that is being cited."""
     words = r"\s{0,9}".join(marker.strip("~ ").replace(" ", ""))
-    before, after = r"""(?<!["'~])~{1,2}\s{0,9}""", r"\s{0,9}~{1,2}"
+    before, after = r"""~(?<!["'~]~)~?\s{0,9}""", r"\s{0,9}~{1,2}"
     return re.compile(
         rf"{before}{words}(?:{after})?|^ {{0,9}}{words}(?:{after}|$)", re.IGNORECASE | re.MULTILINE
     )
 
 
 _MARKERS = {marker: _however_wrapped(marker) for marker in (OPENING, CLOSING)}
+_DASHES = re.compile(r"[-=_]{2}")  # far quicker to look for than a banner
 _GLUED_ATTRIBUTION = re.compile(
     r"(?<!-- )On \w{1,9},? [^<>\n]{0,20}\d[^<>\n]{0,100}<[^<>\n]{3,99}> wrote:(?! ?--)"
 )
@@ -32,7 +33,8 @@ def unglued(rows: list[Row]) -> list[Row]:
     text = "\n".join(row.text for row in rows)
     for marker, pattern in _MARKERS.items():
         text = _set_apart(marker, pattern, text)
-    text = BANNER.sub(f"{_CUT}\\g<0>{_CUT}", text)
+    if _DASHES.search(text):
+        text = BANNER.sub(f"{_CUT}\\g<0>{_CUT}", text)
     if "> wrote:" in text:
         text = _GLUED_ATTRIBUTION.sub(f"{_CUT}\\g<0>{_CUT}", text)
     if _CUT not in text:

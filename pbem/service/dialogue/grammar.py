@@ -12,7 +12,7 @@ from functools import cached_property
 from pbem.engine.game import AnyGame
 from pbem.engine.reading import Line, clip, closest, plain, squash
 from pbem.mail.tokens import KEY, without_subject_tags
-from pbem.service.dialogue.registry import Command, Effect, all_commands, commands_for
+from pbem.service.dialogue.registry import SPELLINGS, Command, Effect, command_called, commands_for
 from pbem.service.dialogue.skimming import skimmed
 
 MOST_COMMANDS = 30  # in one mail
@@ -136,7 +136,7 @@ class _Reader:
     def _fitting(self, line: Line, *, is_first: bool = False) -> Call | None:
         """The command that the whole line fits, whatever its case."""
         word, rest = _split(line)
-        command = all_commands().get(word.upper())
+        command = command_called(word)
         if not command or (command.for_commissioner and not self.commissioner):
             return None
         slug = None
@@ -180,7 +180,7 @@ class _Reader:
 
     def _hint(self, line: Line) -> None:
         word, rest = _split(line)
-        command = all_commands().get(word.upper())
+        command = command_called(word)
         advice = self._advice(command, line) if command else self._guess(word, rest)
         if advice:
             self._add_hint(f'"{clip(line.text.strip())}" was not taken as a command. {advice}')
@@ -202,6 +202,8 @@ class _Reader:
 
     def _guess(self, word: str, rest: str) -> str | None:
         if len(word) > 3 and word.isupper() and (not rest or rest in self.slugs):
+            if not self._closest(word, SPELLINGS):
+                return None
             keywords = (entry.keyword for entry in commands_for(commissioner=self.commissioner))
             if guess := self._closest(word, keywords):
                 return f"Did you mean {guess}?"

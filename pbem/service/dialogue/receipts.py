@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pbem.engine.reading import Line, Problem, Reading, unknown
+from pbem.engine.reading import Line, Problem, unknown
 from pbem.reports.letters import Section, section
 from pbem.reports.wording import when
-from pbem.service.attendance import mark_present, round_number_for
+from pbem.service.attendance import note_presence, round_number_for
 from pbem.service.dialogue.parts import cut_at_for
+from pbem.service.dialogue.readings import Sent
 from pbem.service.dialogue.talk import Faults, Talk
 from pbem.service.leagues import game_of
 from pbem.service.orders import keep_orders, standing_orders, warnings_on
@@ -20,15 +21,12 @@ Receipt = dict[str, Any]
 
 def take_orders(talk: Talk, coach: Coach, lines: Sequence[Line], *, joining: bool) -> list[Receipt]:
     """Raises `Faults`, having changed nothing, if any line is wrong."""
-    game = game_of(coach.league.season)
-    read = []
-    for entrant, own_lines in by_entrant(coach, lines):
-        roster = game.load_roster(entrant.roster)
-        change: Reading[Any] = Reading() if joining else game.read_roster_changes(own_lines, roster)
-        orders = game.read_orders(own_lines, roster if change.value is None else change.value)
-        if orders.found or change.found:
-            read.append((entrant, own_lines, change, orders))
-    if faults := [fault for *_, change, orders in read for fault in change.errors + orders.errors]:
+    read = [
+        (entrant, own_lines, sent)
+        for entrant, own_lines in by_entrant(coach, lines)
+        if (sent := talk.readings.of(entrant, own_lines, joining=joining)).found
+    ]
+    if faults := [fault for *_, sent in read for fault in sent.change.errors + sent.orders.errors]:
         raise Faults(list(dict.fromkeys(faults)))
     return [_keep(talk, coach, *each) for each in read]
 
@@ -66,24 +64,21 @@ def by_entrant(coach: Coach, lines: Sequence[Line]) -> list[tuple[Entrant, list[
     ]
 
 
-def _keep(
-    talk: Talk,
-    coach: Coach,
-    entrant: Entrant,
-    lines: list[Line],
-    change: Reading[Any],
-    orders: Reading[Any],
-) -> Receipt:
+def _keep(talk: Talk, coach: Coach, entrant: Entrant, lines: list[Line], sent: Sent) -> Receipt:
+    change, orders, roster = sent
     desk, request, game = talk.desk, talk.request, game_of(entrant.season)
     number = round_number_for(entrant.season, request.arrived_at)
-    mark_present(desk, coach, number)
+    note_presence(desk, coach, number)
     remarks = [str(warning) for warning in change.warnings + orders.warnings]
     if change.value is not None:
         keep_roster_change(desk, entrant, lines, number)
-    if orders.value is not None:
-        remarks += keep_orders(desk, entrant, orders.value, request.arrived_at, request.sequence)
-    roster = game.load_roster(entrant.roster) if change.value is None else change.value
-    standing = standing_orders(desk, entrant)
+    if orders.value is None:
+        standing = standing_orders(desk, entrant)
+    else:
+        standing, more = keep_orders(
+            desk, entrant, orders.value, request.arrived_at, request.sequence
+        )
+        remarks += more
     return {
         "name": entrant.name,
         "orders": game.describe_orders(standing, roster),

@@ -49,7 +49,21 @@ class Command:
         return " ".join(inspect.cleandoc(self.run.__doc__ or "").partition("\n\n")[2].split())
 
 
+# Loading the commands loads most of the server, which a mail of orders has no need of.
+_SPELLINGS = """
+    ACCEPT ADDRESS ALLY AWAY BOOK CARD CHALLENGE CHECK CONFIRM CONFIRMED CORRECT CREATE DECLINE
+    DICE DRYRUN ENEMY ERASE EXPORT EXTEND FILL FORFEIT FORMAT HELP IMPORT INVITE JOIN LEAGUE
+    LINK LOG NEWKEY NEWSEASON PARTNER PAUSE PLAY PRESS PROMO READY REMOVE RENAME REPLACE REPLAY
+    RESEND RESIGN RESUME ROSTER RULES RUN SAME SCHEDULE SCRIMMAGE SET SHEET SPLIT STANDINGS
+    START STATUS TIMEZONE TITLES UNBOOK UNDO UNSUBSCRIBE WAIT
+"""
+SPELLINGS = frozenset(_SPELLINGS.split())
+
 _COMMANDS: dict[str, Command] = {}
+
+
+def command_called(word: str) -> Command | None:
+    return all_commands()[word.upper()] if word.upper() in SPELLINGS else None
 
 
 @cache
@@ -74,6 +88,7 @@ def command(
 
     def register(run: Run) -> Run:
         spellings = keywords.split()
+        assert SPELLINGS.issuperset(spellings), f"Add {keywords} to _SPELLINGS in {__file__}"
         pattern = re.compile(arguments, re.IGNORECASE | re.ASCII)
         entry = Command(
             spellings[0],

@@ -120,7 +120,8 @@ def _orders_in_quote(talk: Talk, quoted: tuple[str, ...]) -> list[str]:
     """Quoted lines that look like orders, and that we didn't write ourselves."""
     if not quoted or not talk.chosen_league or not coach_in(talk.chosen_league, talk.person):
         return []
-    suspects = [plain(text) for text in quoted[:5000] if text.strip()]
+    title = talk.chosen_league.title  # it heads our HTML, and is not in the text
+    suspects = [plain(text) for text in quoted[:5000] if text.strip() not in ("", title)]
     for text in _our_latest_texts(talk):
         ours = squash(plain(text.replace("\n", " ")))
         suspects = [line for line in suspects if squash(line) not in ours]

@@ -6,6 +6,7 @@ from datetime import datetime
 from pbem.engine.reading import Line, Problem, clip
 from pbem.engine.refusal import Refusal
 from pbem.reports.letters import Attachment, Section, note
+from pbem.service.dialogue.readings import Readings
 from pbem.service.identity import is_commissioner, memberships
 from pbem.service.leagues import all_leagues
 from pbem.service.membership import coach_in
@@ -73,6 +74,7 @@ class Talk:
     preview: list[Section] = field(default_factory=list)  # shown if the request must be confirmed
     needs_confirm: bool = False  # for a command that is grave only at times
     found_orders: dict[tuple[int, tuple[Line, ...]], bool] = field(default_factory=dict)
+    readings: Readings = field(default_factory=Readings)
 
     @property
     def from_commissioner(self) -> bool:

@@ -69,7 +69,7 @@ def _is_a_sign_up(talk: Talk, lines: Sequence[Line]) -> bool:
 
 def _tables_asked_for(talk: Talk, lines: Sequence[Line]) -> list[Call]:
     """The name of one of the game's tables, such as MANEUVERS, is short for RULES maneuvers."""
-    words = {line.text.strip(): line for line in lines if line.text.strip().isupper()}
+    words = {one.text.strip(): one for one in lines if one.text.isupper() and ":" not in one.text}
     if not words or talk.chosen_league not in talk.leagues:
         return []
     titles = (table.title for table in game_of(talk.league.season).reference())
@@ -98,9 +98,9 @@ def _is_for(talk: Talk, league: League, lines: Sequence[Line]) -> bool:
     """Whether the league's game finds orders or changes to a roster. A long mail is read once."""
     key = league.id, tuple(lines)
     if key not in talk.found_orders:
-        game, coach = game_of(league.season), coach_in(league, talk.person)
-        rosters = [game.load_roster(one.roster) for one in coach.entrants[:1]] if coach else []
-        talk.found_orders[key] = game.read_orders(lines, None).found or any(
-            game.read_roster_changes(lines, roster).found for roster in rosters
+        coach = coach_in(league, talk.person)
+        talk.found_orders[key] = (
+            any(talk.readings.of(one, lines).found for one in (coach.entrants[:1] if coach else ()))
+            or game_of(league.season).read_orders(lines, None).found
         )
     return talk.found_orders[key]
