@@ -26,7 +26,7 @@ from pbem.store.faults import is_outage
 from pbem.store.leagues import League
 from pbem.store.mail import Hold, Inbound
 from pbem.store.people import Person, person_for
-from pbem.store.queues import claim_message, count_unhandled
+from pbem.store.queues import claim_message, count_unhandled, mark_handled
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +77,7 @@ def _claim_and_handle(desk: Desk) -> bool:
     try:
         with in_hand(desk.home, work), following(desk.session, inbound):
             if deaths < MOST_DEATHS:
-                inbound.state = "handled"
+                mark_handled(desk.session, inbound)
                 _handle(desk, inbound)
             else:  # even the apology may be what kills us
                 _set_aside(desk, inbound, "the server died of it", apologise=deaths == MOST_DEATHS)

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from pbem.store.base import Row
@@ -19,8 +19,11 @@ class Mark(Row):
     text: Mapped[str] = mapped_column(default="")
 
 
+_NAMED = select(Mark).where(Mark.name == bindparam("name"))
+
+
 def find_mark(session: Session, name: str) -> Mark | None:
-    return session.scalar(select(Mark).filter_by(name=name))
+    return session.scalar(_NAMED, {"name": name})
 
 
 def set_mark(session: Session, name: str, at: datetime, text: str = "") -> Mark:

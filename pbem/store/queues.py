@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, insert, or_, select, tuple_, union, update
 from sqlalchemy.orm import Session, aliased, undefer
+from sqlalchemy.orm.attributes import set_committed_value
 
 from pbem.store.leagues import Coach, League
 from pbem.store.locks import Clash, is_sharing, lock_leagues
@@ -46,6 +47,7 @@ _FIRST_FREE = _OLDEST.where(
     )
     .exists()
 ).with_for_update(key_share=True, skip_locked=True)
+_HANDLED = update(Inbound).where(Inbound.id == bindparam("number")).values(state="handled")
 
 _NEXT_PARCEL = (
     select(Outbound.id, Outbound.token, Outbound.kind, Outbound.address, Outbound.raw)
@@ -101,6 +103,11 @@ def claim_message(session: Session) -> Inbound | None:
     if not lock_leagues(session, select(League.id).where(League.id.in_(theirs))):
         raise Clash  # a stranger or the commissioner may speak of any league
     return inbound
+
+
+def mark_handled(session: Session, inbound: Inbound) -> None:
+    session.connection().execute(_HANDLED, {"number": inbound.id})
+    set_committed_value(inbound, "state", "handled")
 
 
 def next_parcel(connection: Connection, now: datetime) -> Parcel | None:
