@@ -10,8 +10,18 @@ from pbem.engine.events import Event, Record
 from pbem.engine.game import Game, LineUse, SignUp
 from pbem.engine.match import Entrant, Match, Result, StatLine
 from pbem.engine.reading import Line, Problem, Reading
+from pbem.engine.study import Study
 from pbem.engine.tables import Table
-from pbem.games.bloodbowl import aftermath, computer, hindsight, receipts, sheets
+from pbem.games.bloodbowl import (
+    aftermath,
+    computer,
+    guessing,
+    hindsight,
+    receipts,
+    recruiting,
+    sheets,
+    studies,
+)
 from pbem.games.bloodbowl.chronicle import Chronicle
 from pbem.games.bloodbowl.orders import Orders
 from pbem.games.bloodbowl.pitch import Pitch
@@ -55,6 +65,10 @@ class BloodBowl(Game[Rules, Roster, Orders]):
 
     def merge_orders(self, standing: Orders, new: Orders) -> tuple[Orders, list[str]]:
         return receipts.merge(standing, new, self.rules)
+
+    def orders_played(self, orders: Orders, game_number: int, opponents: Sequence[str]) -> Orders:
+        plans = tuple(plan for plan in orders.plans if plan.game in (None, game_number))
+        return Orders(orders.game_lineups.get(game_number, orders.lineup), plans)
 
     def review_orders(self, orders: Orders, roster: Roster) -> list[Problem]:
         return [Problem(None, warning) for warning in receipts.review(orders, roster, self.rules)]
@@ -117,15 +131,23 @@ class BloodBowl(Game[Rules, Roster, Orders]):
     def account_for_orders(
         self, events: Sequence[Record], entrant: Entrant[Roster, Orders], opponents: Sequence[str]
     ) -> list[LineUse]:
-        return hindsight.account_for_orders(events, entrant, self.rules)
+        plans = hindsight.account_for_plans(events, entrant, self.rules)
+        return [*plans, hindsight.account_for_lineup(events, entrant)]
 
     def scout(self, name: str, roster: Roster, seen: Sequence[Sequence[Record]]) -> list[str]:
         return hindsight.scout(name, roster, seen, self.rules)
 
+    def guess_orders(self, name: str, roster: Roster, seen: Sequence[Sequence[Record]]) -> str:
+        guess = guessing.guess_orders(name, roster, seen, self.rules)
+        return self.write_orders(guess) if guess else super().guess_orders(name, roster, seen)
+
     def invent_sign_up(self, dice: Dice, strength: Strength = Strength.REGULAR) -> str:
-        return computer.invent_sign_up(self.rules, dice)
+        return recruiting.invent_sign_up(self.rules, dice, strength)
 
     def invent_orders(
         self, roster: Roster, dice: Dice, strength: Strength = Strength.REGULAR
     ) -> str:
-        return computer.invent_orders(roster, self.rules, dice)
+        return computer.invent_orders(roster, self.rules, dice, strength)
+
+    def studies(self) -> list[Study]:
+        return studies.studies(self.rules)

@@ -48,7 +48,7 @@ def _with_lead(events: Sequence[Record], side: Sequence[str]) -> Iterator[tuple[
         yield event, lead
 
 
-def account_for_orders(
+def account_for_plans(
     events: Sequence[Record], team: Entrant[Roster, Orders], rules: Rules
 ) -> list[LineUse]:
     """A plan applies on each play that it calls, and answers for a touchdown that ends one."""
@@ -76,6 +76,25 @@ def _fared(plan: Plan, scored: int, conceded: int) -> str:
         return f"{counted(conceded, 'touchdown')} against"
     against = f", {conceded} against" if plan.defense or conceded else ""
     return f"{counted(scored, 'touchdown')} for{against}"
+
+
+def account_for_lineup(events: Sequence[Record], team: Entrant[Roster, Orders]) -> LineUse:
+    """A lineup applies at each kick-off."""
+    players = team.roster.players
+    lineup = team.orders.full_lineup(team.game_number, len(players))
+    fit = [players[number - 1] for number in lineup if not players[number - 1].injury]
+    front = [player.name for player in fit[:3]]
+    carriers = [snap["carrier"] for snap in of_kind("snap", events) if snap["team"] == team.name]
+    kick_offs = of_kind("kick_off", events)
+    outnumbered = sum(
+        sign_of(one["team"], [team.name]) * (one["players"] - one["opposing_players"]) < 0
+        for one in kick_offs
+    )
+    share = f"{sum(name in front for name in carriers)} of {counted(len(carriers), 'play')}"
+    fared = f"first three carried on {share}"
+    if outnumbered:
+        fared += f"; outnumbered at {counted(outnumbered, 'kick-off')}"
+    return LineUse("Your order of players", len(kick_offs), fared if kick_offs else "")
 
 
 def scout(name: str, roster: Roster, seen: Sequence[Sequence[Record]], rules: Rules) -> list[str]:

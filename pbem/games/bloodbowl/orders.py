@@ -54,8 +54,7 @@ class Orders:
 
         The most specific score wins, and at the same score a game's own plan does.
         """
-        standing = "ahead" if own > other else "behind" if own < other else "tied"
-        scores = (f"{own}-{other}", f"{own}-*", f"*-{other}", standing, ANY_SCORE)
+        scores = (f"{own}-{other}", f"{own}-*", f"*-{other}", standing_at(own, other), ANY_SCORE)
         matching = [p for p in self.plans if p.score in scores and p.game in (game, None)]
         matching.sort(key=lambda plan: (scores.index(plan.score), plan.game is None))
         offense = defense = NO_PLAN
@@ -63,6 +62,10 @@ class Orders:
             offense = plan if plan.offense else offense
             defense = plan if plan.defense else defense
         return offense, defense
+
+
+def standing_at(own: int, other: int) -> str:
+    return "ahead" if own > other else "behind" if own < other else "tied"
 
 
 NO_PLAN = Plan("no plan", NORMAL, (Call(NORMAL),))

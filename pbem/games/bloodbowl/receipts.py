@@ -160,10 +160,8 @@ def _absent_starters(orders: Orders, roster: Roster, rules: Rules) -> Iterator[s
 
 def _idle_offenses(orders: Orders, roster: Roster, rules: Rules) -> Iterator[str]:
     fit = [player for player in roster.players if not player.games_out]
-    races = [rules.races[player.race] for player in fit]
-    can_throw = any(race.thrower for race in races) and any(race.thrown for race in races)
     for offense in (rules.offenses[plan.offense] for plan in orders.plans if plan.offense):
-        if offense.throws and not can_throw:
+        if offense.throws and not rules.can_throw(player.race for player in fit):
             throwers = listed((race.name for race in rules.races.values() if race.thrower), "or")
             thrown = listed((race.name for race in rules.races.values() if race.thrown), "or")
             yield f"{offense.name} needs a fit {throwers} and {thrown}. Without both it is Normal."

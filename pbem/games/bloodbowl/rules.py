@@ -168,6 +168,15 @@ class Rules(Strict):
     def squad_sizes(self) -> list[int]:
         return sorted({sum(count for _, count in team.players) for team in self.teams.values()})
 
+    def can_throw(self, races: Iterable[str]) -> bool:
+        """Whether players of these races have what Dunking needs."""
+        present = [self.races[key] for key in races]
+        return any(race.thrower for race in present) and any(race.thrown for race in present)
+
+    def saves_on(self, race: str, role: Role | None) -> int:
+        armoured = role == "defender" or self.races[race].born_defender
+        return self.injury.defender_save_on if armoured else self.injury.save_on
+
     @model_validator(mode="after")
     def _tactics_can_be_ordered(self) -> Self:
         tables: dict[str, Mapping[str, Tactic]] = {

@@ -43,12 +43,27 @@ def roster_sheet(name: str, roster: Roster, rules: Rules) -> list[Table]:
 
 def reference(rules: Rules) -> list[Table]:
     return [
+        _play_table(rules),
         _tactics_table("Offenses", rules.offenses.values()),
         _tactics_table("Defenses", rules.defenses.values()),
         _teams_table(rules),
         _races_table(rules),
         _injuries_table(rules),
     ]
+
+
+def _play_table(rules: Rules) -> Table:
+    touchdown, turns_on = rules.touchdown, rules.game.turns_on
+    rows = [
+        ["Touchdown chance, before tactics", f"{touchdown.chance} in 100"],
+        ["For each player more than the other side", f"{touchdown.per_player:+}"],
+        ["For each of your players who causes fear", f"{touchdown.fear:+}"],
+        ["Injury chance of each player, before tactics", f"{rules.injury.chance} in 100"],
+        ["A stupid player helps the other side", f"{7 - turns_on} in 6"],
+        ["The knocked out return, at each kick-off", f"{7 - rules.game.wakes_on} in 6"],
+    ]
+    note = "The other side's extra players and fear count against you by as much."
+    return Table("Plays", ["Rule", "Number"], rows, note)
 
 
 def _tactics_table(title: str, tactics: Iterable[Tactic]) -> Table:
@@ -63,7 +78,8 @@ def _touchdown_effect(tactic: Tactic) -> str:
         over = f" / {tactic.total_over}" if tactic.total_over > 1 else ""
         parts.append(f"{times}total {tactic.total}{over}")
     if isinstance(tactic, Offense) and tactic.touchdown_per_kicker:
-        parts.append(f"{tactic.touchdown_per_kicker:+} a kicker")
+        limit = f" ({tactic.most_kickers} at most count)" if tactic.most_kickers else ""
+        parts.append(f"{tactic.touchdown_per_kicker:+} a kicker{limit}")
     if isinstance(tactic, Defense):
         parts += [f"{amount:+} against {key.title()}" for key, amount in tactic.against.items()]
     return ", ".join(parts) or "no change"

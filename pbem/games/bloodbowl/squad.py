@@ -18,11 +18,10 @@ class Athlete:
         self.kicker = int(player.role == "kicker")
         # What being on the field is worth to the touchdown chance, with the ball or without
         self.presence = rules.touchdown.per_player + rules.touchdown.fear * race.fearsome
-        injury = rules.injury
-        armoured = player.role == "defender" or race.born_defender
-        self.saves_on = injury.defender_save_on if armoured else injury.save_on
+        self.saves_on = rules.saves_on(player.race, player.role)
         self.attacks = stats["AT"]
         # The chance that an injury lasts is made of the hitter's force and the victim's frailty
+        injury = rules.injury
         self.force = injury.lasting_per_point * stats["CS"]
         self.frailty = injury.lasting_base - injury.lasting_per_point * stats["TH"]
         self.least_lasting = injury.lasting_least

@@ -8,6 +8,7 @@ from pbem.engine.reading import lines_of
 from pbem.games.bloodbowl import BloodBowl
 
 GAME = BloodBowl.from_preset()
+BALANCED = BloodBowl.from_preset("balanced")
 WASP_AND_STOP = "Score *-* OFF=Wasp DEF=Stop"
 FULL_LINEUP = "1 2 3 4 5 6 7 8 9 10 11 12 13 14 15"
 
@@ -80,3 +81,9 @@ class LoadedDice(Dice):
             return super().d(sides)
         assert self.rolls[0] <= sides
         return self.rolls.pop(0)
+
+
+def wins(home, away, games, game, dice):
+    """The home side's share."""
+    match = Match([[home], [away]])
+    return sum(game.play(match, dice, record=False).winner == 0 for _ in range(games)) / games

@@ -15,9 +15,10 @@ RUNNER = ASH.roster.players[2].name
 def drive(ball, scorers, offense="Normal", plan="no plan", plays=1, players=11):
     """Ash play this plan and tactic, with the ball or without it."""
     snap = {"kind": "snap", "team": ball, "players": players, "opposing_players": 11}
+    snap["carrier"] = RUNNER
     tactics = {"offense": offense, "defense": offense, "offense_plan": plan, "defense_plan": plan}
     touchdown = {"kind": "touchdown", "team": scorers, "scorer": RUNNER}
-    return [{"kind": "kick_off"}, *[snap | tactics] * plays, touchdown]
+    return [snap | {"kind": "kick_off"}, *[snap | tactics] * plays, touchdown]
 
 
 COMEBACK = [
@@ -46,7 +47,8 @@ def test_a_forfeit_before_the_first_play_has_a_swing_and_an_account():
     events = stored(play(injured(ASH, range(1, 16)), team("Oak")).events)
     assert GAME.swing(events, ["Ash"]) == [0, -1]
     assert GAME.account_for_orders(events, team("Oak"), ["Ash"]) == [
-        LineUse("With no plan, Normal", 0)
+        LineUse("With no plan, Normal", 0),
+        LineUse("Your order of players", 0),
     ]
 
 
@@ -56,6 +58,11 @@ def test_each_plan_is_accounted_for():
         LineUse("When behind, Charge and Kill", 2, "1 touchdown for, 0 against"),
         LineUse("At 2-2, Target #7 then Stop", 0),
         LineUse("With no plan, Normal", 20, "1 touchdown for, 0 against"),
+        LineUse(
+            "Your order of players",
+            3,
+            "first three carried on 5 of 5 plays; outnumbered at 1 kick-off",
+        ),
     ]
 
 
@@ -63,7 +70,7 @@ def test_a_plan_for_the_other_game_is_left_out_and_the_rest_add_up():
     ash = team("Ash", orders="*-* OFF=Wasp DEF=Stop\nGAME 1\n*-* OFF=Charge")
     second = replace(ash, game_number=2)
     result = play(second, team("Oak"))
-    (use,) = GAME.account_for_orders(stored(result.events), second, ["Oak"])
+    use, _ = GAME.account_for_orders(stored(result.events), second, ["Oak"])
     assert (use.line, use.times) == ("By default, Wasp and Stop", result.length)
     assert [int(word) for word in use.fared.split() if word.isdigit()] == list(result.score)
 

@@ -6,7 +6,16 @@ import pytest
 
 from pbem.engine.refusal import Refusal
 from pbem.games.bloodbowl import BloodBowl
-from tests.games.bloodbowl.teams import GAME, WASP_AND_STOP, altered, house, play, roster_of, team
+from tests.games.bloodbowl.teams import (
+    BALANCED,
+    GAME,
+    WASP_AND_STOP,
+    altered,
+    house,
+    play,
+    roster_of,
+    team,
+)
 
 
 def test_a_league_plays_the_same_from_its_stored_numbers_in_any_key_order():
@@ -43,10 +52,17 @@ def test_wrong_numbers_are_refused(numbers, says):
 
 
 def test_the_reference_follows_the_numbers():
-    offenses, defenses, *_ = house(defenses__stop__touchdown=-35).reference()
+    _, offenses, defenses, *_ = house(defenses__stop__touchdown=-35).reference()
     assert ["Poodle", "+20 a kicker", "+5 yours, for each kicker"] in offenses.rows
     assert ["Stop", "-35", "no change"] in defenses.rows
     assert ["Trap", "-total CL / 3", "+5 the carrier"] in defenses.rows
+
+
+def test_the_reference_shows_what_balanced_changes():
+    plays, offenses, defenses, *_ = BALANCED.reference()
+    assert ["Touchdown chance, before tactics", "20 in 100"] in plays.rows
+    assert ["Poodle", "+6 a kicker (3 at most count)", "+1 yours, for each kicker"] in offenses.rows
+    assert ["Stop", "-10, -8 against Gauntlet, +8 against Spiral", "no change"] in defenses.rows
 
 
 def test_the_sheet_shows_roles_and_injuries():
@@ -58,7 +74,11 @@ def test_the_sheet_shows_roles_and_injuries():
 
 
 def test_every_table_can_fit_72_columns():
-    for table in [*GAME.reference(), *GAME.sheet("Test", roster_of("Chaos"))]:
+    for table in [
+        *GAME.reference(),
+        *BALANCED.reference(),
+        *GAME.sheet("Test", roster_of("Chaos")),
+    ]:
         columns = zip(table.columns, *table.rows, strict=True)
         words = [" ".join(map(str, column)).split() for column in columns]
         assert sum(max(map(len, column)) + 2 for column in words) <= 72

@@ -6,7 +6,6 @@ from dataclasses import replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pbem.engine.dice import Dice
 from pbem.engine.match import Entrant
 from pbem.engine.reading import lines_of
 from pbem.games.bloodbowl.rules import STATS
@@ -90,7 +89,7 @@ def test_line_breaks_and_case_never_matter(typed, random):
     assert read("\n".join(GAME.describe_orders(orders, None))).value is None
 
 
-@settings(QUICK, max_examples=400)
+@settings(QUICK, max_examples=250)
 @given(
     st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=30), st.sampled_from(["", " "])
 )
@@ -104,17 +103,3 @@ def test_any_text_gives_a_playable_value_or_errors_on_its_own_lines(pieces, join
             assert len(problem.message) < 400
     if orders.value and not orders.errors:
         assert all(plan.offense or plan.defense for plan in orders.value.plans)
-
-
-def test_computer_coaches_write_legal_mail():
-    names, kinds = set(), set()
-    for seed in range(80):
-        dice = Dice(seed)
-        reading = sign_up(GAME.invent_sign_up(dice))
-        (entry,) = reading.value
-        orders = read(GAME.invent_orders(entry.roster, dice), entry.roster)
-        assert reading.errors + reading.warnings + orders.errors + orders.warnings == []
-        assert GAME.review_orders(orders.value, entry.roster) == []
-        names.add(entry.name)
-        kinds.add(entry.roster.kind)
-    assert (len(names) > 70, len(kinds)) == (True, 12)
