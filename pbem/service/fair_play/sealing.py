@@ -1,6 +1,8 @@
 """Adds to a season's record. Each entry has a salt of its own, which hides it until the end."""
 
+import json
 import secrets
+from hashlib import sha256
 
 from pydantic import TypeAdapter
 
@@ -117,7 +119,8 @@ def _result(match: Match) -> Json:
 
 
 def _fingerprints(rosters: Json) -> Json:
-    return {key: digest_of(roster)[:16] for key, roster in rosters.items()}
+    written = {key: json.dumps(roster, sort_keys=True) for key, roster in rosters.items()}
+    return {key: sha256(text.encode()).hexdigest()[:16] for key, text in written.items()}
 
 
 def _new_salt() -> str:
