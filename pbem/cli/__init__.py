@@ -59,13 +59,8 @@ def main(arguments: list[str] | None = None) -> None:
 
 def tune_garbage_collection() -> None:
     """Imports leave nothing to collect, and a short command is little else. Nor does an exit."""
-
-    def settle(*_: object) -> None:
-        gc.callbacks.remove(settle)
-        gc.set_threshold(20_000)
-
-    gc.set_threshold(500_000)
-    gc.callbacks.append(settle)
+    is_short = not {"check", "deliver"}.isdisjoint(sys.argv)
+    gc.set_threshold(500_000 if is_short else 10_000)
     atexit.register(gc.freeze)
 
 

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, func, insert, select
 
 from pbem.mail.composing import Letterhead, compose
 from pbem.mail.incoming import Heading
@@ -13,6 +13,7 @@ from pbem.reports.letters import Letter, note
 from pbem.reports.rendering import Frame, as_html, as_text
 from pbem.reports.stationery import OVERRIDES, Stationery, stationery_in
 from pbem.service.office import Desk
+from pbem.service.trail import note_written
 from pbem.store.base import run
 from pbem.store.leagues import League
 from pbem.store.mail import Hold, Outbound
@@ -22,6 +23,7 @@ from pbem.store.people import Person, person_for
 NO_LEAGUE = "League office"
 TEMPLATE_FAULT = "template fault"
 
+_ADD = insert(Outbound).returning(Outbound.id)
 _WRITTEN_BY_KIND = (
     select(Outbound.kind, func.count())
     .where(
@@ -41,7 +43,7 @@ def post(
     *,
     answering: Heading | None = None,
     hold: Hold | None = None,
-) -> Outbound:
+) -> None:
     title = league.title if league else NO_LEAGUE
     is_member = bool(league and any(coach.person is person for coach in league.coaches))
     frame = Frame(title, zone_of(person, league), OPENING, CLOSING, is_member)
@@ -61,22 +63,24 @@ def post(
         attachments=letter.attachments,
     )
     open_round = league and league.season.open_round
-    outbound = Outbound(
+    desk.session.flush()  # a new person, league or hold has no id until then
+    added = run(
+        desk.session,
+        _ADD,
         token=token,
         address=person.address,
-        person=person,
-        league=league,
-        round_number=open_round.number if open_round else None,
-        hold=hold,
+        person_id=person.id,
+        league_id=league and league.id,
+        round_number=open_round and open_round.number,
+        hold_id=hold and hold.id,
         kind=letter.kind,
         written_at=desk.now,
         text=text,
         raw=raw,
     )
-    desk.session.add(outbound)
+    note_written(desk.session, added.scalar_one())
     if stationery.faults:
         report_template_faults(desk)
-    return outbound
 
 
 def report_template_faults(desk: Desk) -> None:

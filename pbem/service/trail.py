@@ -4,34 +4,39 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sqlalchemy import event, inspect
-from sqlalchemy.orm import Session, object_session
+from sqlalchemy import event, select
+from sqlalchemy.orm import Session
 
 from pbem.engine.reading import listed
 from pbem.store.mail import Inbound, Outbound
 
 log = logging.getLogger(__name__)
 
-_WRITTEN = "mail written"
+_WRITTEN, _UNDONE = "mail written", "some was undone"
 
 
 @contextmanager
 def following(session: Session, inbound: Inbound) -> Iterator[None]:
     """For the block that handles `inbound`. Mail that was only rehearsed is left out."""
-    written: list[Outbound] = []
-    session.info[_WRITTEN] = written
+    written: list[int] = []
+    session.info.update({_WRITTEN: written, _UNDONE: False})
     try:
         yield
         session.flush()
     finally:
         del session.info[_WRITTEN]
-    kept = [f"mail {one.id}" for one in written if inspect(one).persistent]
+    if session.info[_UNDONE]:
+        written = sorted(session.scalars(select(Outbound.id).where(Outbound.id.in_(written))))
+    kept = [f"mail {number}" for number in written]
     outcome = f"{inbound.state} ({inbound.remark})" if inbound.remark else inbound.state
     verb = "answer" if len(kept) > 1 else "answers"
     log.info("Message %d was %s: %s %s it", inbound.id, outcome, listed(kept or ["no mail"]), verb)
 
 
-@event.listens_for(Outbound, "after_insert")
-def _note(_mapper: object, _connection: object, outbound: Outbound) -> None:
-    if (session := object_session(outbound)) and _WRITTEN in session.info:
-        session.info[_WRITTEN].append(outbound)
+def note_written(session: Session, mail: int) -> None:
+    session.info.get(_WRITTEN, []).append(mail)
+
+
+@event.listens_for(Session, "after_soft_rollback")
+def _note_undoing(session: Session, _transaction: object) -> None:
+    session.info[_UNDONE] = True

@@ -17,6 +17,11 @@ from pbem.store.leagues import Coach, League, Season
 from pbem.store.rounds import Round
 
 
+def has_place(coach: Coach) -> bool:
+    """In this season, and not only on its waiting list."""
+    return not all(entrant.waiting for entrant in coach.entrants)
+
+
 def coming_up(coach: Coach) -> Section:
     """What to do next, and by when."""
     season = coach.league.season
@@ -34,7 +39,7 @@ def coming_up(coach: Coach) -> Section:
         deadline=round_ and round_.deadline,
         closed=round_ and round_.closed,
         matches=list(dict.fromkeys(matches)),
-        waiting=coach not in season.coaches,
+        waiting=not has_place(coach),
         paused=coach.league.paused,
         started=season.started,
         match_noun=game.match_noun,

@@ -42,7 +42,7 @@ class Headers:
         return _unfolded(self._values.get(name, [b""])[0])
 
     def first(self, name: str) -> str:
-        return _unfolded(self._values.get(name, [b""])[0][:_LONGEST_VALUE])
+        return _unfolded(self._values[name][0][:_LONGEST_VALUE]) if name in self._values else ""
 
     def only(self, name: str) -> str:
         """A header that must come once, if we can be sure that it does."""

@@ -35,10 +35,13 @@ def make_changes(talk: Talk, asked: Asked | None = None) -> None:
         talk.say("Not done", "The league has moved on since you asked for that. Please ask again.")
         return
     trial = _Trial(replace(talk, answer=Answer(), preview=[]), asked, calls)
-    with talk.desk.session.begin_nested() as savepoint:
+    if calls or trial.must_be_confirmed or trial.is_check:
+        with talk.desk.session.begin_nested() as savepoint:
+            trial.run(with_orders=with_orders)
+            if trial.faults or trial.must_be_confirmed or trial.is_check:
+                savepoint.rollback()
+    else:  # orders alone need no savepoint, since their faults are found before any is kept
         trial.run(with_orders=with_orders)
-        if trial.faults or trial.must_be_confirmed or trial.is_check:
-            savepoint.rollback()
     league = trial.talk.chosen_league
     if league and league in talk.desk.session:  # and not one that only the trial created
         talk.chosen_league = league
@@ -127,7 +130,7 @@ class _Trial:
     def _write_receipt(self, coach: Coach, receipts: list[Receipt]) -> None:
         talk, season = self.talk, coach.league.season
         number = round_number_for(season, talk.request.arrived_at)
-        is_idle = season.finished or coach not in season.coaches
+        is_idle = season.finished or not views.has_place(coach)
         subject = "Orders kept" if is_idle else f"Orders in for round {number}"
         coming_up = views.coming_up(coach)
         talk.show(subject, receipt_section(talk, coach, receipts, "kept"))

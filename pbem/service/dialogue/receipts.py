@@ -14,6 +14,7 @@ from pbem.service.leagues import game_of
 from pbem.service.orders import keep_orders, standing_orders, warnings_on
 from pbem.service.post import zone_of
 from pbem.service.roster_changes import keep_roster_change
+from pbem.service.views import has_place
 from pbem.store.leagues import Coach, Entrant
 
 Receipt = dict[str, Any]
@@ -91,7 +92,7 @@ def _timing(talk: Talk, coach: Coach) -> str:
     """Says so if the orders are too late for the round that they were probably meant for."""
     season, request = coach.league.season, talk.request
     round_ = season.open_round
-    if not round_ or coach not in season.coaches:
+    if not round_ or not has_place(coach):
         return ""
     if not round_.takes(request.arrived_at):
         closed = when(round_.cutoff, zone_of(talk.person, coach.league))
