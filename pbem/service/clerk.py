@@ -16,8 +16,6 @@ from pbem.service.outages import note_outage
 
 log = logging.getLogger(__name__)
 
-_SECONDS_TO_HOLD_THE_LINE = 2  # after a mail, in case another follows
-
 
 class Clerk:
     """Answers without waiting for the next tick. A slow mail server holds up only the sending."""
@@ -56,7 +54,7 @@ class Clerk:
 
     def _send(self) -> None:
         with suppress(Unreachable):  # it has raised its own alarm
-            send_outbox(self._office, lambda: self._sender.is_rung(_SECONDS_TO_HOLD_THE_LINE))
+            send_outbox(self._office, self._sender.is_rung)
 
 
 class _Errand(threading.Thread):

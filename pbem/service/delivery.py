@@ -1,6 +1,7 @@
 """Empties the outbox, within the provider's limits."""
 
 import logging
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from datetime import timedelta
@@ -23,18 +24,19 @@ log = logging.getLogger(__name__)
 
 GIVE_UP_AFTER = 120  # deferrals, which is five days
 _SECONDS_TO_WAIT_FOR_ANOTHER_SENDER = 10
+_SECONDS_TO_HOLD_THE_LINE = 2  # after a mail, in case another follows
 
 
-def send_outbox(office: Office, more_has_come: Callable[[], bool] = lambda: False) -> None:
+def send_outbox(office: Office, more_comes: Callable[[float], bool] = lambda _: False) -> None:
     """Raises `Unreachable` if the server can't be used. The mail then waits for the next call.
 
-    The connection is kept while `more_has_come`, which may wait to see.
+    The connection is kept if `more_comes` within the seconds that it is given to wait.
     """
     try:
         with ExitStack() as hanging_up:
             line = _Line(office, hanging_up)
             _send_as_sole_sender(office, line)
-            while more_has_come():
+            while (left := line.kept_until - time.monotonic()) > 0 and more_comes(left):
                 _send_as_sole_sender(office, line)
     except Unreachable as fault:
         with office.desk() as desk:
@@ -53,6 +55,7 @@ class _Line:
         self._office, self._hanging_up = office, hanging_up
         self._carrier: Carrier | None = None
         self._has_worked = False
+        self.kept_until = 0.0  # a server hangs up on a line that is idle for long
 
     def hand_over(self, parcel: Parcel) -> Exception | None:
         """The refusal, if there is one."""
@@ -61,6 +64,8 @@ class _Line:
             carrier.send(self._office.settings.address, parcel.address, parcel.raw)
         except (Deferred, Rejected, Unreachable) as refusal:
             return refusal
+        finally:
+            self.kept_until = time.monotonic() + _SECONDS_TO_HOLD_THE_LINE
         return None
 
     def note_that_it_works(self) -> None:

@@ -22,11 +22,12 @@ from pbem.service.leagues import all_slugs
 from pbem.service.office import Desk, Office
 from pbem.service.post import answers_since, post, tell_commissioner
 from pbem.service.trail import following
+from pbem.store.database import snapshot
 from pbem.store.faults import is_outage
 from pbem.store.leagues import League
 from pbem.store.mail import Hold, Inbound
 from pbem.store.people import Person, person_for
-from pbem.store.queues import claim_message, count_unhandled, mark_handled
+from pbem.store.queues import claim_message, count_unhandled, latest_message, mark_handled
 
 log = logging.getLogger(__name__)
 
@@ -39,12 +40,17 @@ class _Unhandled(Exception):
 
 
 def handle_inbox(office: Office) -> None:
-    """As many as were waiting at the start, so that a flood of mail keeps no round waiting."""
-    with office.reading_desk() as desk:
-        waiting = count_unhandled(desk.session.connection())
-    for _ in range(waiting):
-        if office.stopping.is_set() or not handle_next(office):
+    """What is there at the start, so that a flood of mail keeps no round waiting."""
+    latest = 0
+    while True:
+        with snapshot(office.engine) as connection:
+            latest = latest or latest_message(connection)
+            waiting = count_unhandled(connection, latest)
+        if not waiting:
             return
+        for _ in range(waiting):
+            if office.stopping.is_set() or not handle_next(office):
+                return
 
 
 def handle_next(office: Office) -> bool:

@@ -29,7 +29,8 @@ _Earlier = aliased(Inbound)
 
 _KNOWN = select(Inbound.id).where(Inbound.fingerprint == bindparam("fingerprint"))
 _NEW_MESSAGE = insert(Inbound).returning(Inbound.id)
-_UNHANDLED = select(func.count()).where(Inbound.state == "new")
+_LATEST = select(func.max(Inbound.id))
+_UNHANDLED = select(func.count()).where(Inbound.state == "new", Inbound.id <= bindparam("latest"))
 _OLDEST = (
     select(Inbound)
     .where(Inbound.state == "new")
@@ -80,8 +81,12 @@ def add_message(connection: Connection, **columns: object) -> int:
     return connection.execute(_NEW_MESSAGE, columns).scalar_one()
 
 
-def count_unhandled(connection: Connection) -> int:
-    return connection.execute(_UNHANDLED).scalar_one()
+def latest_message(connection: Connection) -> int:
+    return connection.scalar(_LATEST) or 0
+
+
+def count_unhandled(connection: Connection, latest: int) -> int:
+    return connection.execute(_UNHANDLED, {"latest": latest}).scalar_one()
 
 
 def claim_message(session: Session) -> Inbound | None:

@@ -1,6 +1,7 @@
 """The SMTP and LMTP door, and the pipe."""
 
 import smtplib
+import threading
 from contextlib import closing
 
 import pytest
@@ -10,9 +11,10 @@ from pbem.engine.refusal import Refusal
 from pbem.mail.listener import listening
 from pbem.mail.reading import MAX_MESSAGE_BYTES
 from pbem.mail.servers import Server
-from pbem.service.intake import store
+from pbem.service import delivery
+from pbem.service.clerk import Clerk
 from tests.operations.relay import HOST, free_port
-from tests.operations.rig import LEAGUE, STRANGER, inbox, mail, outbox
+from tests.operations.rig import LEAGUE, STRANGER, inbox, mail, outbox, wait_for
 
 TAGGED = "League+abcdefghijkl@PBEM.example"
 TOO_BIG = (b"x" * 99_998 + b"\r\n") * (MAX_MESSAGE_BYTES // 100_000 + 1)
@@ -26,14 +28,10 @@ def office(set_up):
 
 @pytest.fixture(params=["smtp", "lmtp"])
 def client(request, office):
-    def keep(raw, recipient):
-        with office.desk() as desk:
-            store(desk, raw, "listener", envelope_to=recipient)
-
     server = Server(request.param, HOST, free_port())
     kind = smtplib.LMTP if request.param == "lmtp" else smtplib.SMTP
     with closing(kind(local_hostname="mta.example", timeout=60)) as client:
-        with listening(server, LEAGUE, keep):
+        with listening(server, LEAGUE, Clerk(office).keep):
             client.connect(HOST, server.port)
             client.ehlo()
             yield client
@@ -93,6 +91,26 @@ def test_mail_from_the_null_sender_is_not_answered(client, office, pbem):
     client.sendmail("", [LEAGUE], mail())
     pbem("tick")
     assert ([one.state for one in inbox(office)], outbox(office)) == (["handled"], [])
+
+
+def test_a_slow_mail_server_holds_up_no_handling_and_one_connection_serves(
+    set_up, start_relay, monkeypatch
+):
+    monkeypatch.setattr(delivery, "_SECONDS_TO_HOLD_THE_LINE", 600)
+    relay, awake = start_relay(password="hush"), threading.Event()
+    relay.pass_on = lambda _: awake.wait(60)
+    office = set_up(smtp_url=relay.url("me:hush"))
+    senders = [f"{name}@elsewhere.example" for name in ("one", "two", "three")]
+    with Clerk(office) as clerk:
+        clerk.keep(mail(sender=senders[0]), LEAGUE)
+        wait_for(lambda: relay.taken)
+        clerk.keep(mail(sender=senders[1]), LEAGUE)
+        wait_for(lambda: [one.state for one in outbox(office)] == ["queued", "queued"])
+        awake.set()
+        wait_for(lambda: [one.state for one in outbox(office)] == ["sent", "sent"])
+        clerk.keep(mail(sender=senders[2]), LEAGUE)
+        wait_for(lambda: relay.taken == senders)
+    assert len(relay.logins) == 1
 
 
 def test_a_port_in_use_is_explained(start_relay):

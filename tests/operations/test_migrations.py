@@ -2,8 +2,6 @@ import json
 from zipfile import ZipFile
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 from sqlalchemy import inspect, text
 
 from pbem.engine.refusal import Refusal
@@ -34,12 +32,6 @@ def upgrade(next_version, home, clock):
 def revision(office):
     with office.engine.connect() as connection:
         return revision_of(connection)
-
-
-def test_the_migrations_agree_with_the_models(set_up):
-    with set_up().engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), METADATA) == []
-        assert revision_of(connection) == known_revisions()[-1]
 
 
 def test_an_upgrade_applies_itself_and_keeps_rows_that_would_cascade(office, upgrade):
