@@ -109,7 +109,8 @@ class _Demo:
                     if round_.has_match_for(coach)
                 }
             self._send_orders(office, number, orders)
-            self._tick(office, deadline - timedelta(hours=12))  # reminders go out
+            if number == MISSED_ROUND:
+                self._tick(office, deadline - timedelta(hours=12))  # a reminder goes out
             self._tick(office, deadline)
         progress.update(task, description="Season over", total=1, completed=1)
 

@@ -49,7 +49,7 @@ class Event:
 
     def record(self) -> dict[str, Any]:
         """The event as it is stored, exported and handed to templates."""
-        values = {name: getattr(self, name) for name in _field_names(type(self))}
+        values = {name: getattr(self, name) for name in self._field_names()}
         if not _PLAIN.issuperset(map(type, values.values())):
             values = asdict(self)  # which copies deeply, and is slow
         return values | {
@@ -58,6 +58,11 @@ class Event:
             "weight": int(self.weight),
             "topic": self.topic,
         }
+
+    @classmethod
+    @cache
+    def _field_names(cls) -> list[str]:
+        return [field.name for field in fields(cls)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,8 +79,3 @@ class TurningPoint(Event):
     @property
     def weight(self) -> Weight:
         return Weight.TURNING_POINT
-
-
-@cache
-def _field_names(kind: type[Event]) -> list[str]:
-    return [field.name for field in fields(kind)]

@@ -1,6 +1,6 @@
 """Plays a round's matches in order, each with its own dice, and keeps their record."""
 
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -128,7 +128,7 @@ def _orders_played(
 ) -> Json:
     """A match is given only what can apply in it, since it makes that public in the end."""
     key, fixture = str(number), match.fixture
-    stored = match.corrected_orders.get(key, (match.round.orders or {}).get(key))
+    stored = ChainMap(match.corrected_orders, match.round.orders or {})[key]
     own_side = fixture.sides[fixture.side_of(number)]
     opponents = [entrants[one].name for one in fixture.entrants if one not in own_side]
     return game.dump_orders(game.orders_played(game.load_orders(stored), game_number, opponents))

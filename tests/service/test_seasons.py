@@ -189,3 +189,8 @@ def test_two_seasons_unattended_over_real_sockets(tmp_path):
         (one.astimezone(LONDON).weekday(), one.astimezone(LONDON).hour) for one in deadlines
     } == {(4, 18)}
     assert [(one.day, one.hour) for one in deadlines[:4]] == [(19, 18), (26, 18), (2, 17), (16, 17)]
+
+
+@pytest.mark.parametrize("slug", ["healthz", "metrics", "two words", "_link"])
+def test_a_slug_cant_be_one_of_the_sites_own_addresses(world, slug):
+    assert "can't name a league" in world.refused("league", "create", slug, "--game", "bloodbowl")
