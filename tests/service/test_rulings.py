@@ -1,11 +1,10 @@
 import csv
 import io
-import sqlite3
-from contextlib import closing
 
 import pytest
 
 from pbem.demo.mail_app import reply_to
+from tests.operations.rig import everything_in
 from tests.world import ANN, BOB, BOSS, CAT, DAN, EVE, SPIRAL, WASP
 
 
@@ -184,12 +183,9 @@ def test_erasing_a_person_keeps_the_results(league):
     before = league.export()
     league.confirmed(BOSS, f"ERASE {ANN}")
     assert league.export()["matches"] == before["matches"]
-    with closing(sqlite3.connect(league.home / "pbem.db")) as database:
-        tables = [
-            name
-            for (name,) in database.execute("select name from sqlite_master where type = 'table'")
-        ]
-        stored = str([database.execute(f"select * from {name}").fetchall() for name in tables])
+    tables = everything_in(league.office.engine).values()
+    stored = str([tuple(row) for rows in tables for row in rows])
+    assert "bob@" in stored
     assert [word for word in ("ann@", "Zanzibar") if word in stored] == []
     assert sorted(mail.to for mail in league.play() if mail.to != BOSS) == [BOB, CAT, DAN]
 
@@ -251,8 +247,7 @@ def test_erasing_spares_a_longer_address(league):
     league.run("erase", ANN, "--yes")
     league.reply(joann, "CONFIRM", prompt)
     assert league.offense("Bog Rats") == "wasp"
-    with closing(sqlite3.connect(league.home / "pbem.db")) as database:
-        assert database.execute("select * from roster_changes").fetchall() == []
+    assert everything_in(league.office.engine)["roster_changes"] == []
 
 
 def test_a_new_coach_doesnt_see_the_old_ones_orders(league):
