@@ -89,3 +89,5 @@ def demo(
     print(f"Champion: {ending.champion}\n\nEvery mail is in {ending.mail}. Start with:")
     print("\n".join(f"  {path}" for path in ending.highlights))
     print(f"\nThe league's web site opens from disk:\n  {ending.site}")
+    print("\nTo replay the season, and check one coach's mail against it:")
+    print(f"  pbem verify {ending.export} {ending.own_mail}")

@@ -9,6 +9,7 @@ from pbem.service.commands import (
     personal,
     press,
     scrimmage,
+    verifying,
     wrestling,
 )
 
@@ -21,5 +22,6 @@ __all__ = [
     "personal",
     "press",
     "scrimmage",
+    "verifying",
     "wrestling",
 ]

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from datetime import timedelta
 
 from sqlalchemy import Select, or_, select
-from sqlalchemy.exc import OperationalError
 
 from pbem.engine.game import AnyGame
 from pbem.engine.practice import Drill, Experience, practise
@@ -18,6 +17,7 @@ from pbem.service.office import Desk, Office
 from pbem.service.post import post
 from pbem.service.scrimmages.answer import SCRIMMAGE, scrimmage_letter
 from pbem.service.scrimmages.planning import drills_for
+from pbem.store.faults import is_outage
 from pbem.store.mail import Inbound
 from pbem.store.scrimmages import Scrimmage
 
@@ -59,9 +59,9 @@ def play_next(office: Office, practise: Practise = practise) -> bool:
         _play(office, scrimmage.id, practise, until)
     except Refusal as refusal:
         _call_off(office, scrimmage.id, str(refusal))
-    except OperationalError:  # the database is to blame, so it is tried again
-        raise
-    except Exception:
+    except Exception as fault:
+        if is_outage(fault):  # the database is to blame, so it is tried again
+            raise
         log.exception("The scrimmage of message %d failed", scrimmage.inbound_id)
         _call_off(office, scrimmage.id, _OUR_FAULT)
     return True
