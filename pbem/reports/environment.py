@@ -15,6 +15,7 @@ from jinja2.runtime import Context
 from pbem.engine.reading import counted, listed
 from pbem.engine.resources import shipped
 from pbem.reports import html_layout, plain_text
+from pbem.reports.compiled import compiled_templates
 from pbem.reports.wording import ordinal, when
 
 
@@ -43,6 +44,7 @@ class Trusting(Environment):
 
     def __init__(self, *, autoescape: bool = False) -> None:
         super().__init__(loader=FileSystemLoader(shipped("templates")), autoescape=autoescape)
+        self.bytecode_cache = compiled_templates(autoescape=autoescape)
         equip(self)
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:

@@ -66,7 +66,8 @@ class Shaped(TypeDecorator[Any]):
 
 def run(session: Session, statement: Executable, **values: object) -> CursorResult[Any]:
     """For the statements that every mail meets. It gives plain rows, far sooner than the ORM."""
-    session.flush()
+    if session.autoflush:
+        session.flush()
     return session.connection().execute(statement, values)
 
 

@@ -74,8 +74,7 @@ class Memory:
         return answer
 
     def _forget_if_changed(self) -> None:
-        driver: Any = self._session.connection().connection.driver_connection
-        (stamp,) = driver.execute("PRAGMA user_version").fetchone()
+        stamp = self._session.connection().exec_driver_sql("PRAGMA user_version").scalar_one()
         if stamp != self._stamp or len(self._rows) > MOST_ROWS:
             self._session.expunge_all()
             self._rows.clear()
@@ -88,9 +87,9 @@ class Memory:
     def _doubt(self, *_: object) -> None:
         self._stamp = None
 
-    def _stamp_changes(self, _connection: Connection, cursor: Any, sql: str, *_: object) -> None:
+    def _stamp_changes(self, connection: Connection, _cursor: object, sql: str, *_: object) -> None:
         if _CHANGE.match(sql):
-            cursor.execute(f"PRAGMA user_version = {secrets.randbits(31)}")
+            connection.exec_driver_sql(f"PRAGMA user_version = {secrets.randbits(31)}")
             self._doubt()
 
 

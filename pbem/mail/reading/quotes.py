@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from pbem.engine.reading import Line
+from pbem.mail.addresses import without_tag
 from pbem.mail.markers import CLOSING, OPENING
 from pbem.mail.reading.introductions import (
     END_OF_FORWARD,
@@ -32,7 +33,7 @@ def sort_rows(rows: list[Row], league: Collection[str] = ()) -> Sorted:
 class _Sorter:
     def __init__(self, rows: list[Row], league: Collection[str]) -> None:
         self._rows = rows
-        self._league = set(map(_untagged, league))
+        self._league = set(map(without_tag, league))
         self._quoted = [row.marked for row in rows]
         self._markers = [i for i, row in enumerate(rows) if row.text in (OPENING, CLOSING)]
         self._introductions = list(filter(self._introduces_something, introductions(rows)))
@@ -144,7 +145,7 @@ class _Sorter:
 
     def _is_from_league(self, introduction: Introduction) -> bool:
         """Whether the sender that it names is the address that this mail was sent to."""
-        return _untagged(self._sender(introduction)) in self._league
+        return without_tag(self._sender(introduction)) in self._league
 
     def _sender(self, introduction: Introduction) -> str:
         return sender_named(self._rows[introduction.start : introduction.end])
@@ -153,8 +154,3 @@ class _Sorter:
 def _first_from(places: list[int], start: int, default: int) -> int:
     index = bisect_left(places, start)
     return places[index] if index < len(places) else default
-
-
-def _untagged(address: str) -> str:
-    name, _, domain = address.partition("@")
-    return f"{name.partition('+')[0]}@{domain}"
