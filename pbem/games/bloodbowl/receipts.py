@@ -44,11 +44,13 @@ def _in_words(plan: Plan, rules: Rules) -> str:
 
 
 def in_brief(plan: Plan, rules: Rules) -> str:
-    """A plan as the heading of a row: "When behind, Charge and Kill"."""
+    """A plan as the heading of a row: "Charge and Kill when behind".
+
+    The score comes last, so that the row is no order if it is quoted.
+    """
     if plan is NO_PLAN:
         return "With no plan, Normal"
-    when = _when(plan.score)
-    return f"{when[0].upper()}{when[1:]}, {_tactics(plan, rules)}"
+    return f"{_tactics(plan, rules)} {_when(plan.score)}"
 
 
 def _tactics(plan: Plan, rules: Rules) -> str:

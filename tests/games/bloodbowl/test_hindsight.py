@@ -2,10 +2,14 @@
 
 from dataclasses import replace
 
+import pytest
+
 from pbem.engine.events import Weight
 from pbem.engine.game import LineUse
+from pbem.engine.tables import Table
 from pbem.games.bloodbowl.events import Casualty, RookieSigned
-from tests.games.bloodbowl.teams import GAME, altered, injured, play, season, team
+from pbem.reports.plain_text import laid_out
+from tests.games.bloodbowl.teams import GAME, altered, injured, play, read, season, team
 from tests.games.words import stored
 
 ASH = team("Ash", orders="0-0 OFF=Wasp\nbehind OFF=Charge DEF=Kill\n2-2 DEF=Target #7 then Stop")
@@ -54,9 +58,9 @@ def test_a_forfeit_before_the_first_play_has_a_swing_and_an_account():
 
 def test_each_plan_is_accounted_for():
     assert GAME.account_for_orders(COMEBACK, ASH, ["Oak"]) == [
-        LineUse("At 0-0, Wasp", 3, "0 touchdowns for, 1 against"),
-        LineUse("When behind, Charge and Kill", 2, "1 touchdown for, 0 against"),
-        LineUse("At 2-2, Target #7 then Stop", 0),
+        LineUse("Wasp at 0-0", 3, "0 touchdowns for, 1 against"),
+        LineUse("Charge and Kill when behind", 2, "1 touchdown for, 0 against"),
+        LineUse("Target #7 then Stop at 2-2", 0),
         LineUse("With no plan, Normal", 20, "1 touchdown for, 0 against"),
         LineUse(
             "Your order of players",
@@ -66,12 +70,21 @@ def test_each_plan_is_accounted_for():
     ]
 
 
+@pytest.mark.parametrize("score", ["0-0", "1-*", "*-1", "ahead", "tied", "*-*"])
+@pytest.mark.parametrize("tactics", ["OFF=Wasp", "OFF=Spiral DEF=Trap", "DEF=Target 1 then Stop"])
+def test_a_quoted_account_is_no_order(score, tactics):
+    ash = team("Ash", orders=f"Score {score} {tactics}")
+    uses = GAME.account_for_orders(stored(play(ash, team("Oak")).events), ash, ["Oak"])
+    rows = [[use.line, str(use.times or "never"), use.fared] for use in uses]
+    assert not read(laid_out(Table("", ["Line", "Applied", "How it fared"], rows))).found
+
+
 def test_a_plan_for_the_other_game_is_left_out_and_the_rest_add_up():
     ash = team("Ash", orders="*-* OFF=Wasp DEF=Stop\nGAME 1\n*-* OFF=Charge")
     second = replace(ash, game_number=2)
     result = play(second, team("Oak"))
     use, _ = GAME.account_for_orders(stored(result.events), second, ["Oak"])
-    assert (use.line, use.times) == ("By default, Wasp and Stop", result.length)
+    assert (use.line, use.times) == ("Wasp and Stop by default", result.length)
     assert [int(word) for word in use.fared.split() if word.isdigit()] == list(result.score)
 
 
