@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.fair_play.forging import assert_verifies_until_changed
+
 ROOT = Path(__file__).parent.parent
 
 
@@ -47,6 +49,8 @@ def test_the_demo_runs_from_a_wheel_in_any_folder(tmp_path):
     (typo,) = (number for number, mail in enumerate(typist) if "Did you mean" in mail)
     assert "Your orders are in" in typist[typo + 1]
     assert sum("Nothing came from you" in mail for mail in mail_of(tmp_path, "bo")) == 1
+    assert "pbem verify pbem-demo" in printed
+    assert_verifies_until_changed(tmp_path / "pbem-demo")
 
 
 def test_a_fifth_game_plays_a_season_by_mail_and_keeps_the_invariants(tmp_path):
@@ -65,4 +69,4 @@ def test_a_fifth_game_plays_a_season_by_mail_and_keeps_the_invariants(tmp_path):
         "-k",
         "tug",
     )
-    assert "5 passed" in python(*suite, packages=packages, cwd=ROOT)
+    assert "9 passed" in python(*suite, packages=packages, cwd=ROOT)

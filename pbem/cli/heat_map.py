@@ -12,7 +12,7 @@ from pbem.service.balance.findings import Findings
 _STEPS = (0.35, 0.45, 0.55, 0.65)
 _SHADES = " ░▒▓█"  # for a terminal or a file with no colour
 _COLOURS = ("#4393c3", "#b8d8ea", "#f0f0f0", "#f8c4a8", "#e0785e")
-_CELL_WIDTH = 5
+_CELL_WIDTH = 6
 _NARROWEST_LABEL = 20
 
 
@@ -61,5 +61,5 @@ def _heat_map(findings: Findings, numbered: list[tuple[int, str]]) -> Table:
 
 def _cell(share: float, is_best: bool) -> Text:
     step = bisect(_STEPS, share)
-    figure = f"{_SHADES[step]}{share * 100:3.0f}{'*' if is_best else ' '}"
+    figure = f"{share * 100:.0f}".rjust(4, _SHADES[step]) + ("* " if is_best else "  ")
     return Text(figure, f"{'bold ' * is_best}black on {_COLOURS[step]}")

@@ -2,20 +2,32 @@
 
 import json
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pbem.engine.catalogue import find_game, installed_games
+from pbem.engine.computer import Strength
 from pbem.engine.dice import Dice
-from pbem.engine.match import Entrant, Match
+from pbem.engine.match import SINGLES, Entrant, Match
+from pbem.engine.odds import Rate
 from pbem.engine.reading import lines_of
+from pbem.engine.study import Study
 from pbem.reports.commentary import Commentator
 from pbem.reports.guide import guide_to
 from pbem.reports.plain_text import laid_out
+from pbem.service.balance.lab import COMPUTER_COACHES, Lab, cells_of
+from pbem.service.simulation import read_side
 
 KINDS = [(key, kind) for key in installed_games() for kind in find_game(key).match_kinds]
+PRESETS = [
+    (key, folder.name)
+    for key in installed_games()
+    for folder in sorted(find_game(key).config_folder().iterdir())
+    if folder.is_dir()
+]
 CHAT = """Hi all,
 
 When do we play? Always a pleasure. The team is in good shape, against all odds.
@@ -111,6 +123,35 @@ def test_the_guides_examples_and_the_default_orders_are_legal(game):
         )
         for table in [*game.sheet(new.name, new.roster), *game.reference()]:
             assert max(map(len, laid_out(table).splitlines())) <= 72
+
+
+@pytest.mark.parametrize(("key", "preset"), PRESETS)
+@pytest.mark.parametrize(("weaker", "stronger"), list(pairwise(Strength)))
+def test_each_strength_of_computer_coach_beats_the_one_below(key, preset, weaker, stronger):
+    game = find_game(key).from_preset(preset)
+    found = Rate(0, 0)
+    while not found.tries or (found.tries < 3000 and abs(found.share - 0.5) < 1.5 * found.margin):
+        lab = Lab(game, games=50, seed=str(found.tries))
+        study = Study.round_robin(COMPUTER_COACHES, {one: one for one in (weaker, stronger)})
+        found = Rate.pooled([found, lab.run(study).overall(stronger)])
+    assert found.share - found.margin > 0.5
+
+
+@pytest.mark.parametrize(("key", "preset"), PRESETS)
+def test_every_side_of_every_study_is_legal(key, preset):
+    game = find_game(key).from_preset(preset)
+    for study in game.studies():
+        for text in {text for cell in cells_of(study) for text in study.sides(*cell)}:
+            assert read_side(game, lines_of(text), study.title).name
+
+
+def test_the_orders_guessed_from_any_history_are_legal(game):
+    for seed in range(6):
+        match = random_match(game, SINGLES, Dice("sides", seed))
+        result, (one,) = game.play(match, Dice(seed)), match.sides[0]
+        seen = [through_json([event.record() for event in result.events])] * (seed % 3)
+        roster = result.rosters.get(one.name, one.roster)
+        understood(game.read_orders(lines_of(game.guess_orders(one.name, roster, seen)), roster))
 
 
 def test_a_receipts_wording_is_never_taken_as_orders(game):
