@@ -1,6 +1,6 @@
 """A season's public record as tables: standings, results, the schedule and the leaders."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 
 from pbem.engine.catalogue import find_game
@@ -10,6 +10,7 @@ from pbem.league.cards import Card, Outcome, outcomes_of
 from pbem.league.ratings import ratings
 from pbem.league.standings import Standing
 from pbem.reports.wording import ordinal, when
+from pbem.service.leaders import season_totals
 from pbem.service.leagues import audit_log, competition_of, game_of
 from pbem.service.office import Desk
 from pbem.service.post import zone_of
@@ -95,11 +96,7 @@ def schedule_table(season: Season, coach: Coach | None = None) -> Table:
 
 def leaders_table(season: Season, shown: int = LEADERS_SHOWN) -> Table:
     """Once the season is over, the first in each has won its award."""
-    totals: dict[str, Counter[tuple[str, int]]] = defaultdict(Counter)
-    for match in (match for round_ in season.played_rounds for match in round_.matches):
-        for line in match.stat_lines:
-            for key, number in line["numbers"].items():
-                totals[key][line["performer"], line["entrant"]] += number
+    totals = season_totals(season)
     rows: list[Sequence[str | int]] = []
     names = season.names
     for key, stat in game_of(season).stats.items():

@@ -51,7 +51,8 @@ def billing_of(fixture: Fixture, season: Season) -> str:
     kind = "" if fixture.kind == SINGLES else game_of(season).match_kinds[fixture.kind].title
     stakes = {"": "", GRUDGE: "grudge match", TITLE_SHOT: "for a title shot"}
     parts = [fixture.billing, kind, stakes.get(fixture.stakes, f"for the {fixture.stakes}")]
-    billing = ", ".join(filter(None, [*parts, *(f"{k} {v}" for k, v in fixture.options.items())]))
+    parts += [f"{option} {value}" for option, value in sorted(fixture.options.items())]
+    billing = ", ".join(filter(None, parts))
     return billing[:1].upper() + billing[1:]
 
 
