@@ -20,6 +20,8 @@ BOX_SCORE = {
     "injuries": Stat("Inj", "Injury Points taken"),
 }
 
+RISKS = {"sore": "still being hurt next week", "rested": "missing next week"}
+
 _CHEAP_FINISHES = ("countout", "dq")
 
 
@@ -37,11 +39,15 @@ def after_match(wrestler: Wrestler, bell: FinalBell) -> tuple[Roster, list[Event
     return after, list(_news(wrestler.name, before, after, rules))
 
 
-def will_miss_a_week(wrestler: Wrestler) -> bool:
-    hurt, rules = _as_hurt(wrestler), wrestler.rules
-    return not health.is_fit(hurt, rules) and not health.is_fit(
-        health.after_a_week(hurt, rules), rules
-    )
+def tallies(ring: Ring) -> dict[str, list[int]]:
+    """By side: Injury Points taken, and the wrestlers whom a week won't mend, or make fit."""
+    rules = ring.rules
+    teams = [[health.after_a_week(_as_hurt(one), rules) for one in team] for team in ring.teams]
+    return {
+        "injuries": [sum(one.tally["injuries"] for one in team) for team in ring.teams],
+        "sore": [sum(bool(one.negative_stun or one.injuries) for one in team) for team in teams],
+        "rested": [sum(not health.is_fit(one, rules) for one in team) for team in teams],
+    }
 
 
 def _as_hurt(wrestler: Wrestler) -> Roster:

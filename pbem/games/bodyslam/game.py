@@ -10,24 +10,28 @@ from pbem.engine.events import Event, Record
 from pbem.engine.game import SignUp
 from pbem.engine.match import SINGLES, TAG, MatchKind, Result
 from pbem.engine.reading import Line, Problem, Reading
+from pbem.engine.study import Study
 from pbem.engine.tables import Table
 from pbem.engine.wrestling.game import FINISHES, WrestlingGame
 from pbem.engine.wrestling.hindsight import LinesUsed
 from pbem.engine.wrestling.strategy import Strategies, Vocabulary
-from pbem.games.bodyslam import aftermath, computer, health, hindsight, sheets, vocabulary
+from pbem.games.bodyslam import aftermath, guesswork, health, hindsight, sheets, vocabulary
+from pbem.games.bodyslam.computer.orders import invent_orders
+from pbem.games.bodyslam.computer.sign_up import TASTES, invent_sign_up
 from pbem.games.bodyslam.match import bout, cage, story
 from pbem.games.bodyslam.match.wrestler import Wrestler
 from pbem.games.bodyslam.readers.changes import read_roster_changes
 from pbem.games.bodyslam.readers.sign_up import read_sign_up
 from pbem.games.bodyslam.roster import Roster
 from pbem.games.bodyslam.rules import Rules
+from pbem.games.bodyslam.studies import studies
 
 
 class Bodyslam(WrestlingGame[Rules, Roster]):
     key = "bodyslam"
     title = "BODYSLAM!"
     stats = aftermath.BOX_SCORE
-    risks: ClassVar[Mapping[str, str]] = {"rested": "a week off hurt"}
+    risks = aftermath.RISKS
     match_kinds: ClassVar[Mapping[str, MatchKind]] = {
         SINGLES: MatchKind("Singles match"),
         TAG: MatchKind("Tag match", side_size=2),
@@ -63,10 +67,7 @@ class Bodyslam(WrestlingGame[Rules, Roster]):
             winner=bell.winner.side if bell.winner else None,
             length=ring.clock.round,
             finish=bell.finish,
-            tallies={
-                "injuries": [sum(one.tally["injuries"] for one in team) for team in ring.teams],
-                "rested": [sum(map(aftermath.will_miss_a_week, team)) for team in ring.teams],
-            },
+            tallies=aftermath.tallies(ring),
         )
         if not record:
             return result
@@ -108,10 +109,16 @@ class Bodyslam(WrestlingGame[Rules, Roster]):
     def scout(self, name: str, roster: Roster, seen: Sequence[Sequence[Record]]) -> list[str]:
         return hindsight.scout(name, roster, seen, self.finishes)
 
+    def guess_orders(self, name: str, roster: Roster, seen: Sequence[Sequence[Record]]) -> str:
+        return guesswork.guess_orders(name, seen, self.rules)
+
+    def studies(self) -> list[Study]:
+        return studies(self.rules)
+
     def invent_sign_up(self, dice: Dice, strength: Strength = Strength.REGULAR) -> str:
-        return computer.invent_sign_up(self.rules, dice)
+        return invent_sign_up(self.rules, dice, TASTES[strength])
 
     def invent_orders(
         self, roster: Roster, dice: Dice, strength: Strength = Strength.REGULAR
     ) -> str:
-        return computer.invent_orders(roster, self.rules, dice)
+        return invent_orders(roster, self.rules, dice, strength)

@@ -1,8 +1,11 @@
 """The mail that a computer coach writes."""
 
+from pbem.engine.computer import Strength
 from pbem.engine.dice import Dice
+from pbem.engine.wrestling.sign_up import PERSONAS
 from pbem.games.wrestleplanet.roster import Roster
 from pbem.games.wrestleplanet.rules import Rules
+from pbem.games.wrestleplanet.strategies import APPEAL, DIVE, NAMED, WEAPON, fitted
 
 _FIRST_NAMES = (
     *("Astra", "Bruno", "Cosmo", "Dolly", "Duke", "Flint", "Greta", "Hex", "Ivy", "Jolly"),
@@ -17,35 +20,49 @@ _LAST_NAMES = (
 _MOVE_STARTS = ("Airlock", "Asteroid", "Dark Side", "Gamma", "Lunar", "Re-entry", "Solar", "Zero-G")
 _SIGNATURES = ("Backbreaker", "Cutter", "Elbow", "Lariat", "Knee", "Suplex")
 _FINISHERS = ("Bomb", "Buster", "Driver", "Drop", "Slam", "Splashdown")
-_STRATEGIES = (
-    "WHEN hand > 4: CROWD=big\nALWAYS: MINSTAMINA=-10 MINMOMENTUM=-4 BLOCK=12 REST=0 FINISH=quick"
-    " GRIT=rally",
-    "WHEN hand > 4: CROWD=big\nALWAYS: PAY=momentum MINSTAMINA=5 MINMOMENTUM=0 BLOCK=1 REST=3"
-    " FINISH=pin GRIT=rally",
-    "WHEN opponent recovery < 8: FINISH=submit\nALWAYS: PAY=momentum MINSTAMINA=5 MINMOMENTUM=4"
-    " BLOCK=1 REST=0 GRIT=steal",
-    "WHEN hand > 4: CROWD=small\nALWAYS: MINMOMENTUM=3 BLOCK=10 REST=0 FINISH=submit GRIT=steal"
-    " HEAT=level",
-)
+_STRATEGIES = {
+    Strength.NOVICE: (  # each has a beginner's fault or two
+        "ALWAYS: DIE=big BLOCK=14 GRIT=early FINISH=pin",
+        "ALWAYS: FINISHER=no FINISH=submit DIE=big",
+        "ALWAYS: REST=7 BLOCK=12 GRIT=early HEAT=attack",
+        "ALWAYS: STYLE=run MINMOMENTUM=-8 BLOCK=10 HEAT=level",
+    ),
+    Strength.REGULAR: (
+        NAMED["Grinder"],
+        NAMED["Outlaw"],
+        f"{APPEAL.format('small')}\nALWAYS: FINISH=pin GRIT=steal HEAT=level",
+        f"{APPEAL.format('small')}\nALWAYS: MINMOMENTUM=1 BLOCK=4 GRIT=rally HEAT=attack",
+    ),
+    Strength.EXPERT: (NAMED["Brawler"], NAMED["Showman"], NAMED["Guard"]),  # each beats the next
+}
 
 
-def invent_sign_up(rules: Rules, dice: Dice) -> str:
+def invent_sign_up(rules: Rules, dice: Dice, strength: Strength) -> str:
     return "\n".join(
         [
             f"WRESTLER: {dice.pick(_FIRST_NAMES)} {dice.pick(_LAST_NAMES)}",
-            f"BUILD: {dice.pick(sorted(rules.builds))}",
-            f"PERSONA: {dice.pick(['face', 'heel'])}",
+            f"BUILD: {dice.pick(_builds(rules, strength))}",
+            f"PERSONA: {dice.pick(PERSONAS)}",
             f"SIGNATURE: {dice.pick(_MOVE_STARTS)} {dice.pick(_SIGNATURES)}",
             f"FINISHER: {dice.pick(_MOVE_STARTS)} {dice.pick(_FINISHERS)}",
         ]
     )
 
 
-def invent_orders(roster: Roster, rules: Rules, dice: Dice) -> str:
-    """A proven strategy, with a dive for the fast and a weapon for a heel."""
-    lines = []
-    if roster.speed > rules.creation.least_speed:
-        lines.append("WHEN opponent prone AND stamina > 6: STYLE=dive")
-    if roster.persona == "heel":
-        lines.append("WHEN grit > 0 AND opponent momentum < -5: STYLE=weapon")
-    return "\n".join([*lines, dice.pick(_STRATEGIES)])
+def _builds(rules: Rules, strength: Strength) -> list[str]:
+    """An expert knows that big dice are worth more than Speed or a long chain."""
+    names = sorted(rules.builds)
+    biggest = max(max(build.chain) for build in rules.builds.values())
+    heavy = [name for name in names if biggest in rules.builds[name].chain]
+    return heavy if strength is Strength.EXPERT else names
+
+
+def invent_orders(roster: Roster, rules: Rules, dice: Dice, strength: Strength) -> str:
+    """A regular also plays in character, with a dive for the fast and a weapon for a heel."""
+    strategy, flair = dice.pick(_STRATEGIES[strength]), []
+    if strength is Strength.REGULAR and strategy != NAMED["Outlaw"]:
+        if roster.speed > rules.creation.least_speed:
+            flair.append(DIVE)
+        if roster.persona == "heel":
+            flair.append(WEAPON)
+    return fitted("\n".join([*flair, strategy]), rules)

@@ -10,17 +10,19 @@ from pbem.engine.events import Record
 from pbem.engine.game import SignUp
 from pbem.engine.match import SINGLES, Match, MatchKind, Result, Stat, StatLine
 from pbem.engine.reading import Line, Reading
+from pbem.engine.study import Study
 from pbem.engine.tables import Table
 from pbem.engine.wrestling.game import FINISHES, WrestlingGame
 from pbem.engine.wrestling.hindsight import LinesUsed
 from pbem.engine.wrestling.strategy import Playbook, Strategies, Vocabulary
-from pbem.games.wrestleplanet import computer, events, hindsight, sheets, story
+from pbem.games.wrestleplanet import computer, events, guesswork, hindsight, sheets, story
 from pbem.games.wrestleplanet.bout import Bout
 from pbem.games.wrestleplanet.chronicle import Chronicle
 from pbem.games.wrestleplanet.roster import Roster
 from pbem.games.wrestleplanet.rounds import wrestle
 from pbem.games.wrestleplanet.rules import Rules
 from pbem.games.wrestleplanet.sign_up import read_sign_up
+from pbem.games.wrestleplanet.studies import studies
 from pbem.games.wrestleplanet.vocabulary import vocabulary_of
 from pbem.games.wrestleplanet.wrestler import Clock, Wrestler
 
@@ -113,10 +115,16 @@ class WrestlePlanet(WrestlingGame[Rules, Roster]):
     def scout(self, name: str, roster: Roster, seen: Sequence[Sequence[Record]]) -> list[str]:
         return hindsight.scout(name, roster, seen)
 
+    def guess_orders(self, name: str, roster: Roster, seen: Sequence[Sequence[Record]]) -> str:
+        return guesswork.guess_orders(name, roster, seen, self.rules)
+
+    def studies(self) -> list[Study]:
+        return studies(self.rules)
+
     def invent_sign_up(self, dice: Dice, strength: Strength = Strength.REGULAR) -> str:
-        return computer.invent_sign_up(self.rules, dice)
+        return computer.invent_sign_up(self.rules, dice, strength)
 
     def invent_orders(
         self, roster: Roster, dice: Dice, strength: Strength = Strength.REGULAR
     ) -> str:
-        return computer.invent_orders(roster, self.rules, dice)
+        return computer.invent_orders(roster, self.rules, dice, strength)

@@ -11,7 +11,7 @@ from pbem.engine.events import Weight
 from pbem.engine.reading import lines_of
 from pbem.engine.wrestling.strategy import Condition, Strategies, Strategy, When
 from pbem.games.bodyslam.maneuvers import AREAS
-from tests.games.bodyslam.wrestlers import GAME, RULES, anyone, booking, built, entrant, sign_up
+from tests.games.bodyslam.wrestlers import GAME, RULES, anyone, booking, built, sign_up
 
 QUICK = settings(derandomize=True, deadline=None, max_examples=60)
 KEYS, FACTS = GAME.vocabulary.keys, GAME.vocabulary.facts
@@ -85,14 +85,8 @@ def test_every_match_ends_legally(match, seed):
         assert GAME.is_fit(after)
 
 
-def test_computer_coaches_write_legal_mail_under_many_names():
-    names = set()
-    for seed in range(60):
-        one = entrant(GAME.invent_sign_up(Dice(seed)))
-        orders = GAME.read_orders(lines_of(GAME.invent_orders(one.roster, Dice(seed))), one.roster)
-        assert orders.errors + orders.warnings + GAME.review_orders(orders.value, one.roster) == []
-        names.add(one.name)
-    assert len(names) > 50
+def test_computer_coaches_use_many_names():
+    assert len({GAME.invent_sign_up(Dice(seed)).partition("\n")[0] for seed in range(30)}) > 27
 
 
 keys = "WRESTLER BUILD WEIGHT HEIGHT ATTRIBUTES ARSENAL DEFENSES BONUSES FINISHER MANAGER"

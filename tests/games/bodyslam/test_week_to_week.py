@@ -8,7 +8,7 @@ from pbem.engine.dice import Dice
 from pbem.engine.reading import lines_of
 from pbem.games.bodyslam import aftermath, health
 from pbem.games.bodyslam.match.ring import FinalBell
-from tests.games.bodyslam.wrestlers import GAME, RULES, Scene, built, strategy
+from tests.games.bodyslam.wrestlers import GAME, RULES, Scene, booking, built, series, strategy
 
 POWER = built("Power", points=4, fans=31).roster
 
@@ -176,3 +176,14 @@ def test_settings_that_a_wrestler_cannot_use_bring_warnings():
         "Setting MANAGER to yes does nothing, since you have no manager.",
         "Setting COUNTER to cradle does nothing, since your arsenal has no pinning maneuver.",
     ]
+
+
+def test_the_risks_of_an_unrecorded_match_are_what_the_next_week_shows():
+    match = booking(built("Power", injuries={"leg": 12}, negative_stun=9), built("Flyer"))
+    found = set()
+    for bare, full in zip(series(match, 12), series(match, 12, record=True), strict=True):
+        rosters = [GAME.next_round(*entry, Dice(1))[0] for entry in full.rosters.items()]
+        assert bare.tallies["sore"] == [bool(one.injuries or one.negative_stun) for one in rosters]
+        assert bare.tallies["rested"] == [not GAME.is_fit(one) for one in rosters]
+        found |= {(risk, count) for risk in GAME.risks for count in bare.tallies[risk]}
+    assert found == {("sore", 0), ("sore", 1), ("rested", 0), ("rested", 1)}

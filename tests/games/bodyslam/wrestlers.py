@@ -6,7 +6,8 @@ from pathlib import Path
 from pbem.engine.dice import Dice
 from pbem.engine.match import Entrant, Match
 from pbem.engine.reading import lines_of
-from pbem.games.bodyslam import Bodyslam, computer
+from pbem.games.bodyslam import Bodyslam
+from pbem.games.bodyslam.computer.sign_up import Taste, invent_sign_up
 from pbem.games.bodyslam.match import bout
 
 GAME = Bodyslam.from_preset()
@@ -46,7 +47,7 @@ def archetype(name):
 def anyone(seed, orders=None):
     """Any legal wrestler, by default with a computer coach's strategy."""
     dice = Dice(seed, "anyone")
-    one = entrant(computer.invent_sign_up(RULES, dice, focus=0))
+    one = entrant(invent_sign_up(RULES, dice, Taste()))
     text = GAME.invent_orders(one.roster, dice) if orders is None else orders
     return replace(one, name=f"Wrestler {seed}", orders=strategy(text))
 

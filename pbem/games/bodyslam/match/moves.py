@@ -61,10 +61,8 @@ class Move:
 
     def _modifier(self, roster: Roster, rules: Rules) -> int:
         """All the changes to skill that stay the same through a match."""
-        skill, is_off_target = (
-            rules.skill,
-            self.target not in (self.maneuver.target, roster.variation),
-        )
+        skill = rules.skill
+        is_off_target = self.target not in (self.maneuver.target, roster.variation)
         return (
             roster.bonuses.get(self.name, 0)
             + skill.finisher * self.is_finisher

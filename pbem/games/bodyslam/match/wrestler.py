@@ -18,6 +18,11 @@ class Clock:
     round: int = 0
 
 
+def level_at(stun: int, full_stun: int) -> int:
+    quarters_lost = WORST * (full_stun - stun) // full_stun
+    return 1 + quarters_lost if quarters_lost < WORST else WORST
+
+
 class Wrestler:
     opponent: Self  # the other side's legal wrestler
 
@@ -42,7 +47,7 @@ class Wrestler:
         self.pb = rules.body.power_bonus(roster.attributes["STR"])
         self.full_stun = rules.body.full_stun(roster.attributes["TOU"])
         self.stun = self.starting_stun = starting_stun(roster, rules)
-        self.change_stun(0)
+        self.level = level_at(self.stun, self.full_stun)
         self._attributes = {level: rules.body.worn(roster.attributes, level) for level in LEVELS}
         self.injuries = {area: roster.injuries.get(area, 0) for area in AREAS}
 
@@ -92,8 +97,7 @@ class Wrestler:
     def change_stun(self, change: int) -> None:
         stun = self.stun + change
         self.stun = stun if stun < self.starting_stun else self.starting_stun
-        quarters_lost = WORST * (self.full_stun - self.stun) // self.full_stun
-        self.level: int = 1 + quarters_lost if quarters_lost < WORST else WORST
+        self.level = level_at(self.stun, self.full_stun)
 
     # Skill
 

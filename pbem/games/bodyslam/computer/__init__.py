@@ -1,0 +1,1 @@
+"""The mail that a computer coach writes."""
