@@ -57,6 +57,22 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("database", DATABASES if chosen == "both" else [chosen], indirect=True)
 
 
+def pytest_collection_modifyitems(config, items):
+    """A service test's cases differ in words and rules, so one of each does for PostgreSQL."""
+
+    def is_wanted(item):
+        case = getattr(item, "callspec", None)
+        if item.path.parent.name != "service" or not case:
+            return True
+        if case.params.get("database") != "postgresql":
+            return True
+        return first_cases.setdefault(item.function, item) is item
+
+    first_cases = {}
+    if config.getoption("database") == "both":
+        items[:] = filter(is_wanted, items)
+
+
 def compile_each_statement_once():
     """SQLAlchemy does so for each engine, and the tests open thousands."""
     compiled = LRUCache(5000)

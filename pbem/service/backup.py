@@ -1,13 +1,17 @@
 """Backing up a running installation, and putting a backup in its place."""
 
+import os
+import re
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
+import tomli_w
 from sqlalchemy import inspect
 
 from pbem.engine.refusal import Refusal
+from pbem.mail.reading import decode
 from pbem.service.archive import Archive, open_archive, write_archive
 from pbem.service.office import Office
 from pbem.service.private_files import (
@@ -16,10 +20,13 @@ from pbem.service.private_files import (
     DATABASE_FILES,
     SECRETS,
     SETTINGS_FILE,
+    write_private,
 )
 from pbem.service.settings import load_settings
-from pbem.store.database import connect, create_file, is_in_use, snapshot
+from pbem.store.database import connect, create_file, file_of, is_in_use, snapshot
 from pbem.store.migrate import rebuilding
+
+SQLITE = "sqlite"  # in place of a URL: the usual file in the home folder
 
 # pbem.toml is the first to go and the last to come, so that nothing runs on half an installation.
 _INSTALLATION = (SETTINGS_FILE, SECRETS, *DATABASE_FILES)
@@ -45,8 +52,15 @@ def restore(
     now: datetime,
     make_sure: Callable[[str], None],
     scripts: Path | None = None,
+    *,
+    database: str | None = None,
 ) -> str:
-    """All of the backup is unpacked and checked before anything in `home` is touched."""
+    """All of the backup is unpacked and checked before anything in `home` is touched.
+
+    `database` takes the place of the one that the backup's settings name.
+    """
+    if database and os.environ.get("PBEM_DATABASE_URL"):
+        raise Refusal("PBEM_DATABASE_URL would override --database. Use only one of them.")
     replaced = [home / name for name in _INSTALLATION if (home / name).exists()]
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".restoring-", dir=home) as folder:
@@ -54,7 +68,11 @@ def restore(
             made = f"{archive.manifest.made_at.astimezone(UTC):%d %B %Y, %H:%M} UTC"
             if replaced:
                 make_sure(f"Replace the installation in {home} with the backup of {made}?")
-            _unpack(archive, Path(folder))
+                _check_stopped(home)
+            archive.unpack_files(Path(folder))
+            if database:
+                _name_database(Path(folder, SETTINGS_FILE), database)
+            _fill_database(archive, Path(folder), home)
         news = f"Restored the backup of {made} into {home}."
         if replaced:
             news += f" What it replaced is in {_put_aside(home, now)}."
@@ -69,9 +87,17 @@ def _is_a_backup(file: Path) -> bool:
     return not start or (start.startswith(b"PK") and SETTINGS_FILE.encode() in start)
 
 
-def _unpack(archive: Archive, folder: Path) -> None:
-    archive.unpack_files(folder)
+def _name_database(settings: Path, database: str) -> None:
+    """The other lines stay as they were written."""
+    rest = re.sub(r"(?m)^[ \t]*database_url[ \t]*=.*\n?", "", decode(settings.read_bytes()))
+    line = "" if database == SQLITE else tomli_w.dumps({"database_url": database})
+    write_private(settings, line + rest)
+
+
+def _fill_database(archive: Archive, folder: Path, home: Path) -> None:
     url = load_settings(folder).database_url
+    if url and file_of(url) == (home / DATABASE_FILE).resolve():
+        url = ""  # it is put in place with the other files
     if not url:
         create_file(folder / DATABASE_FILE)
     engine = connect(url or folder / DATABASE_FILE)
@@ -80,17 +106,21 @@ def _unpack(archive: Archive, folder: Path) -> None:
             if inspect(connection).get_table_names():
                 raise Refusal(
                     "The database that database_url names is not empty, so nothing was changed. "
-                    "Name an empty one in PBEM_DATABASE_URL."
+                    f"Name an empty one with --database URL, or say --database {SQLITE}."
                 )
             archive.fill(connection)
     finally:
         engine.dispose()
 
 
-def _put_aside(home: Path, now: datetime) -> Path:
-    """As files, since a database that needs replacing may not be fit to read."""
+def _check_stopped(home: Path) -> None:
     if (home / DATABASE_FILE).exists() and is_in_use(home / DATABASE_FILE):
         raise Refusal(f"pbem is running in {home}, so nothing was changed. Stop it first.")
+
+
+def _put_aside(home: Path, now: datetime) -> Path:
+    """As files, since a database that needs replacing may not be fit to read."""
+    _check_stopped(home)
     (home / BACKUPS).mkdir(mode=0o700, exist_ok=True)
     aside = Path(mkdtemp(prefix=f"replaced-{now:%Y-%m-%d}-", dir=home / BACKUPS))
     _move(home, aside, _INSTALLATION)

@@ -42,6 +42,12 @@ def connect(database: str | Path) -> Engine:
     return _sqlite(url) if url.get_backend_name() == "sqlite" else _postgresql(url)
 
 
+def file_of(database: str) -> Path | None:
+    """The SQLite file that a URL names."""
+    url = _read_url(database)
+    return Path(url.database or "").resolve() if url.get_backend_name() == "sqlite" else None
+
+
 def create_file(file: Path) -> None:
     """An SQLite file with no tables, for its owner alone. One that is there is left as it is."""
     file.touch(mode=0o600)

@@ -164,6 +164,21 @@ def test_a_database_named_by_url_is_filled_only_if_empty(
     assert "not empty" in pbem("restore", backup, home=tmp_path / "third").said
 
 
+def test_a_url_may_name_the_homes_own_file(office, backup, pbem, home, monkeypatch):
+    before = everything_in(office.engine)
+    office.close()
+    monkeypatch.setenv("PBEM_DATABASE_URL", f"sqlite:///{home}/pbem.db")
+    assert "only one" in pbem("restore", backup, "--yes", "--database", "sqlite").said
+    assert pbem("restore", backup, "--yes").status == 0
+    assert everything_in(office.engine) == before
+
+
+def test_a_restore_fills_no_database_while_pbem_is_running(office, backup, pbem, tmp_path):
+    everything_in(office.engine)
+    ran = pbem("restore", backup, "--yes", "--database", f"sqlite:///{tmp_path}/apart.db")
+    assert "pbem is running" in ran.said and not (tmp_path / "apart.db").exists()
+
+
 def test_a_damaged_or_newer_backup_changes_nothing(backup, pbem, home, tmp_path):
     def climbing_out(manifest, members):
         manifest["files"].append("secrets/../../escaped")

@@ -68,11 +68,11 @@ def test_no_mail_and_no_tick_reads_through_old_mail(league):
 
 
 @pytest.mark.sqlite_only
-def test_a_backup_moves_to_postgresql_and_back_whole(league, postgres, tmp_path, monkeypatch):
-    def move(source, target, url):
+def test_a_backup_moves_to_postgresql_and_back_whole(league, postgres, tmp_path):
+    def move(source, target, database):
         assert run_pbem("--home", source, "backup", tmp_path / "moving.zip")[0] == 0
-        monkeypatch.setenv("PBEM_DATABASE_URL", url)
-        status, said = run_pbem("--home", target, "restore", tmp_path / "moving.zip")
+        restore = ["restore", tmp_path / "moving.zip", "--database", database]
+        status, said = run_pbem("--home", target, *restore)
         assert status == 0, said
         with closing(Office(target)) as office:
             return office.engine.dialect.name, everything_in(office.engine)
@@ -95,5 +95,5 @@ def test_a_backup_moves_to_postgresql_and_back_whole(league, postgres, tmp_path,
     assert move(league.home, there, postgres.empty()) == ("postgresql", at_first)
     later = play_on(there)
     assert all(len(later[name]) > len(at_first[name]) for name in ("inbox", "holds", "matches"))
-    assert move(there, back, "") == ("sqlite", later)
+    assert move(there, back, "sqlite") == ("sqlite", later)
     assert len(play_on(back)["log"]) > len(later["log"])
