@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from pbem.engine.study import Study
 from pbem.games.shockwave import strategies
-from pbem.games.shockwave.designs import Design
+from pbem.games.shockwave.designs import Design, Qualities
 from pbem.games.shockwave.rules import HEAT, Rules
 from pbem.games.shockwave.tactics import within_reach
 
@@ -39,7 +39,7 @@ def _challengers(rules: Rules, shortlist: Sequence[Design]) -> dict[str, Design]
 
 
 def _split(design: Design, rules: Rules) -> str:
-    heat = {quality: when for quality, when in design.qualities.items() if quality in HEAT}
+    heat: Qualities = {one: when for one, when in design.qualities.items() if one in HEAT}
     if not heat or len(heat) == len(design.qualities):
         return _SPLITS[-1] if heat else _SPLITS[0]
     on_heat, in_all = (rules.sign_up.spent(some, 0) for some in (heat, design.qualities))

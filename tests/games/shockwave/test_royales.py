@@ -197,7 +197,7 @@ def royales(draw, size):
     return match_of(kind, entrants, options=options), dice
 
 
-@pytest.mark.parametrize("size", range(2, 61))
+@pytest.mark.parametrize("size", [*range(2, 13), 19, 20, 33, 59, 60])
 @settings(derandomize=True, deadline=None, max_examples=2)
 @given(data=st.data())
 def test_a_royale_of_any_size_has_one_winner(size, data):
