@@ -59,7 +59,7 @@ def test_a_house_rule_can_be_tried_and_shows_in_the_tables():
     house_rule = ("--set", "defenses.stop.touchdown=200")
     printed = balance("--study", "defenses", "--games", "60", "--jobs", "1", *house_rule)
     assert "Playing" in printed and "100%" in printed
-    assert re.search(r"7 +Stop +\d\.\d% +±\d\.\d +0 of", printed)
+    assert re.search(r"7 +Stop +\d+\.\d% +±\d\.\d +0 of", printed)
     assert re.search(r"Wasp \(Human\) +[░▒▓█]+\d+", printed)
     assert "Stop" in printed.partition("Useless")[2]
 
