@@ -90,7 +90,10 @@ def revoke_tokens(desk: Desk, person: Person, league: League | None = None) -> N
 
 def without_keys(lines: Sequence[Line]) -> tuple[Line, ...]:
     """So that no answer or press can repeat one."""
-    return tuple(Line(line.number, tokens.KEY.sub("", line.text)) for line in lines)
+    return tuple(
+        Line(line.number, tokens.KEY.sub("", line.text)) if "-" in line.text else line
+        for line in lines
+    )
 
 
 def _mail_with(desk: Desk, wanted: list[str]) -> list[Outbound]:

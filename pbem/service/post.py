@@ -25,7 +25,7 @@ TEMPLATE_FAULT = "template fault"
 
 _ADD = insert(Outbound).returning(Outbound.id)
 _WRITTEN_BY_KIND = (
-    select(Outbound.kind, func.count())
+    select(Outbound.kind, func.count().label("mails"))
     .where(
         Outbound.address == bindparam("address"),
         Outbound.written_at > bindparam("since"),
@@ -113,4 +113,4 @@ def zone_of(person: Person, league: League | None) -> ZoneInfo:
 def answers_since(desk: Desk, address: str, span: timedelta, *kinds: str) -> int:
     since = desk.now - span
     written = run(desk.session, _WRITTEN_BY_KIND, address=address, since=since, now=desk.now)
-    return sum(count for kind, count in written if kind in kinds)
+    return sum(row.mails for row in written if row.kind in kinds)

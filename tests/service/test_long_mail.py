@@ -3,6 +3,7 @@
 import pytest
 
 from pbem.engine.reading import lines_of
+from pbem.service.dialogue.grammar import read_commands
 from pbem.service.dialogue.skimming import READ_AT_EACH_END, skimmed
 from tests.world import ANN, WASP, World
 
@@ -19,6 +20,13 @@ def test_orders_at_either_end_count_and_faults_are_not_sought_for_ever(tmp_path)
         answer = world.ask(ANN, "Score 0-0 OFF=Wsap DEF=Stop\n" * 10_000)
         assert "your mail has 1290 mistakes" in answer
         assert world.offense() == "wasp"
+
+
+def test_a_long_first_line_is_still_read_from_its_start():
+    asked = read_commands(lines_of(f"{WASP} {'a' * 900_000}\nSAME"), [], commissioner=False)
+    assert asked.rest[0].text.startswith(WASP)
+    assert asked.has("SAME")
+    assert "all of line 1." in asked.unread
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ from pbem.service.dialogue.skimming import skimmed
 MOST_COMMANDS = 30  # in one mail
 LONGEST_PARAGRAPH = 40  # lines
 
+_SEARCHED = 100_000  # characters at each end of a mail; a whole IMPORT must fit
 _LONGEST_LINE = 2000
 _START_OF_A_LINE = 200  # enough to tell an order from press
 _MOST_GUESSES = 200  # guessing is slow, and a mail may have 100,000 lines
@@ -64,12 +65,13 @@ def read_commands(
     `opens_orders` keeps a paragraph of press from swallowing the orders under it.
     """
     reader = _Reader(slugs, commissioner, names, opens_orders)
-    body = [line for line in lines if line.number != _SUBJECT]
+    body, unread = skimmed([line for line in lines if line.number != _SUBJECT], _SEARCHED)
     reader.read_body(body)
     for subject in (line for line in lines if line.number == _SUBJECT):
         reader.read_subject(subject)
     asked = reader.asked
     asked.rest, asked.unread = skimmed(asked.rest)
+    asked.unread = asked.unread or unread
     return asked
 
 
