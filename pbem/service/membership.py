@@ -73,13 +73,14 @@ def admit_waiting(desk: Desk, league: League) -> None:
 
 
 def invite(desk: Desk, league: League, addresses: Sequence[str]) -> str:
-    for address in dict.fromkeys(map(read_address, addresses)):
+    invited = dict.fromkeys(map(read_address, addresses))
+    for address in invited:
         person = person_for(desk.session, address)
         if not _is_invited(desk, league, person):
             desk.session.add(Invitation(league_id=league.id, person_id=person.id))
         sections = [note(f"You are invited to {league.title}."), views.how_to_join(desk, [league])]
         post(desk, Letter("invitation", f"Join {league.title}", sections), person, league)
-    return log_action(desk, league, f"{counted(len(addresses), 'invitation')} went out.")
+    return log_action(desk, league, f"{counted(len(invited), 'invitation')} went out.")
 
 
 def fill_places(desk: Desk, league: League, size: int | None) -> str:

@@ -80,15 +80,15 @@ def test_a_line_that_can_never_apply_is_warned_of(fed):
 
 
 @pytest.mark.parametrize(("word", "is_booked"), [("Accept", True), ("DECLINE Cruel Cy", False)])
-def test_a_challenge(world, word, is_booked):
-    gather(world, rounds=6, big_event_every=9)
-    world.play()
-    world.reply(CAT, "CHALLENGE bo brick")
-    assert "Cruel Cy challenges Bo Brick" in world.latest(BOB)
-    world.reply(BOB, word)
-    assert ("Accepted" in world.latest(CAT)) == is_booked
-    world.play()
-    assert ("Challenge" in str(world.export()["card"])) == is_booked
+def test_a_challenge(fed, word, is_booked):
+    fed.run("league", "set", "spring", "big_event_every=9")
+    fed.play()
+    fed.reply(CAT, "CHALLENGE bo brick")
+    assert "Cruel Cy challenges Bo Brick" in fed.latest(BOB)
+    fed.reply(BOB, word)
+    assert ("Accepted" in fed.latest(CAT)) == is_booked
+    fed.play()
+    assert ("Challenge" in str(fed.export()["card"])) == is_booked
 
 
 def test_a_command_that_cant_be_done_doesnt_spoil_the_orders(fed):
@@ -100,6 +100,14 @@ def test_a_command_that_cant_be_done_doesnt_spoil_the_orders(fed):
         "Your orders are in",
     ):
         assert words in answer
+
+
+def test_a_command_that_is_refused_is_not_half_done(fed):
+    fed.reply(CAT, "CHALLENGE Big Ben\nPARTNER Big Ben")
+    fed.reply(BOB, "PARTNER Bo Brick")
+    assert "must SPLIT first" in fed.ask(BOB, "ACCEPT")
+    assert "Accepted" not in fed.latest(CAT)
+    assert "Cruel Cy challenges Big Ben" in fed.ask(BOB, "CARD")
 
 
 def test_teams_and_alliances_need_consent_and_reach_the_ring(fed):

@@ -169,13 +169,13 @@ def test_each_case_through_the_server(tmp_path):
         world.open_league()
         welcome = world.join("coach@example.org", "TEAM: Cases\nRACE: Human")
         proof = f"In-Reply-To: {welcome.message['Message-ID']}\n".encode()
+        wanted = world.export()["orders"]["Cases"]
         for name, expected in EXPECTED.items():
-            before, raw = world.export()["orders"]["Cases"], (CASES / name).read_bytes()
+            raw = (CASES / name).read_bytes()
             start = raw.index(b"\n") + 1
             answers = world.deliver(raw[:start] + proof + raw[start:])
-            wanted = (
-                {key: expected[key] for key in before} if expected["kind"] == "orders" else before
-            )
+            if expected["kind"] == "orders":
+                wanted = {key: expected[key] for key in wanted}
             assert world.export()["orders"]["Cases"] == wanted, name
             assert len(answers) == (expected["kind"] != "automatic"), name
 

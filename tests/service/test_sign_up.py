@@ -107,7 +107,9 @@ def test_a_latecomer_waits_and_gets_no_reports(league):
 def test_a_league_by_invitation(world):
     world.open_league(sign_up="invitation")
     assert "by invitation" in world.write(ANN, "JOIN spring\nTEAM: Ash Vale\nRACE: Human")[0]
-    world.run("league", "invite", "spring", f"Ann <{ANN.upper()}>")
+    assert "1 invitation went" in world.run(
+        "league", "invite", "spring", f"Ann <{ANN.upper()}>", ANN
+    )
     world.confirmed(ANN, "TEAM: Ash Vale\nRACE: Human")
     assert names(world) == ["Ash Vale"]
 

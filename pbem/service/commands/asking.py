@@ -116,16 +116,12 @@ def dice(talk: Talk, number: str | None, name: str | None) -> None:
     """
     season = talk.league.season
     rounds = [one for one in season.played_rounds if number is None or one.number == int(number)]
-    entrants = [find_entrant(season, name)] if name else talk.coach.entrants
-    played = [
-        [
-            match
-            for match in one.matches
-            if match.events and {e.id for e in entrants} & {*match.fixture.entrants}
-        ]
-        for one in rounds
-    ]
-    matches = next(filter(None, reversed(played)), None)
+    wanted = {one.id for one in ([find_entrant(season, name)] if name else talk.coach.entrants)}
+    latest_first = (
+        [match for match in one.matches if wanted & {*match.fixture.entrants} and match.events]
+        for one in reversed(rounds)
+    )
+    matches = next(filter(None, latest_first), None)
     if not matches:
         raise Refusal("No such match has been played this season.")
     for match in matches:

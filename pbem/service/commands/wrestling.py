@@ -15,6 +15,7 @@ from pbem.service.commands.press import paragraph
 from pbem.service.dialogue.registry import Effect, command
 from pbem.service.dialogue.talk import Talk
 from pbem.service.leagues import federation_of, find_entrant, open_round_of
+from pbem.service.membership import coach_in
 from pbem.service.views import card_table
 from pbem.store.leagues import Entrant, Press
 
@@ -29,7 +30,8 @@ def _gently(run: Callable[..., str]) -> Callable[..., None]:
     def explained(talk: Talk, **arguments: object) -> None:
         try:
             federation_of(talk.league.season)
-            talk.report(run(talk, **arguments))
+            with talk.desk.session.begin_nested():  # so that a refusal leaves nothing half done
+                talk.report(run(talk, **arguments))
         except Refusal as refusal:
             news = note(f"Your {run.__name__.upper()} was not taken. {refusal}")
             talk.show("Not taken", news)
@@ -144,12 +146,8 @@ def card(talk: Talk) -> None:
     The coming show's matches, and any offer that waits for your answer.
     """
     federation_of(talk.league.season)
-    waiting = [
-        made
-        for coach in talk.league.coaches
-        if coach.person is talk.person
-        for made in pacts.offers_to(coach)
-    ]
+    coach = coach_in(talk.league, talk.person)
+    waiting = pacts.offers_to(coach) if coach else []
     offers = points("Waiting for your ACCEPT or DECLINE:", map(pacts.in_words, waiting))
     talk.show("The card", tables([card_table(open_round_of(talk.league))]), offers)
 
