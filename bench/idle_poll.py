@@ -21,7 +21,9 @@ from tests.operations.dovecot import PASSWORD, running_dovecot
 from tests.operations.relay import HOST
 from tests.operations.rig import BOSS, LEAGUE, inbox, mail
 
-POLLS = 100
+POLLS = 50
+# By default Dovecot opens the inbox even to answer STATUS, and that takes longer as it fills.
+TUNINGS = "", "mailbox_list_index_include_inbox = yes"
 A_MONTH = 30 * 86_400
 
 
@@ -48,11 +50,11 @@ def timed(office):
     return 1000 * (time.perf_counter() - wall), 1000 * (time.process_time() - cpu)
 
 
-def main(messages=50_000):
+def compare(messages, tuning):
     authority, offices = trustme.CA(), {}
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory()))
-        dovecot = stack.enter_context(running_dovecot(authority.issue_cert(HOST)))
+        dovecot = stack.enter_context(running_dovecot(authority.issue_cert(HOST), tuning))
         authority.cert_pem.write_to_path(folder / "authority.pem")
         os.environ["SSL_CERT_FILE"] = str(folder / "authority.pem")
         for size in (0, messages):
@@ -63,6 +65,7 @@ def main(messages=50_000):
         first = {size: timed(office)[0] for size, office in offices.items()}
         turns = [{size: timed(office) for size, office in offices.items()} for _ in range(POLLS)]
         assert not any(inbox(office) for office in offices.values())
+    print(f"Dovecot, with {tuning or 'its defaults'}")
     print(f"Old messages  First poll  Median of {POLLS} idle polls, taken in turn")
     for size in offices:
         wall, cpu = (statistics.median(turn[size][part] for turn in turns) for part in (0, 1))
@@ -72,4 +75,5 @@ def main(messages=50_000):
 if __name__ == "__main__":
     for name in [name for name in os.environ if name.startswith("PBEM_")]:
         del os.environ[name]  # they may name a real mailbox or database
-    main(*map(int, sys.argv[1:]))
+    for tuning in TUNINGS:
+        compare(int(sys.argv[1]) if sys.argv[1:] else 50_000, tuning)

@@ -62,9 +62,17 @@ def backup(context: typer.Context, file: Path) -> None:
 
 
 @app.command()
-def restore(context: typer.Context, file: Path, yes: Yes = False) -> None:
+def restore(
+    context: typer.Context,
+    file: Path,
+    yes: Yes = False,
+    database: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Fill this empty database instead, or say sqlite."),
+    ] = None,
+) -> None:
     """Put a backup into the home folder. An installation that is there is kept in backups/."""
     from pbem.service import backup
 
-    place = context.obj
-    print(backup.restore(place.home, file, place.clock(), partial(make_sure, yes=yes)))
+    place, ask = context.obj, partial(make_sure, yes=yes)
+    print(backup.restore(place.home, file, place.clock(), ask, database=database))

@@ -5,9 +5,8 @@ import os
 import signal
 import sys
 import threading
-import time
-from collections.abc import Iterable
-from contextlib import ExitStack, closing
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, BinaryIO
 
@@ -16,7 +15,7 @@ import typer
 from pbem.cli.app import COMMISSIONER, TRY_AGAIN, app, open_office, send_what_waits
 from pbem.engine.refusal import Refusal
 from pbem.service.clock import real_time, running_from
-from pbem.service.logs import described, start_logging
+from pbem.service.logs import log_crash, start_logging
 
 if TYPE_CHECKING:
     from pbem.service.office import Office
@@ -61,10 +60,13 @@ def deliver(
 def tick(context: typer.Context, verbose: Verbose = False) -> None:
     """Do once all that is due: poll, handle, remind, play, send. Fit for cron."""
     from pbem.service import tick as clockwork
+    from pbem.service.office import Office
 
     start_logging(verbose=verbose)
-    with open_office(context) as office:
-        failures = clockwork.tick(office, {**clockwork.STEPS, "practising": _answer_scrimmages})
+    sys.excepthook = log_crash
+    steps = {"opening": Office.open, **clockwork.STEPS, "practising": _answer_scrimmages}
+    with closing(Office(context.obj.home, context.obj.clock, open_later=True)) as office:
+        failures = clockwork.tick(office, steps)
     if failures:
         print("\n".join(failures), file=sys.stderr)
         raise typer.Exit(TRY_AGAIN)
@@ -79,12 +81,14 @@ def serve(context: typer.Context) -> None:
     from pbem.web.server import serving_site
 
     start_logging(verbose=True)
-    stop, pulse = threading.Event(), Pulse()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
-    threading.Thread(target=_leave_if_held_up, args=[stop], daemon=True).start()
+    sys.excepthook = log_crash
     clock = running_from(context.obj.now) if context.obj.now else real_time
-    with closing(Office(context.obj.home, clock)) as office, serving_site(office, pulse):
+    pulse = Pulse()
+    with (
+        _stopping_on_a_signal() as stop,
+        closing(Office(context.obj.home, clock)) as office,
+        serving_site(office, pulse),
+    ):
         serving.serve(office, stop, pulse)
 
 
@@ -109,17 +113,31 @@ def _answer_scrimmages(office: "Office") -> None:
         send_what_waits(office)
 
 
-def _leave_if_held_up(stop: threading.Event) -> None:
-    """Work in hand is a transaction or a mail in the outbox, so the next start does it again."""
-    stop.wait()
-    time.sleep(_SECONDS_TO_STOP)
-    log.warning("Stopped, without waiting any longer for the work in hand")
-    os._exit(0)
+@contextmanager
+def _stopping_on_a_signal() -> Iterator[threading.Event]:
+    """If the block then fails to end, the process does. The next start takes up its work."""
+    stop, ended = threading.Event(), threading.Event()
+
+    def leave_if_held_up() -> None:
+        stop.wait()
+        if not ended.wait(_SECONDS_TO_STOP):
+            log.warning("Stopped, without waiting any longer for the work in hand")
+            os._exit(0)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    threading.Thread(target=leave_if_held_up, name="stopping", daemon=True).start()
+    try:
+        yield stop
+    finally:
+        ended.set()
 
 
 def _cause(fault: Exception) -> str:
     """A mail server may pass this on to the sender, so an unforeseen fault gives only its kind."""
-    return str(fault) if isinstance(fault, Refusal | OSError) else described(fault)
+    if isinstance(fault, Refusal | OSError):
+        return str(fault)
+    return str(getattr(fault, "orig", type(fault).__name__)).partition("\n")[0]
 
 
 def _messages(files: list[Path] | None) -> Iterable[bytes]:

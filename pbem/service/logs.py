@@ -19,6 +19,11 @@ def start_logging(*, verbose: bool = False) -> None:
     logging.getLogger("pbem").setLevel(logging.INFO if verbose else logging.NOTSET)
 
 
+def log_crash(_kind: object, fault: BaseException, _place: object) -> None:
+    """As `sys.excepthook`, for a command whose output ends up in a log."""
+    logging.getLogger(__name__).critical("pbem has crashed", exc_info=fault)
+
+
 def described(fault: BaseException) -> str:
     """Its kind, and its words only where they are about a server, a disk or the database."""
     kind, errors = type(fault).__name__, sys.modules.get("sqlalchemy.exc")

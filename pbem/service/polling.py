@@ -41,7 +41,8 @@ def poll(office: Office) -> None:
         raise _reported(office, fault) from None
     if not office.stopping.is_set():  # or the poll may have been cut short
         with office.desk() as desk:
-            set_mark(desk.session, LAST_GOOD_POLL, began)
+            last_stored = desk.session.scalar(select(func.max(Inbound.id))) or 0
+            set_mark(desk.session, LAST_GOOD_POLL, began, str(last_stored))
             clear_alarm(desk, MAILBOX)
 
 
@@ -122,8 +123,9 @@ def _where_to_start(desk: Desk, name: str, validity: int) -> tuple[int, datetime
     if not cursor or cursor.uid_validity == validity:
         return cursor.last_uid if cursor else 0, installed
     polled = find_mark(desk.session, LAST_GOOD_POLL)
-    # The newest arrival is by the server's clock, which guards against a jump of ours.
-    newest = desk.session.scalar(select(func.max(Inbound.arrived_at)).filter_by(door="imap"))
+    # The newest arrival that it had seen is by the server's clock, and so outlasts a jump of ours.
+    seen = Inbound.door == "imap", Inbound.id <= int((polled and polled.text) or 0)
+    newest = desk.session.scalar(select(func.max(Inbound.arrived_at)).where(*seen))
     read_up_to = min(polled.at, newest) if polled and newest else installed
     return 0, max(installed, read_up_to - OVERLAP)
 

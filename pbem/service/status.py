@@ -9,13 +9,14 @@ from pbem.engine.reading import counted
 from pbem.engine.tables import Table
 from pbem.reports.letters import Letter, tables
 from pbem.reports.wording import when
+from pbem.service import troubled_mail
 from pbem.service.alarms import all_trouble
 from pbem.service.attendance import attendance_of
 from pbem.service.leagues import all_leagues, champion_of, game_of
 from pbem.service.office import Desk
 from pbem.service.post import tell_commissioner
 from pbem.store.leagues import Entrant, League
-from pbem.store.mail import Hold, Inbound, Outbound
+from pbem.store.mail import Inbound, Outbound
 from pbem.store.marks import INSTALLED, LAST_GOOD_POLL, find_mark, set_mark
 from pbem.store.rounds import Attendance
 
@@ -39,25 +40,20 @@ def status_tables(desk: Desk, leagues: list[League]) -> list[Table]:
 
 
 def mail_trouble(desk: Desk) -> list[str]:
-    session, recently = desk.session, desk.now - 2 * WEEK
     lines = all_trouble(desk)
     for table, state, what in ((Inbound, "new", "read"), (Outbound, "queued", "sent")):
-        if waiting := session.scalar(select(func.count()).where(table.state == state)):
+        if waiting := desk.session.scalar(select(func.count()).where(table.state == state)):
             lines.append(f"Waiting to be {what}: {counted(waiting, 'message')}.")
-    aside = select(Inbound).filter_by(state="set aside").limit(_MOST_LISTED)
-    lines += [f"Set aside: mail from {m.sender} ({m.remark})." for m in session.scalars(aside)]
-    held = select(Hold).where(~Hold.released, Hold.arrived_at > recently).limit(_MOST_LISTED)
+    aside = troubled_mail.set_aside(desk, _MOST_LISTED)
+    lines += [f"Set aside: mail from {m.sender} ({m.remark})." for m in aside]
     lines += [
         f"Held: mail from {hold.person.address} of {hold.arrived_at:%d %B} waits for "
         f"{hold.waits_for.upper()}."
-        for hold in session.scalars(held)
+        for hold in troubled_mail.held(desk, _MOST_LISTED)
     ]
-    lost = select(Outbound).where(
-        Outbound.state != "sent", Outbound.remark != "", Outbound.written_at > recently
-    )
     return lines + [
         f"Not delivered ({mail.state}): the {mail.kind} to {mail.address}. {mail.remark}"
-        for mail in session.scalars(lost.order_by(Outbound.id.desc()).limit(_MOST_LISTED))
+        for mail in troubled_mail.undelivered(desk, _MOST_LISTED)
     ]
 
 

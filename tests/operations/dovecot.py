@@ -83,7 +83,7 @@ class Dovecot:
 
 
 @contextmanager
-def running_dovecot(certificate):
+def running_dovecot(certificate, more_settings=""):
     program = shutil.which("dovecot", path=f"{os.environ['PATH']}:/usr/sbin:/usr/local/sbin")
     if not program:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Dovecot is not installed")
@@ -91,6 +91,7 @@ def running_dovecot(certificate):
     with TemporaryDirectory(prefix="dovecot-") as name:  # pytest's folders are closed to nobody
         dovecot = Dovecot(Path(name), free_port(), free_port())
         config = _configure(dovecot, owner, certificate)
+        config.write_text(f"{config.read_text()}{more_settings}\n")
         with subprocess.Popen([program, "-F", "-c", config]) as process:
             try:
                 wait_for(lambda: process.poll() is not None or is_listening(dovecot.port))

@@ -46,7 +46,9 @@ def _mailbox(office: Office) -> Finding:
         for folder in folders:
             mailbox.open(folder)
         reached = _reached(office, server, encrypted=mailbox.is_encrypted)
-    return ok("Mailbox", f"{reached} Reads {listed(folders)}.")
+        is_prompt = mailbox.can_idle and office.settings.imap_idle
+    pace = "as mail comes" if is_prompt else f"every {office.settings.poll_seconds} seconds"
+    return ok("Mailbox", f"{reached} Reads {listed(folders)}. `pbem serve` looks {pace}.")
 
 
 def _sending(office: Office) -> Finding:
