@@ -10,6 +10,7 @@ from pbem.service.leagues import champion_of, competition_of, game_of, log_actio
 from pbem.service.matches import play_matches
 from pbem.service.office import Desk
 from pbem.service.orders import orders_to_play
+from pbem.service.reporting.loading import load_season
 from pbem.service.reporting.report import send_reports
 from pbem.service.roster_changes import make_waiting_changes
 from pbem.store.leagues import League, Season
@@ -24,6 +25,7 @@ def play_round(desk: Desk, league: League, number: int | None = None) -> str:
     round_ = open_round_of(league)
     if number not in (None, round_.number):
         raise Refusal(f"Round {number} is not open. The open round is {round_.number}.")
+    load_season(desk, season)
     if not round_.closed:
         _close_orders(desk, round_)
     round_.before = {

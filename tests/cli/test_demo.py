@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.fair_play.forging import assert_verifies_until_changed
 from tests.world import run_pbem
 
 
@@ -16,7 +17,8 @@ from tests.world import run_pbem
 def test_a_wrestling_demo_is_a_whole_season(tmp_path, game, kinds):
     status, printed = run_pbem("demo", "--game", game, "--folder", tmp_path)
     assert status == 0, printed
-    record = json.loads(run_pbem("--home", tmp_path, "export", "demo")[1])
+    record = json.loads((tmp_path / "export.json").read_text())
     assert f"Champion: {record['champion']}" in printed
     assert kinds <= {match["kind"] for match in record["matches"]}
     assert any(reign["taken_from"] for reign in record["titles"])
+    assert_verifies_until_changed(tmp_path)
