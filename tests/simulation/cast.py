@@ -1,7 +1,6 @@
 """The people, and the letters that they write. Each letter says what it should bring about."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
 
 from tests.simulation.provider import LEAGUE
 
@@ -60,7 +59,7 @@ class Letter:
     # How it has fared
     number: int = 0
     raw: bytes = b""
-    filed_at: datetime | None = None  # in the league's mailbox
+    filed_at: list = field(default_factory=list)  # in the league's mailbox, for each copy
     acknowledged: bool = False
     arrival: tuple | None = None  # the time that counts, and then the order of storing
     state: str = "unseen"

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
+from pbem.mail.tokens import without_subject_tags
 from tests.simulation.cast import COMMISSIONER, MACHINES
 from tests.simulation.records import Moment
 
@@ -73,9 +74,9 @@ def _newly_handled(model, commit):
     for row in commit.after.inbox:
         letter, now = model.letters[row.letter], commit.after.now
         if row.id not in was:
-            due = min(letter.filed_at, now) if row.door == "imap" else now
-            require(row.arrived_at == due, IN_TIME, f"{letter} is dated {row.arrived_at}")
-            letter.arrival = (due, row.id)
+            times = [min(at, now) for at in letter.filed_at] if row.door == "imap" else [now]
+            require(row.arrived_at in times, IN_TIME, f"{letter} is dated {row.arrived_at}")
+            letter.arrival = (row.arrived_at, row.id)
         if row.state != was.get(row.id):
             require(was.get(row.id) != "handled", HANDLED_ONCE, f"{letter} is {row.state} again")
             letter.state = row.state
@@ -121,7 +122,7 @@ def rounds_wait_their_time(model, commit):
         require(is_agreed, DEADLINES, f"round {round_.number} was played early")
         return
     for letter in model.letters:
-        arrived_at = letter.arrival[0] if letter.arrival else letter.filed_at
+        arrived_at = letter.arrival[0] if letter.arrival else min(letter.filed_at, default=None)
         if arrived_at and arrived_at <= model.cutoff(round_) and letter.state in ("unseen", "new"):
             require(not is_owed(model, letter), IN_TIME, f"the round didn't wait for {letter}")
 
@@ -164,11 +165,14 @@ def mail_is_proper(model, marks, commit):
         is_a_reaction = only_machines and mail.to != COMMISSIONER
         require(not is_to_a_machine and not is_a_reaction, NO_MACHINES, f"{mail} was written")
         require(mail.headers["Auto-Submitted"], NO_MACHINES, f"machines would answer {mail}")
+        require(without_subject_tags(mail.subject), ANSWERED, f"{mail} has no subject")
         if letter := letters.get(mail.answers):
             require(not letter.machine, NO_MACHINES, f"{letter} got {mail}")
             if letter.state != "set aside":
                 letter.answers.append(mail)
-            require(len(letter.answers) <= 1, HANDLED_ONCE, f"{letter} got {letter.answers}")
+            kinds = {one.kind for one in letter.answers if letter.answer_can_wait}
+            is_once = len(letter.answers) <= max(len(kinds), 1)
+            require(is_once, HANDLED_ONCE, f"{letter} got {letter.answers}")
         if mail.kind == "reminder":
             occasion = (mail.to, commit.after.open_round.number, commit.after.open_round.deadline)
             require(occasion not in model.reminded, DEADLINES, f"{mail} was written twice")
@@ -182,8 +186,8 @@ def mail_is_proper(model, marks, commit):
 
 def is_answered(model, letter):
     if letter.genuine and is_owed(model, letter):
-        readers = [mail.to for mail in letter.answers]
-        require(readers == [letter.coach.address], ANSWERED, f"{letter} got {letter.answers}")
+        readers = {mail.to for mail in letter.answers}
+        require(readers == {letter.coach.address}, ANSWERED, f"{letter} got {letter.answers}")
 
 
 def keeps_secrets(model, marks, text, where, reader=None):

@@ -15,13 +15,13 @@ def choose_ruling(run):
     if entrant in run.model.coach_of:
         choices += [_remove]
     if moment.open_round:
-        choices += [_extend, _run, _forfeit, *([_resume] * 6 if moment.paused else [_pause])]
+        choices += [_extend, _run, forfeit, *([_resume] * 6 if moment.paused else [_pause])]
         if run.model.options["format"] == "federation":
             choices += [_book, _unbook]
     if is_taken_back:
         choices += [_correct, _run] * 3
     elif moment.played:
-        choices += [_undo, _replay, _forfeit] * 3
+        choices += [_undo, _replay, forfeit] * 3
     return run.dice.pick(choices)(run, entrant, moment.names[entrant])
 
 
@@ -51,7 +51,7 @@ def _undo(*_):
     return Ruling("undo", "was taken back", "UNDO a slip", _with(rulings.undo_round, "a slip"))
 
 
-def _forfeit(run, _entrant, name):
+def forfeit(run, _entrant, name):
     number = run.dice.pick(run.now_is.rounds[-2:]).number
     make = _with(rulings.award_forfeit, name, number, None)
     return Ruling("forfeit", "forfeited", f"FORFEIT ROUND {number} {name}", make)

@@ -81,7 +81,7 @@ class Run:
             folder = self.dice.weighted(FOLDERS, [9, 1])
             self.referee.note("door", door, f"{letter} reaches {folder}")
             self.server.provider.file(raw, folder, self.server.time)
-            letter.filed_at = letter.filed_at or self.server.time
+            letter.filed_at.append(self.server.time)
             return
         is_left_waiting = self.dice.chance(risk)
         self._unacknowledged.append(letter)

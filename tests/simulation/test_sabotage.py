@@ -12,24 +12,6 @@ from pbem.service.dialogue import changes
 from pbem.service.orders import described_orders
 from pbem.store.mail import Outbound
 from tests.simulation import audit, invariants, moves
-from tests.simulation.season import Run
-
-OPTIONS = {
-    "format": "round-robin",
-    "rounds": 1,
-    "playoffs": 0,
-    "deadline": "fri 18:00",
-    "timezone": "UTC",
-    "grace_minutes": 0,
-    "play_early": True,
-    "silent_rounds": 0,
-}
-
-
-@pytest.fixture
-def run(server):
-    with Run(server, 1).opened("shockwave", "classic", OPTIONS, with_imap=True) as run:
-        yield run
 
 
 def breaking(invariant, how=""):

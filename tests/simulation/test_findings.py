@@ -1,0 +1,45 @@
+"""Faults that seeds have found, each in a form that no change to the generator can move."""
+
+from datetime import timedelta
+
+from tests.simulation.moves import good_orders
+from tests.simulation.rulings import forfeit
+from tests.world import ANN
+
+
+def test_orders_that_come_late_keep_the_computer_out_of_the_next_round(league):
+    league.run("league", "set", "spring", "silent_rounds=1")
+    league.now = league.deadline
+    assert "Orders in for round 2" in league.ask(ANN, "Score 2-1 OFF=Gauntlet DEF=Kill").subject
+    league.tick()
+    league.play()
+    assert "'2-1'" in str(league.played_orders("Ash Vale", 2))
+
+
+def test_a_fast_clock_and_a_renumbered_mailbox_lose_no_mail_in_junk(run):
+    server, coach = run.server, run.model.coaches[0]
+
+    def file_orders(folder):
+        letter = good_orders(run, coach)
+        server.provider.file(letter.raw, folder, server.time)
+        letter.filed_at.append(server.time)
+        return letter
+
+    file_orders("INBOX")
+    server.skew = timedelta(days=3)
+    run.tick(risk=0)
+    in_junk = file_orders("Junk")
+    server.time, server.skew = server.clock(), timedelta(0)
+    file_orders("INBOX")
+    server.provider.renumber()
+    run.tick(risk=0)
+    assert in_junk.state == "handled"
+
+
+def test_a_season_with_a_round_played_twice_and_a_forfeit_verifies(run):
+    run.wait_until(run.now_is.open_round.deadline)
+    run.tick(risk=0)
+    entrant = min(run.now_is.played[0].entrants)
+    run.rule(forfeit(run, entrant, run.now_is.names[entrant]), risk=0)
+    run.play_out()
+    assert run.referee.counts["ruling: forfeit"] == 1
