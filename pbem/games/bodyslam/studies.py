@@ -33,7 +33,7 @@ def studies(rules: Rules) -> list[Study]:
             f"Strategies, {first} against {first}", {name: side(first, name) for name in STRATEGIES}
         ),
         Study(
-            "Each build's plan, against a twin on the defaults",
+            "Strategies for each wrestler, against a twin on the defaults",
             [*STRATEGIES],
             [*builds],
             lambda strategy, build: (side(build, strategy), side(build, "Defaults")),

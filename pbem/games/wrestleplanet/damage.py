@@ -83,9 +83,8 @@ def _bonuses(bout: Bout, attacker: Wrestler, move: Move) -> int:
 def _defend(defender: Wrestler, blow: Blow, *, is_dive: bool) -> None:
     defender.read_strategy()
     left = blow.force
-    if not defender.prone and (
-        dice := reactions.dice_to_block_with(defender, left, is_dive=is_dive)
-    ):
+    dice = [] if defender.prone else reactions.dice_to_block_with(defender, left, is_dive=is_dive)
+    if dice:
         blow.blocked_with = [defender.use(die) for die in dice]
         left -= sum(blow.blocked_with)
         if defender.spots.counters:

@@ -31,11 +31,8 @@ def play_round(bout: Bout) -> None:
     red, blue = bout.legal
     leader = blue if blue.momentum > 0 else red
     if bout.chronicle:
-        time, staminas = (
-            (bout.clock.round, bout.clock.minute),
-            (leader.stamina, leader.opponent.stamina),
-        )
-        bout.tell(events.Round, leader, *time, *staminas, leader.momentum)
+        clock, staminas = bout.clock, (leader.stamina, leader.opponent.stamina)
+        bout.tell(events.Round, leader, clock.round, clock.minute, *staminas, leader.momentum)
     if bout.holder:
         falls.work_hold(bout, bout.holder)
     elif first := (leader if leader.momentum else _settle_initiative(bout)):

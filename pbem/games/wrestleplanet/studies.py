@@ -18,7 +18,7 @@ def studies(rules: Rules) -> list[Study]:
     by_build = [
         Study.round_robin("Builds", {build: side(build, "Defaults") for build in builds}),
         Study(
-            f"Each plan on each build, against {first} on the same plan",
+            f"Builds under each strategy, against {first} on the same",
             builds,
             [*NAMED],
             lambda build, strategy: (side(build, strategy), side(first, strategy)),
