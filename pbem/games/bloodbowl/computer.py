@@ -23,7 +23,7 @@ def invent_orders(roster: Roster, rules: Rules, dice: Dice, strength: Strength) 
 
 
 def _lineup(roster: Roster, rules: Rules, dice: Dice, strength: Strength) -> list[Player]:
-    """Everyone starts the fit. A regular prefers the gifted, and an expert minds more than that."""
+    """All put the fit first, a regular the gifted, and an expert also benches the stupid."""
     players = dice.shuffled(roster.players)
     if strength is not Strength.NOVICE:
         players.sort(key=lambda player: -sum(player.stats.values()))

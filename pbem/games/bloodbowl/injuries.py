@@ -59,7 +59,7 @@ class Hits:
                 self.log.armour_save(side, victim, armour)
             return
         hitter = opponents.draw_hitter(random)
-        lasts = floor(random() * 100.0) < victim.lasting_chance(hitter)
+        lasts = random() * 100.0 < victim.lasting_chance(hitter)
         side.carry_off(victim, roll_lasting_injury(side.rules, self.dice) if lasts else None)
         if self.log:
             self.log.injury(side, victim, opponents, hitter, armour)

@@ -31,8 +31,7 @@ class Pitch:
         self.attackers, self.defenders = sides
         self.plays = 0
         self.carry_over = 0
-        # This play's injury chances
-        self.attackers_risk = self.defenders_risk = 0
+        self.attackers_risk = self.defenders_risk = 0  # this play's injury chances
         self.hits = Hits(dice, log)
 
     def play_game(self) -> Side:
@@ -58,10 +57,7 @@ class Pitch:
             side.take_the_field()
         if not (attackers.field and defenders.field):
             return False
-        look_up_plans(attackers, defenders)
-        look_up_plans(defenders, attackers)
-        call_tactics(attackers, defenders, self.playbook)
-        call_tactics(defenders, attackers, self.playbook)
+        look_up_plans(attackers, defenders, self.playbook)
         self.carrier = attackers.draw_by_lineup(attackers.field, self.dice)
         if self.log:
             self.log.kick_off(attackers, defenders, self.carrier)

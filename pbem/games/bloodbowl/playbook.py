@@ -29,8 +29,12 @@ class Clash:
         self.risks_vary = bool(self.risk_per_kicker or self.carriers_risk or defense.marks)
 
 
-def _total(tactic: Tactic) -> tuple[StatName, int, int] | None:
-    return (tactic.total, tactic.total_times, tactic.total_over) if tactic.total else None
+def _total(tactic: Tactic) -> tuple[StatName, int, int, int] | None:
+    """The stat, and the sign apart from the factors so that a fraction is dropped either way."""
+    sign = -1 if tactic.total_times < 0 else 1
+    return (
+        (tactic.total, sign, abs(tactic.total_times), tactic.total_over) if tactic.total else None
+    )
 
 
 class Playbook:

@@ -6,11 +6,13 @@ from math import floor
 
 from pbem.engine.dice import Dice
 from pbem.games.bloodbowl.names import player_name
-from pbem.games.bloodbowl.orders import NO_PLAN
+from pbem.games.bloodbowl.orders import Plan
 from pbem.games.bloodbowl.playbook import Clash
 from pbem.games.bloodbowl.roster import rookie
 from pbem.games.bloodbowl.rules import Injury
 from pbem.games.bloodbowl.squad import Athlete, Squad, weigh
+
+_BEFORE_KICK_OFF = Plan("")
 
 
 class Side:
@@ -35,7 +37,7 @@ class Side:
         self.absent = set(self.injuries)  # the injured and the knocked out
         self.field: list[Athlete] = []
         self.hitters: list[Athlete] = []
-        self.offense_plan = self.defense_plan = NO_PLAN
+        self.offense_plan = self.defense_plan = _BEFORE_KICK_OFF
         self.summed = squad.summed
         self.totals = dict.fromkeys(squad.summed, 0)
         self.presence = self.kickers = 0
@@ -77,6 +79,13 @@ class Side:
             for athlete in field:
                 total += athlete.stats[stat]
             self.totals[stat] = total
+
+    def follow_plans(self, opposing_score: int) -> bool:
+        """True if the score calls for other plans than before."""
+        offense, defense = self.squad.plans_at((self.score, opposing_score))
+        changed = offense is not self.offense_plan or defense is not self.defense_plan
+        self.offense_plan, self.defense_plan = offense, defense
+        return changed
 
     def count(self, athlete: Athlete, times: int) -> None:
         """Add a player to this side's totals (1), or take one out (-1)."""

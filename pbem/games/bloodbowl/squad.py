@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pbem.engine.match import Entrant
 from pbem.games.bloodbowl.orders import Orders, Plan
 from pbem.games.bloodbowl.roster import Player, Roster
-from pbem.games.bloodbowl.rules import NORMAL, Injury, Rules, StatName, Tactic
+from pbem.games.bloodbowl.rules import NORMAL, Defense, Injury, Offense, Rules
 
 
 class Athlete:
@@ -43,7 +43,11 @@ class Squad:
         self.weights = weigh(lineup, self.injuries, rules)
         self.stupid = [athlete for athlete in lineup if athlete.race.stupid]
         self.most_attacks = max(athlete.attacks for athlete in lineup)
-        self.summed = _stats_to_sum(entrant.orders, rules)
+        tactics = _tactics_in(entrant.orders, rules)
+        self.summed = tuple(dict.fromkeys(tactic.total for tactic in tactics if tactic.total))
+        self.needs_someone = any(
+            one.throws if isinstance(one, Offense) else one.marks for one in tactics
+        )
         self._plans: dict[tuple[int, int], tuple[Plan, Plan]] = {}
 
     def plans_at(self, score: tuple[int, int]) -> tuple[Plan, Plan]:
@@ -61,10 +65,9 @@ def weigh(
     return dict(zip(living, rules.game.lineup_weights, strict=False))
 
 
-def _stats_to_sum(orders: Orders, rules: Rules) -> tuple[StatName, ...]:
-    """The stats whose totals these orders can call for."""
-    tactics: list[Tactic] = [rules.offenses[NORMAL], rules.defenses[NORMAL]]
+def _tactics_in(orders: Orders, rules: Rules) -> list[Offense | Defense]:
+    tactics: list[Offense | Defense] = [rules.offenses[NORMAL], rules.defenses[NORMAL]]
     for plan in orders.plans:
         tactics.append(rules.offenses[plan.offense or NORMAL])
         tactics += [rules.defenses[call.tactic] for call in plan.defense]
-    return tuple(dict.fromkeys(tactic.total for tactic in tactics if tactic.total))
+    return tactics

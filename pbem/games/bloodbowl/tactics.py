@@ -1,15 +1,17 @@
 """From a side's plans to what it runs on this play, and the touchdown chance that follows."""
 
-from math import trunc
-
 from pbem.games.bloodbowl.playbook import Clash, Playbook
 from pbem.games.bloodbowl.rules import NORMAL, Defense, Offense
 from pbem.games.bloodbowl.side import Side
 from pbem.games.bloodbowl.squad import Athlete
 
 
-def look_up_plans(side: Side, opponents: Side) -> None:
-    side.offense_plan, side.defense_plan = side.squad.plans_at((side.score, opponents.score))
+def look_up_plans(home: Side, away: Side, playbook: Playbook) -> None:
+    """At a kick-off. Calls stand, unless a plan changes or they depend on who is on the field."""
+    changed = home.follow_plans(away.score) | away.follow_plans(home.score)
+    if changed or home.squad.needs_someone or away.squad.needs_someone:
+        call_tactics(home, away, playbook)
+        call_tactics(away, home, playbook)
 
 
 def call_tactics(side: Side, opponents: Side, playbook: Playbook) -> None:
@@ -45,9 +47,9 @@ def touchdown_chance(clash: Clash, attackers: Side, defenders: Side) -> int:
     if clash.per_kicker:
         chance += clash.per_kicker * min(attackers.kickers, clash.most_kickers)
     if clash.offense_total:
-        stat, times, over = clash.offense_total
-        chance += trunc(attackers.totals[stat] * times / over)
+        stat, sign, times, over = clash.offense_total
+        chance += sign * (attackers.totals[stat] * times // over)
     if clash.defense_total:
-        stat, times, over = clash.defense_total
-        chance += trunc(defenders.totals[stat] * times / over)
+        stat, sign, times, over = clash.defense_total
+        chance += sign * (defenders.totals[stat] * times // over)
     return chance

@@ -1,6 +1,5 @@
 """The targets of the balanced preset, measured by the game's own studies."""
 
-from collections import Counter
 from dataclasses import replace
 from functools import cache
 
@@ -11,25 +10,28 @@ from pbem.service.balance.lab import Lab
 from pbem.service.simulation import read_side
 from tests.games.bloodbowl.teams import BALANCED, GAME, house
 
+ONE_OF_EACH = {
+    "Offenses": ["Stop (H", "TO (H", "Trap (H", "Target (H", "Blitz (C", "Kill (C"],
+    "Defenses": ["Gauntlet (H", "Wasp (H", "Spiral (H", "Charge (H", "Poodle (C", "Dunking (C"],
+}
+
 
 @cache
 def findings(title):
-    """To save time, tactics leave out Normal, and Chaos but for what only they can show."""
-    lab = Lab(BALANCED, games=80 if title == "Teams" else 170)
+    """To save time, tactics leave out Normal, and meet each opposing tactic in one team only."""
+    lab = Lab(BALANCED, games=80 if title == "Teams" else 200)
     (study,) = lab.studies(title)
     if study.is_round_robin:
         return lab.run(study)
-    matchups = [one for one in study.matchups if "Human" in one or one.startswith(("Kill", "Dunk"))]
+    matchups = [one for one in study.matchups if one.startswith(tuple(ONE_OF_EACH[title]))]
     choices = [choice for choice in study.choices if choice != "Normal"]
     return lab.run(replace(study, choices=choices, matchups=matchups))
 
 
 @pytest.mark.parametrize("title", ["Offenses", "Defenses"])
-def test_every_tactic_is_a_best_reply_and_none_to_more_than_half(title):
+def test_every_tactic_is_the_best_reply_to_just_one_of_the_other_sides(title):
     found = findings(title)
-    best = Counter(map(found.best_reply, found.matchups))
-    assert len(best) == 6
-    assert max(best.values()) <= len(found.matchups) / 2
+    assert sorted(map(found.best_reply, found.matchups)) == sorted(found.choices)
 
 
 def test_every_kind_of_team_wins_40_to_60_in_100():

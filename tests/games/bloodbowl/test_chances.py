@@ -12,7 +12,7 @@ from pbem.games.bloodbowl.pitch import Pitch
 from pbem.games.bloodbowl.playbook import Playbook
 from pbem.games.bloodbowl.side import Side
 from pbem.games.bloodbowl.squad import Squad
-from tests.games.bloodbowl.teams import GAME, LoadedDice, house, injured, team
+from tests.games.bloodbowl.teams import BALANCED, GAME, LoadedDice, house, injured, team
 
 KICKERS = "PLAYER 1: kicker\nPLAYER 2: kicker\nPLAYER 15: kicker"
 
@@ -39,6 +39,12 @@ def running(offense="Normal", defense="Normal", race="Human", players=""):
 
 def test_elves_spiral_against_stop_is_14():
     assert chance_of(kicked_off(running("Spiral", race="Elf"), running(defense="Stop"))) == 14
+
+
+@pytest.mark.parametrize(("defense", "chance"), [("Stop", 32), ("TO", 16), ("Trap", 25)])
+def test_elves_spiral_under_balanced(defense, chance):
+    pitch = kicked_off(running("Spiral", race="Elf"), running(defense=defense), game=BALANCED)
+    assert chance_of(pitch) == chance
 
 
 def test_wasp_two_players_up_against_stop_is_34():
@@ -101,6 +107,18 @@ def test_target_gives_way_once_the_player_is_off():
     pitch = kicked_off(running(), running(defense="Target #5 then Kill"), 1)
     pitch.attackers.carry_off(pitch.attackers.field[4], None)
     assert chance_of(pitch) == 10 + 15 - 10
+
+
+def test_target_and_dunking_come_back_with_their_players():
+    pitch = kicked_off(running("Dunking", race="Chaos"), running(defense="Target #1 then Stop"))
+    chaos = pitch.attackers
+    for ogre in chaos.field[:2]:
+        chaos.carry_off(ogre, None)
+    chance_of(pitch)
+    assert (chaos.clash.throws, chaos.marked) == (False, None)
+    pitch.dice.random = lambda: 0.99
+    pitch.kick_off()
+    assert (chaos.clash.throws, chaos.marked.player.number) == (True, 1)
 
 
 def test_dunking_hands_the_ball_to_a_goblin():
