@@ -11,7 +11,7 @@ from pbem.service.simulation import read_side
 from tests.games.bloodbowl.teams import BALANCED, GAME, house
 
 ONE_OF_EACH = {
-    "Offenses": ["Stop (H", "TO (H", "Trap (H", "Target (H", "Blitz (C", "Kill (C"],
+    "Offenses": ["Stop (H", "TO (H", "Trap (C", "Target (H", "Blitz (C", "Kill (C"],
     "Defenses": ["Gauntlet (H", "Wasp (H", "Spiral (H", "Charge (H", "Poodle (C", "Dunking (C"],
 }
 

@@ -54,9 +54,7 @@ class LineupReader:
     def run_length(self, ahead: int) -> int:
         """How many numbers come in a row from there, as far as a squad could go."""
         run = 0
-        while run <= self.squad_size and self.words[ahead + run].kind in (Kind.NUMBER, Kind.SCORE):
-            if "*" in self.words[ahead + run].means:
-                break
+        while run <= self.squad_size and _is_numbers(self.words[ahead + run]):
             run += 1
         return run
 
@@ -77,7 +75,7 @@ class LineupReader:
         word = self.words[0]
         if word.means in _JOINERS:
             return self.words[1].kind is Kind.NUMBER and self._is_more_numbers(1)
-        if not self.run_length(0) or (word.kind is Kind.SCORE and self.at_order(0)):
+        if not _is_numbers(word) or (word.kind is Kind.SCORE and self.at_order(0)):
             return False
         return first or not word.opens_line or self._is_more_numbers(0)
 
@@ -142,3 +140,8 @@ class LineupReader:
             word.line,
             f"'{clip(word.text)}' is not a player's number. Write only numbers: {LINEUP_FORM}",
         )
+
+
+def _is_numbers(word: Word) -> bool:
+    """A number, or a range of them."""
+    return word.kind in (Kind.NUMBER, Kind.SCORE) and "*" not in word.means

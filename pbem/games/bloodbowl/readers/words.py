@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
+from typing import NamedTuple
 
 from pbem.engine.reading import Line, closest
 from pbem.games.bloodbowl.orders import ANY_SCORE
@@ -55,8 +55,7 @@ _TURNOVER = re.compile(r"(?i)(?:(?<==)|(?<=then)) ?(?:t[./]o|turn[ -]?overs?)\b"
 _GLUED_ON = re.compile(r"(?<=[a-z])(?=LINE ?UP|Line ?up|SCORE|Score|GAME|Game)|(?<=TO)(?=GAME)")
 
 
-@dataclass(frozen=True, slots=True)
-class Word:
+class Word(NamedTuple):
     kind: Kind
     text: str  # as typed
     means: str  # in lower case, and in one spelling for keywords, scores and games
