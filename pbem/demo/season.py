@@ -141,9 +141,9 @@ class _Demo:
             self._make_friends_and_enemies(office, list(sign_ups))
 
     def _make_friends_and_enemies(self, office: Office, names: list[str]) -> None:
-        self._reply(
-            COACHES[0], f"CHALLENGE {names[1]}\n\nPROMO: {names[1]}, I hear you've been talking."
-        )
+        where = " IN cage" if "cage" in find_game(self._game).match_kinds else ""
+        promo = f"PROMO: {names[1]}, I hear you've been talking."
+        self._reply(COACHES[0], f"CHALLENGE {names[1]}{where}\n\n{promo}")
         self._reply(COACHES[2], f"PARTNER {names[3]} AS The Night Shift")
         self._reply(COACHES[4], f"PARTNER {names[5]} AS Double Trouble")
         self._reply(COACHES[6], f"ENEMY {names[7]}")
