@@ -37,6 +37,11 @@ def test_what_dominates_and_what_is_useless_are_named():
     assert findings_of(table, games=10).verdict.startswith("Nothing clearly dominates")
 
 
+def test_a_gap_that_is_certain_but_small_is_not_named():
+    found = findings_of({"Rock": [52, 52, 52], "Paper": [49, 49, 49]}, games=100_000)
+    assert (found.dominant, found.useless) == (None, [])
+
+
 def test_nothing_dominates_where_each_choice_has_its_matchup():
     found = findings_of({"Rock": [90, 40, 50], "Paper": [50, 60, 40], "Scissors": [40, 50, 60]})
     assert (found.dominant, found.useless) == (None, [])

@@ -7,6 +7,9 @@ from typing import Any
 from pbem.engine.odds import Rate
 from pbem.engine.reading import counted, listed
 
+# Enough matches make any gap clear, so it must also be one that a coach would mind.
+DOMINANT_LEAD, USELESS_LAG = 0.05, 0.10
+
 
 @dataclass(frozen=True, slots=True)
 class Findings:
@@ -34,18 +37,19 @@ class Findings:
 
     @property
     def dominant(self) -> str | None:
-        """The best reply in over half of the matchups, and clearly the best overall."""
+        """The best reply in over half of the matchups, and well ahead of the rest overall."""
         first, *rest = self.ranking
-        is_ahead = all(self.overall(first).is_clearly_above(self.overall(one)) for one in rest)
+        is_ahead = all(self._leads(first, one, by=DOMINANT_LEAD) for one in rest)
         return first if rest and is_ahead and 2 * self.best_in(first) > len(self.matchups) else None
 
     @property
     def useless(self) -> list[str]:
-        """Clearly beaten by another choice in every matchup."""
+        """Clearly beaten by another choice in every matchup, and far behind the best overall."""
         return [
             choice
             for choice in self.choices
-            if all(self._is_beaten(choice, matchup) for matchup in self.matchups)
+            if self._leads(self.ranking[0], choice, by=USELESS_LAG)
+            and all(self._is_beaten(choice, matchup) for matchup in self.matchups)
         ]
 
     @property
@@ -73,6 +77,10 @@ class Findings:
                 for choice in self.ranking
             ],
         }
+
+    def _leads(self, one: str, other: str, by: float) -> bool:
+        ahead, behind = self.overall(one), self.overall(other)
+        return ahead.is_clearly_above(behind) and ahead.share - behind.share >= by
 
     def _is_beaten(self, choice: str, matchup: str) -> bool:
         best = self.rates[self.best_reply(matchup), matchup]
