@@ -149,6 +149,14 @@ def test_an_accepted_challenge_is_booked_once():
     assert booked[0][1] == "cage"
 
 
+def test_a_challenge_that_becomes_the_title_match_keeps_its_kind():
+    season = after(federation(), 1)
+    (plain,) = with_stakes(season.next_card(), TITLE)
+    challenged = replace(season, pacts=[Pact("challenge", *plain.entrants, 1, "cage")])
+    assert plain.kind == "singles"
+    assert with_stakes(challenged.next_card(), TITLE) == [replace(plain, kind="cage")]
+
+
 def test_a_feud_is_settled_in_the_cage_at_a_big_event():
     season = after(federation(range(12), pacts=[Pact("enmity", 11, 12, 3)]), 3)
     (grudge,) = (one for one in with_stakes(season.next_card(), GRUDGE) if one.kind == "cage")

@@ -57,9 +57,8 @@ class Booker:
         if first is None or first not in self.free:
             return
         rivals = [one for one in self._contenders() if self._matchmaker.may_meet(first, one)]
-        challengers = {
-            one for pact in self._open_challenges() if first in pact.pair for one in pact.pair
-        }
+        challenges = [pact for pact in self._open_challenges() if first in pact.pair]
+        challengers = {one: pact.detail for pact in challenges for one in pact.pair}
         shortlist = sorted(
             rivals[:CONTENDERS],
             key=lambda one: (
@@ -69,7 +68,9 @@ class Booker:
             ),
         )
         if shortlist:
-            kind = self._stipulation() if with_stipulation else SINGLES
+            usual = self._stipulation() if with_stipulation else SINGLES
+            agreed = challengers.get(shortlist[0], "")
+            kind = agreed if agreed in self._kinds else usual
             self.book(Fixture(((first,), (shortlist[0],)), kind, stakes=TITLE))
 
     def tag_title_match(self) -> None:
