@@ -53,7 +53,7 @@ def respond(talk: Talk, body: Body) -> None:
         talk.show("No new orders in your mail", *remarks)
         _say_nothing_changed(talk)
     else:
-        talk.answer.sections += remarks
+        talk.show("About your mail", *remarks)
 
 
 def _act(talk: Talk) -> Asked:
