@@ -54,6 +54,8 @@ def play(seeds, with_story):
             if verdict or with_story:
                 print(f"Seed {seed}", *run.referee.story, verdict, "", sep="\n", flush=True)
             counts += run.referee.counts
+            if seed % 50 == 49:
+                print(f"Seeds {seeds[0]} to {seed} are done.", file=sys.stderr, flush=True)
     return failed, counts, time.process_time()
 
 

@@ -76,10 +76,8 @@ class Audit:
             season = find_league(desk, SLUG).season
             for entrant in season.entrants:
                 orders = game_of(season).dump_orders(standing_orders(desk, entrant))
-                found, due = (
-                    self._marks.found_in(json.dumps(orders)),
-                    self._model.in_force(entrant.id),
-                )
+                found = self._marks.found_in(json.dumps(orders))
+                due = self._model.in_force(entrant.id)
                 require(found == due, HARMLESS, f"{entrant.name} has {found}, and not {due}")
 
     def export(self):

@@ -32,6 +32,8 @@ from tests.simulation.records import Records
 
 INSTALLED = datetime(2027, 3, 8, 9, tzinfo=UTC)  # clocks change in the weeks that follow
 
+_IN_MEMORY = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None  # where a commit is cheap
+
 
 class Installation(logging.Handler):
     """`time` is the true one, which the provider keeps. The server's own clock is `skew` ahead."""
@@ -106,8 +108,10 @@ class Installation(logging.Handler):
 @contextmanager
 def running_installation():
     with ExitStack() as stack:
-        folder = Path(stack.enter_context(TemporaryDirectory()))
+        folder = Path(stack.enter_context(TemporaryDirectory(dir=_IN_MEMORY)))
         environment = {key: os.environ[key] for key in os.environ if not key.startswith("PBEM_")}
+        no_authorities = str(folder / "none")  # they are slow to load, and nothing here uses TLS
+        environment |= {"SSL_CERT_FILE": no_authorities, "SSL_CERT_DIR": no_authorities}
         stack.enter_context(patch.dict(os.environ, environment, clear=True))
         stack.enter_context(patch.object(scrimmages, "SECONDS_OF_PLAY", 0))  # the fewest matches
         with socket.create_server((HOST, 0)) as spare:

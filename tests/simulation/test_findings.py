@@ -43,3 +43,11 @@ def test_a_season_with_a_round_played_twice_and_a_forfeit_verifies(run):
     run.rule(forfeit(run, entrant, run.now_is.names[entrant]), risk=0)
     run.play_out()
     assert run.referee.counts["ruling: forfeit"] == 1
+
+
+def test_a_remark_on_a_mail_that_is_answered_later_has_a_subject(league):
+    league.run("league", "set", "spring", "silent_rounds=1")
+    league.play()
+    answer = league.ask(ANN, "SCRIMMAGE")
+    assert "Welcome back" in answer
+    assert answer.subject.startswith("About your mail")

@@ -8,6 +8,7 @@ from tests.simulation.season import Run
 # A change to the moves or to a game gives a seed another story, so see test_findings.py too.
 KEPT = {
     2: "the computer played in place of orders that came late for the round before",
+    193: "an answer had no subject",
 }
 
 
