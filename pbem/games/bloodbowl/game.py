@@ -15,7 +15,7 @@ from pbem.engine.tables import Table
 from pbem.games.bloodbowl import (
     aftermath,
     computer,
-    guessing,
+    guesswork,
     hindsight,
     receipts,
     recruiting,
@@ -138,7 +138,7 @@ class BloodBowl(Game[Rules, Roster, Orders]):
         return hindsight.scout(name, roster, seen, self.rules)
 
     def guess_orders(self, name: str, roster: Roster, seen: Sequence[Sequence[Record]]) -> str:
-        guess = guessing.guess_orders(name, roster, seen, self.rules)
+        guess = guesswork.guess_orders(name, roster, seen, self.rules)
         return self.write_orders(guess) if guess else super().guess_orders(name, roster, seen)
 
     def invent_sign_up(self, dice: Dice, strength: Strength = Strength.REGULAR) -> str:
