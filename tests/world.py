@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 import tomli_w
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, event, func, select
 
 from pbem.cli import main
 from pbem.demo.mail_app import new_mail, opened, part_of, reply_to
@@ -183,6 +183,17 @@ class World:
 
     def play(self):
         return self.tick(self.deadline)
+
+    @contextlib.contextmanager
+    def waiting_for_the_database(self, until):
+        """The next transaction begins only then."""
+
+        def wait(_connection):
+            self.now = until
+
+        event.listen(self.office.engine, "begin", wait)
+        yield
+        event.remove(self.office.engine, "begin", wait)
 
     # Mail
 

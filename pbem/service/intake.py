@@ -19,12 +19,15 @@ _KEPT_OF_AN_OVERSIZED_MESSAGE = 100_000  # bytes; enough for its headers
 
 def take(office: Office, raw: bytes, door: Door, *, envelope_to: str = "") -> None:
     """For the listener and the pipe. The message is committed when this returns."""
+    now = office.clock()  # and not after the wait for the database, which may pass a deadline
     heading = read_heading(_kept_of(raw, len(raw)))
     if probe_subject(heading):
         office.beside_others(lambda desk: note_probe(desk, raw))
     else:
         office.beside_others(
-            lambda desk: store(desk, raw, door, envelope_to=envelope_to, heading=heading)
+            lambda desk: store(
+                desk, raw, door, arrived_at=now, envelope_to=envelope_to, heading=heading
+            )
         )
 
 

@@ -108,14 +108,16 @@ class Routes:
             return visit.show(order_form(desk, visit.coach_in(slug)))
 
     def take_orders(self, slug: str) -> Response:
-        sent = [request.form.get(name, "") for name in ("orders", "rosters")]
+        arrived_at = self._office.clock()
+        text, rosters = (request.form.get(name, "") for name in ("orders", "rosters"))
         with self._office.reading_desk() as desk:  # only a coach may wait for the write lock
             visit = Visit(desk)
             visit.coach_in(slug)
             visit.check_form()
         with self._office.desk(COACH) as desk:
             visit = Visit(desk)
-            page = send_orders(desk, visit.coach_in(slug), *sent, keep="check" not in request.form)
+            coach, keep = visit.coach_in(slug), "check" not in request.form
+            page = send_orders(desk, coach, text, rosters, arrived_at, keep=keep)
             response = visit.show(page, 422 if page.facts["faults"] else 200)
         self._send_mail()
         return response

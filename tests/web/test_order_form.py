@@ -1,5 +1,7 @@
 """The order form reads orders as mail does, and sends the same receipt."""
 
+from datetime import timedelta
+
 import pytest
 
 from pbem.engine.dice import Dice
@@ -163,3 +165,13 @@ def test_a_stable_is_ordered_in_one_form_that_can_be_sent_back_as_it_is(world, g
     assert [ordered[name] == blank[name] for name in ordered] == [True, False]
     assert "Got it" in visitor.press(form, "Send orders")
     assert world.export()["orders"] == ordered
+
+
+def test_orders_that_wait_for_the_database_past_the_deadline_are_in_time(league, visitor):
+    deadline = league.deadline
+    league.now = deadline - timedelta(seconds=1)
+    form = visitor.enter_as(ANN)
+    with league.waiting_for_the_database(until=deadline + timedelta(seconds=20)):
+        assert "too late" not in visitor.press(form, "Send orders", orders=WASP)
+    league.tick()
+    assert "wasp" in str(league.played_orders("Ash Vale", 1))

@@ -3,7 +3,7 @@
 import json
 import re
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from hashlib import sha256
 
 from sqlalchemy import func, select
@@ -65,7 +65,9 @@ def order_form(desk: Desk, coach: Coach, **outcome: object) -> Page:
     return replace(page, facts={**page.facts, **outcome})
 
 
-def send_orders(desk: Desk, coach: Coach, text: str, rosters: str, *, keep: bool) -> Page:
+def send_orders(
+    desk: Desk, coach: Coach, text: str, rosters: str, arrived_at: datetime, *, keep: bool
+) -> Page:
     """Without `keep` they are only checked. Orders that aren't kept stay in the form as typed.
 
     `rosters` is the form's stamp of them, so that a form sent twice spends no points twice.
@@ -74,7 +76,7 @@ def send_orders(desk: Desk, coach: Coach, text: str, rosters: str, *, keep: bool
         return order_form(desk, coach, text=text, faults=_one_fault(_TOO_LONG))
     lines, before = without_keys(lines_of(text)), _rosters_stamp(coach)
     with desk.session.begin_nested() as savepoint:
-        answer = _answer_to(desk, coach, lines)
+        answer = _answer_to(desk, coach, lines, arrived_at)
         is_stale = before not in (rosters, _rosters_stamp(coach))
         if is_stale or not keep:
             savepoint.rollback()
@@ -89,9 +91,9 @@ def send_orders(desk: Desk, coach: Coach, text: str, rosters: str, *, keep: bool
     return order_form(desk, coach, receipt=said["receipt"], kept=True, notes=notes)
 
 
-def _answer_to(desk: Desk, coach: Coach, lines: tuple[Line, ...]) -> Answer:
+def _answer_to(desk: Desk, coach: Coach, lines: tuple[Line, ...], arrived_at: datetime) -> Answer:
     after_all_mail = desk.session.scalar(select(func.max(Inbound.id))) or 0
-    request = Request(lines, desk.now, after_all_mail, proved=True)
+    request = Request(lines, arrived_at, after_all_mail, proved=True)
     talk = Talk(desk, coach.person, request, coach.league)
     make_changes(talk, Asked(rest=list(lines)))
     return talk.answer
