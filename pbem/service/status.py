@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import func, select
 
 from pbem.engine.reading import counted
+from pbem.engine.refusal import Refusal
 from pbem.engine.tables import Table
 from pbem.reports.letters import Letter, tables
 from pbem.reports.wording import when
@@ -13,8 +14,10 @@ from pbem.service import troubled_mail
 from pbem.service.alarms import all_trouble
 from pbem.service.attendance import attendance_of
 from pbem.service.leagues import all_leagues, champion_of, game_of
+from pbem.service.logs import described
 from pbem.service.office import Desk
 from pbem.service.post import tell_commissioner
+from pbem.store.faults import is_outage
 from pbem.store.leagues import Entrant, League
 from pbem.store.mail import Inbound, Outbound
 from pbem.store.marks import INSTALLED, LAST_GOOD_POLL, find_mark, set_mark
@@ -34,7 +37,7 @@ def status_tables(desk: Desk, leagues: list[League]) -> list[Table]:
     lines = [polled] if desk.settings.imap_url else []
     lines += mail_trouble(desk) or ["No mail is held, stuck or bouncing."]
     return [
-        *(_league_table(desk, one) for one in leagues),
+        *(_league_table_or_fault(desk, one) for one in leagues),
         Table("Mail", [""], [[n] for n in lines]),
     ]
 
@@ -65,6 +68,17 @@ def send_digest_if_due(desk: Desk) -> None:
     if live := [league for league in all_leagues(desk) if not league.season.finished]:
         sections = [tables(status_tables(desk, live))]
         tell_commissioner(desk, Letter("digest", "Your weekly league digest", sections))
+
+
+def _league_table_or_fault(desk: Desk, league: League) -> Table:
+    """One broken league hides no other."""
+    try:
+        return _league_table(desk, league)
+    except Exception as fault:
+        if is_outage(fault):
+            raise
+        why = str(fault) if isinstance(fault, Refusal) else f"It fails with a {described(fault)}."
+        return Table(f"{league.slug}, season {league.season.number}: can't be shown", [""], [[why]])
 
 
 def _league_table(desk: Desk, league: League) -> Table:

@@ -1,5 +1,7 @@
 from datetime import UTC, datetime, timedelta
 
+from pbem.demo.mail_app import reply_to
+from pbem.service.intake import take
 from tests.world import ANN, BOB, BOSS, CAT, DAN, EVE, WASP
 
 FRIDAY = datetime(2027, 1, 8, 18, tzinfo=UTC)
@@ -156,3 +158,24 @@ def test_one_broken_league_stops_no_other_and_is_reported_once(league):
     ]
     assert (league.export()["round"], league.export("autumn")["round"]) == (0, 1)
     assert "would fail" in league.run("round", "run", "spring", "--dry-run")
+
+
+def test_a_league_whose_game_is_gone_holds_up_neither_the_digest_nor_other_mail(league):
+    league.open_league("autumn", coaches=2)
+    league.run("league", "start", "autumn")
+    with league.season() as season:
+        season.league.game = "uninstalled"
+    league.tick(days=8)
+    assert league.mails(ANN)[-1].subject.startswith("Round 1")
+    digest = league.mails(BOSS)[-1]
+    assert "spring, season 1: can't be shown" in digest and "autumn, season 1: round 2" in digest
+    assert "The league spring is stuck" in league.run("status")
+
+
+def test_orders_that_wait_for_the_database_past_the_deadline_are_in_time(league):
+    orders = reply_to(league.latest(ANN).message, ANN, WASP).as_bytes()
+    league.now = FRIDAY - timedelta(seconds=1)
+    with league.waiting_for_the_database(until=FRIDAY + timedelta(seconds=20)):
+        take(league.office, orders, "listener")
+    league.tick()
+    assert "wasp" in str(league.played_orders("Ash Vale", 1))
