@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from datetime import timedelta
 from pathlib import Path
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from pbem.mail.carriers import Carrier, Deferred, MaildirCarrier, Rejected, SmtpCarrier
 from pbem.mail.servers import Server, Unreachable
@@ -143,17 +143,13 @@ def _settle_and_look(
     office: Office, connection: Connection, counterfoil: _Counterfoil
 ) -> Parcel | None:
     """Marks the last mail as sent and finds the next, on the connection that holds the lock."""
-    limits = {
-        timedelta(minutes=1): office.settings.sends_per_minute,
-        timedelta(days=1): office.settings.sends_per_day,
-    }
+    limits = office.settings.sending_limits
     with office.turn_to_write, connection.begin():
         now = office.clock()
         if counterfoil.token:
             mark_sent(connection, counterfoil.token, now)
         must_wait = any(
-            most and count_sent(connection, now - span, now) >= most
-            for span, most in limits.items()
+            count_sent(connection, now - span, now) >= most for span, most in limits.items()
         )
         parcel = None if must_wait else next_parcel(connection, now)
     if parcel or counterfoil.token:
@@ -162,8 +158,8 @@ def _settle_and_look(
 
 
 def _note_refusal(desk: Desk, parcel: Parcel, refusal: Exception) -> None:
-    if not (outbound := desk.session.get(Outbound, parcel.id)):
-        return  # its reader has been erased
+    if not (outbound := desk.session.scalar(select(Outbound).filter_by(token=parcel.token))):
+        return  # its reader has been erased, and a new mail may have its number
     outbound.attempts += 1
     outbound.remark = str(refusal)
     if isinstance(refusal, Unreachable):

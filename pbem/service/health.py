@@ -76,14 +76,9 @@ def _in_the_queues(desk: Desk, age: float) -> dict[str, str]:
 
 def _has_sent_its_share(desk: Desk, since: datetime) -> bool:
     """Whether any mail has left since then, or one of our limits had been reached."""
-    shares = {
-        timedelta(0): 1,
-        timedelta(minutes=1): desk.settings.sends_per_minute,
-        timedelta(days=1): desk.settings.sends_per_day,
-    }
+    shares = {timedelta(0): 1} | desk.settings.sending_limits
     count = select(func.count())
     return any(
         desk.session.execute(count.where(Outbound.sent_at >= since - span)).scalar_one() >= share
         for span, share in shares.items()
-        if share
     )

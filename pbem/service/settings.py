@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 from dataclasses import replace
+from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
@@ -126,6 +127,12 @@ class Settings(BaseSettings):
         """With a slash at its end; or empty, if there is no site."""
         url = self.public_url or self.web_url
         return url and f"{url.rstrip('/')}/"
+
+    @property
+    def sending_limits(self) -> dict[timedelta, int]:
+        """The most mails for each span of time that has a limit."""
+        most = {timedelta(minutes=1): self.sends_per_minute, timedelta(days=1): self.sends_per_day}
+        return {span: mails for span, mails in most.items() if mails}
 
     def as_written(self, setting: str) -> Server | None:
         """The server that a URL names, without any secret that is kept elsewhere."""

@@ -9,6 +9,7 @@ from sqlalchemy import update
 
 from pbem.mail.servers import Server, Unreachable
 from pbem.service.delivery import GIVE_UP_AFTER, send_outbox
+from pbem.service.erasure import erase
 from pbem.store.mail import Outbound
 from tests.operations.relay import HOST
 from tests.operations.rig import MONDAY, mode_of, outbox, write_to
@@ -215,3 +216,20 @@ def test_with_no_server_mail_goes_to_a_private_maildir(set_up, home):
     (letter,) = (home / "outbox/new").iterdir()
     assert f"To: {ANN}\n" in letter.read_text()
     assert mode_of(home / "outbox") == 0o700
+
+
+def test_a_refusal_of_an_erased_persons_mail_harms_no_other(set_up, start_relay):
+    class Erasing(dict):
+        def get(self, address, usual=None):
+            if address == ANN and not erased:
+                with office.desk() as desk:
+                    erased.append(erase(desk, ANN))
+                write_to(office, BOB)
+            return super().get(address, usual)
+
+    relay, erased = start_relay(), []
+    office = set_up(smtp_url=relay.url())
+    relay.answers = Erasing({ANN: "550 No such mailbox"})
+    write_to(office, ANN)
+    send_outbox(office)
+    assert (relay.taken, states(office)) == ([BOB], ["sent"])
