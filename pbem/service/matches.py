@@ -12,7 +12,7 @@ from pbem.league.federation.titles import BELTS
 from pbem.league.knockout import is_needed
 from pbem.service.leagues import game_of
 from pbem.store.base import Json
-from pbem.store.leagues import Entrant
+from pbem.store.leagues import Entrant, Season
 from pbem.store.rounds import Match, Round
 
 FORFEIT = "forfeit"
@@ -57,7 +57,7 @@ def pass_the_week(round_: Round) -> None:
     for entrant in season.entrants:
         dice = Dice(season.seed, "week", round_.number, entrant.lot)
         roster, events = game.next_round(entrant.name, game.load_roster(entrant.roster), dice)
-        entrant.roster = game.dump_roster(roster)
+        entrant.roster, entrant.roster_last_seen = game.dump_roster(roster), None
         news += [event.record() for event in events]
     round_.events = news
 
@@ -66,6 +66,7 @@ def restore_rosters(round_: Round) -> None:
     rosters = (round_.before or {})["rosters"]
     for entrant in round_.season.entrants:
         entrant.roster = rosters.get(str(entrant.id), entrant.roster)
+        entrant.roster_last_seen = None
 
 
 def clear_record(match: Match) -> None:
@@ -81,6 +82,11 @@ def entrant_from(game: AnyGame, given: Json) -> engine.Entrant[Any, Any]:
     )
 
 
+def paired_with(entrant: int, pairs: Iterable[Pair], season: Season) -> list[str]:
+    """The names of its allies, or of its foes."""
+    return [season.names[sum(pair) - entrant] for pair in pairs if entrant in pair]
+
+
 def _play(
     game: AnyGame, match: Match, entrants: dict[int, Entrant], games_begun: Counter[int]
 ) -> Outcome:
@@ -92,8 +98,8 @@ def _play(
             "roster": entrants[number].roster,
             "orders": _orders_played(game, match, number, games_begun[number], entrants),
             "game_number": games_begun[number],
-            "allies": _others(number, card.allies, entrants),
-            "foes": _others(number, card.foes, entrants),
+            "allies": paired_with(number, card.allies, round_.season),
+            "foes": paired_with(number, card.foes, round_.season),
         }
         for number in fixture.entrants
     ]
@@ -132,10 +138,6 @@ def _orders_played(
     own_side = fixture.sides[fixture.side_of(number)]
     opponents = [entrants[one].name for one in fixture.entrants if one not in own_side]
     return game.dump_orders(game.orders_played(game.load_orders(stored), game_number, opponents))
-
-
-def _others(number: int, pairs: Iterable[Pair], entrants: dict[int, Entrant]) -> list[str]:
-    return [entrants[sum(pair) - number].name for pair in pairs if number in pair]
 
 
 def _walkover(game: AnyGame, match: Match, loser: int) -> Outcome:

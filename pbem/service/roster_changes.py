@@ -36,6 +36,8 @@ def _make(desk: Desk, change: RosterChange) -> None:
     game = game_of(entrant.season)
     reading = game.read_roster_changes(change.lines, game.load_roster(entrant.roster))
     if reading.value is not None and not reading.errors:
+        if entrant.season.open_round and not entrant.waiting:
+            entrant.roster_last_seen = entrant.public_roster
         entrant.roster = game.dump_roster(reading.value)
     elif entrant.coach:
         sections = [

@@ -157,6 +157,8 @@ class Entrant(Row):
     name: Mapped[str]
     roster: Mapped[Json]
     first_roster: Mapped[Json] = mapped_column(deferred=True)  # as signed up, for a fresh start
+    # Set while `roster` has changes for an unplayed round, which are as secret as orders.
+    roster_last_seen: Mapped[Json | None]
     waiting: Mapped[bool] = mapped_column(default=False)
     handed_over_after: Mapped[int] = mapped_column(default=0)  # rounds under an earlier coach
     lot: Mapped[int] = mapped_column(default=0)  # its place in the draw
@@ -164,6 +166,10 @@ class Entrant(Row):
 
     season: Mapped[Season] = relationship(back_populates="sign_ups")
     coach: Mapped[Coach | None] = relationship(back_populates="all_entrants")
+
+    @property
+    def public_roster(self) -> Json:
+        return self.roster_last_seen or self.roster
 
 
 class OrdersVersion(Row):

@@ -4,13 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
-from sqlalchemy import select
-
 from pbem.engine.tables import Table
 from pbem.service.federation_views import titles_of
 from pbem.service.site.almanac import APPEARANCES, Almanac, performer_file, verdict
 from pbem.service.site.pages import INDEX, Folder, Page
-from pbem.store.leagues import Entrant, RosterChange, Season
+from pbem.store.leagues import Entrant, Season
 
 Row = list[str | int]
 
@@ -63,7 +61,9 @@ class Career:
                 (match.round.name, verdict(outcome, entrant.id), almanac.link_to_match(match))
                 for match, outcome in reversed(almanac.results_of(entrant.id))
             ],
-            sheets=self._sheets(),
+            sheets=almanac.game.sheet(
+                entrant.name, almanac.game.load_roster(entrant.public_roster)
+            ),
             squad=Table("Players", ["Player", "P", *self._headings], squad, self._note()),
             players=dict(almanac.link_to_performer(entrant.id, name) for name in self._squad),
             career=self._career(),
@@ -88,20 +88,6 @@ class Career:
                 reigns = (one for one in titles_of(then.season).reigns if own in one.holders)
                 honours += [f"{reign.belt.capitalize()}, {name.lower()}" for reign in reigns]
         return list(dict.fromkeys(honours))
-
-    def _sheets(self) -> list[Table]:
-        """A change sent for a round that is still to be played is as secret as its orders."""
-        entrant, game = self._entrant, self._almanac.game
-        played, roster = entrant.season.played_rounds, entrant.roster
-        unplayed = select(RosterChange.id).where(
-            RosterChange.entrant_id == entrant.id,
-            RosterChange.round_number.between(len(played) + 1, len(entrant.season.rounds)),
-        )
-        if self._almanac.desk.session.scalar(unplayed.limit(1)):
-            if not played:
-                return []
-            roster = (played[-1].before or {})["rosters"][str(entrant.id)]
-        return game.sheet(entrant.name, game.load_roster(roster))
 
     def _player(self, name: str) -> Page:
         almanac, entrant = self._almanac, self._entrant.id
