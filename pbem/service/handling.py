@@ -17,7 +17,7 @@ from pbem.service.dialogue.grammar import read_commands, with_subject
 from pbem.service.dialogue.responding import respond
 from pbem.service.dialogue.strangers import STRANGER, is_joining, letter_to_stranger
 from pbem.service.dialogue.talk import ANSWER, NOTHING_NEW, Request, Talk
-from pbem.service.identity import Sender, identify, is_known, without_keys
+from pbem.service.identity import Sender, identify, is_commissioner, is_known, without_keys
 from pbem.service.leagues import all_slugs
 from pbem.service.office import Desk, Office
 from pbem.service.post import answers_since, post, tell_commissioner
@@ -25,8 +25,9 @@ from pbem.service.trail import following
 from pbem.store.database import snapshot
 from pbem.store.faults import is_outage
 from pbem.store.leagues import League
+from pbem.store.locks import Clash, is_sharing
 from pbem.store.mail import Hold, Inbound
-from pbem.store.people import Person, person_for
+from pbem.store.people import Person, person_at, person_for
 from pbem.store.queues import claim_message, count_unhandled, latest_message, mark_handled
 
 log = logging.getLogger(__name__)
@@ -78,6 +79,8 @@ def retry_set_aside(desk: Desk) -> str:
 def _claim_and_handle(desk: Desk) -> bool:
     if not (inbound := claim_message(desk.session)):
         return False
+    if is_sharing(desk.session) and _is_from_commissioner(desk, inbound):
+        raise Clash  # a ruling must not overtake the orders that came before it
     number, work = inbound.id, f"message-{inbound.fingerprint}"
     deaths = deaths_of(desk.home, work)
     try:
@@ -92,6 +95,11 @@ def _claim_and_handle(desk: Desk) -> bool:
             raise
         raise _Unhandled(number) from fault
     return True
+
+
+def _is_from_commissioner(desk: Desk, inbound: Inbound) -> bool:
+    person = person_at(desk.session, inbound.sender)
+    return bool(person and is_commissioner(desk, person))
 
 
 def _handle(desk: Desk, inbound: Inbound) -> None:

@@ -115,6 +115,19 @@ def test_another_leagues_mail_goes_ahead_but_not_the_same_senders(world, held, m
     assert (latest_states(world, 3), world.offense()) == (["handled"] * 3, "spiral")
 
 
+def test_a_commissioner_who_plays_overtakes_no_earlier_orders(world, held, meanwhile):
+    world.run("league", "replace", "autumn", "Fen Foxes", BOSS)
+    world.run("league", "replace", "spring", "Dock Dogs", BOSS)
+    world.ask(BOSS, "RUN ROUND 1")
+    for sender, words in ((ANN, SPIRAL), (ANN, WASP), (BOSS, "CONFIRM")):
+        take(world.office, reply_of(world, sender, words), "pipe")
+    with held(handling, "respond", handle_next):
+        rest = meanwhile(handle_inbox)
+        until_waiting(world)
+    rest.result()
+    assert "wasp" in str(world.played_orders("Ash Vale", 1))
+
+
 def test_two_nodes_play_two_leagues_at_the_same_time(world, meanwhile, monkeypatch):
     def in_step(owner, name):
         original, both_are_here = getattr(owner, name), threading.Barrier(2, timeout=60)
