@@ -18,7 +18,7 @@ from pbem.engine.dice import Dice
 from pbem.engine.events import Event, Record
 from pbem.engine.match import SINGLES, Entrant, Match, MatchKind, OrdersT, Result, RosterT, Stat
 from pbem.engine.numbers import CLASSIC, apply_house_rules, explain, read_preset
-from pbem.engine.reading import Line, Problem, Reading
+from pbem.engine.reading import Line, Problem, Reading, lines_of
 from pbem.engine.refusal import Refusal
 from pbem.engine.resources import shipped
 from pbem.engine.study import Study
@@ -194,6 +194,13 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
         self, roster: RosterT, dice: Dice, strength: Strength = Strength.REGULAR
     ) -> str:
         """Orders for this roster."""
+
+    def computer_sign_up(self, dice: Dice, strength: Strength) -> SignUp[RosterT]:
+        reading = self.read_sign_up(lines_of(self.invent_sign_up(dice, strength)), dice)
+        if not reading.value:
+            why = " ".join(problem.message for problem in reading.errors[:1])
+            raise Refusal(f"A computer coach can't sign up under these rule numbers. {why}")
+        return reading.value[0]
 
     def studies(self) -> list[Study]:
         """What `pbem balance` looks into, besides the computer coaches."""

@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from pbem.engine.dice import Dice
 from pbem.engine.game import SignUp
-from pbem.engine.reading import Line, Reading, counted, lines_of, listed, squash
+from pbem.engine.reading import Line, Reading, counted, listed, squash
 from pbem.engine.refusal import Refusal
 from pbem.mail.addresses import read_address
 from pbem.reports.letters import Letter, Section, note, section, tables
@@ -98,8 +98,7 @@ def fill_places(desk: Desk, league: League, size: int | None) -> str:
     for attempt in range(50 * size):
         if len(season.entrants) < size:
             dice = Dice(season.seed, "computer sign-up", attempt)
-            written = game.invent_sign_up(dice, season.options.strength)
-            (new,) = game.read_sign_up(lines_of(written), dice).value or []
+            new = game.computer_sign_up(dice, season.options.strength)
             if not holder_of(season, new.name):
                 added.append(_enter(desk, league, None, new).name)
     return f"Computer coaches will run {listed(added)}."

@@ -72,3 +72,14 @@ def test_a_house_rule_can_be_tried_and_shows_in_the_tables():
 def test_an_unknown_study_is_refused_with_the_choices():
     status, printed = run_pbem("balance", "--game", "shockwave", "--study", "computer couches")
     assert status == 1 and "Did you mean Computer coaches?" in printed
+
+
+def test_house_rules_that_leave_no_legal_sign_up_are_refused(world):
+    rules = ["--game", "bodyslam", "--set", "creation.defenses=1000"]
+    world.run("league", "create", "ring", *rules)
+    for command in (
+        ["balance", *rules, "--study", "computer", "--jobs", "1"],
+        ["--home", world.home, "league", "fill", "ring", "2"],
+    ):
+        status, printed = run_pbem(*command)
+        assert status == 1 and "A computer coach can't sign up under these rule numbers" in printed

@@ -1,4 +1,5 @@
 import base64
+import json
 import mailbox
 import textwrap
 
@@ -10,7 +11,7 @@ from pbem.engine.reading import lines_of
 from pbem.service.fair_play.notices import seals_in
 from pbem.service.fair_play.saved_mail import seals_in_mail
 from tests.fair_play.forging import resealed, run_verify
-from tests.world import ANN, BOB, WASP
+from tests.world import ANN, BOB, WASP, run_pbem
 
 
 def saved_as_files(folder, raws):
@@ -53,6 +54,19 @@ def test_saved_mail_vouches_for_the_true_record_and_no_other(tmp_path, export, a
     assert status == 1
     assert "another seal 3 than the record" in printed
     assert "seal 2" not in printed
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+def test_files_are_read_as_windows_saves_them(tmp_path, export, anns_mail, encoding):
+    saved = {
+        tmp_path / "record.json": json.dumps(export, indent=1),
+        tmp_path / "report.eml": anns_mail[-1].message.as_string(),
+        tmp_path / "report.txt": anns_mail[-2].text,
+    }
+    for file, text in saved.items():
+        file.write_text(text, encoding, newline="\r\n")
+    status, printed = run_pbem("verify", *saved)
+    assert status == 0 and "The mail agrees: 2 seals" in printed, printed
 
 
 def test_mail_that_proves_nothing_is_no_pass(tmp_path, export, anns_mail):

@@ -91,7 +91,6 @@ def cells_of(study: Study) -> list[tuple[str, str]]:
 
 
 def computer_side(game: AnyGame, strength: Strength, dice: Dice) -> Side:
-    sign_up = lines_of(game.invent_sign_up(dice, strength))
-    (new,) = game.read_sign_up(sign_up, dice).value or []
+    new = game.computer_sign_up(dice, strength)
     orders = game.read_orders(lines_of(game.invent_orders(new.roster, dice, strength)), new.roster)
     return Entrant(new.name, new.roster, orders.value)
