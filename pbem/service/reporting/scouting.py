@@ -54,7 +54,7 @@ def scouting_note(opponent: Entrant, coach: Coach) -> str:
         if form
         else [f"Nothing has been seen of {opponent.name} yet."]
     )
-    roster = game.load_roster(opponent.roster)
+    roster = game.load_roster(opponent.public_roster)
     sentences += game.scout(opponent.name, roster, matches_watched(opponent))
     theirs = {entrant.id for entrant in coach.entrants}
     for match in reversed(seen):

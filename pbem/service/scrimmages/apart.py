@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from pbem.engine.game import AnyGame
 from pbem.engine.practice import Drill, Experience, practise
+from pbem.service.logs import log_crash, start_logging
 
 _SECONDS_BEFORE_GIVING_UP = 60
 
@@ -26,6 +27,8 @@ def practise_apart(game: AnyGame, drills: Sequence[Drill], until: float) -> list
 
 
 if __name__ == "__main__":
+    start_logging()
+    sys.excepthook = log_crash
     if hasattr(os, "nice"):
         os.nice(5)
     pickle.dump(practise(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)

@@ -9,13 +9,14 @@ from pbem.engine import match as engine
 from pbem.engine.practice import Drill
 from pbem.engine.reading import lines_of
 from pbem.engine.refusal import Refusal
-from pbem.league.cards import Card, Fixture, Pair
+from pbem.league.cards import Card, Fixture
 from pbem.league.federation.titles import BELTS
 from pbem.service.leagues import game_of
+from pbem.service.matches import paired_with
 from pbem.service.office import Desk
 from pbem.service.orders import standing_orders
 from pbem.service.public_history import matches_watched
-from pbem.store.leagues import Coach, Entrant, Season
+from pbem.store.leagues import Coach, Entrant
 from pbem.store.scrimmages import Scrimmage
 
 Side = engine.Entrant[Any, Any]
@@ -32,7 +33,7 @@ def ration_left(desk: Desk, coach: Coach) -> int:
 
 
 def fixtures_for(scrimmage: Scrimmage) -> list[tuple[Entrant, Fixture, int]]:
-    """Each with its entrant and game number. Where some have trial orders, only they play."""
+    """Each with its entrant and game number. Where the mail names some, only they play."""
     coach, season = scrimmage.coach, scrimmage.coach.league.season
     playing = [one for one in coach.entrants if str(one.id) in scrimmage.trials] or coach.entrants
     if scrimmage.opponent_id in season.names:
@@ -47,9 +48,15 @@ def fixtures_for(scrimmage: Scrimmage) -> list[tuple[Entrant, Fixture, int]]:
         ]
     if not fixtures:
         rival = next((one.name for one in season.entrants if one.coach is not coach), "name")
-        raise Refusal(f"You have no opponent to practise for. Name one: SCRIMMAGE v {rival}")
-    once_each = {
-        (fixture.sides, number): (one, fixture, number) for one, fixture, number in fixtures
+        why = (
+            f"{season.names[scrimmage.opponent_id]} can't be on both sides. Name an opponent"
+            if scrimmage.opponent_id in season.names
+            else "You have no match coming up, so you need an opponent. Name one"
+        )
+        raise Refusal(f"{why}: SCRIMMAGE v {rival}")
+    once_each = {  # partners share a side
+        (fixture.sides, fixture.side_of(one.id), number): (one, fixture, number)
+        for one, fixture, number in fixtures
     }
     return list(once_each.values())
 
@@ -65,8 +72,8 @@ def drills_for(desk: Desk, scrimmage: Scrimmage) -> list[Drill]:
             number: replace(
                 _as_known_to(desk, scrimmage.coach, entrants[number]),
                 game_number=game_number,
-                allies=_paired_with(number, card.allies, season),
-                foes=_paired_with(number, card.foes, season),
+                allies=paired_with(number, card.allies, season),
+                foes=paired_with(number, card.foes, season),
             )
             for number in fixture.entrants
         }
@@ -88,7 +95,7 @@ def drills_for(desk: Desk, scrimmage: Scrimmage) -> list[Drill]:
 def _as_known_to(desk: Desk, coach: Coach, entrant: Entrant) -> Side:
     """Another coach's orders are never read here. They are guessed from matches already played."""
     game = game_of(entrant.season)
-    roster = game.load_roster(entrant.roster)
+    roster = game.load_roster(entrant.roster if entrant.coach is coach else entrant.public_roster)
     if entrant.coach is coach:
         return engine.Entrant(entrant.name, roster, standing_orders(desk, entrant))
     guess = game.guess_orders(entrant.name, roster, matches_watched(entrant))
@@ -102,7 +109,3 @@ def _on_trial(scrimmage: Scrimmage, number: int, side: Side) -> Side:
         return side
     roster, orders = game.load_roster(trial["roster"]), game.load_orders(trial["orders"])
     return replace(side, roster=roster, orders=orders)
-
-
-def _paired_with(number: int, pairs: tuple[Pair, ...], season: Season) -> list[str]:
-    return [season.names[sum(pair) - number] for pair in pairs if number in pair]

@@ -47,23 +47,23 @@ def play_next(office: Office, practise: Practise = practise) -> bool:
         if not desk.session.scalar(_next_waiting(desk)):
             return False
     with office.desk() as desk:
-        scrimmage = desk.session.scalar(_next_waiting(desk).with_for_update(skip_locked=True))
+        scrimmage = desk.session.scalar(_next_waiting(desk))
         if not scrimmage:
             return False
         scrimmage.begun_at = desk.now
         scrimmage.attempts += 1
     if scrimmage.attempts > MOST_ATTEMPTS:
-        _call_off(office, scrimmage.id, _OUR_FAULT)
+        _call_off(office, scrimmage, _OUR_FAULT)
         return True
     try:
-        _play(office, scrimmage.id, practise, until)
+        _play(office, scrimmage, practise, until)
     except Refusal as refusal:
-        _call_off(office, scrimmage.id, str(refusal))
+        _call_off(office, scrimmage, str(refusal))
     except Exception as fault:
         if is_outage(fault):  # the database is to blame, so it is tried again
             raise
         log.exception("The scrimmage of message %d failed", scrimmage.inbound_id)
-        _call_off(office, scrimmage.id, _OUR_FAULT)
+        _call_off(office, scrimmage, _OUR_FAULT)
     return True
 
 
@@ -73,30 +73,29 @@ def _next_waiting(desk: Desk) -> Select[Scrimmage]:
     return waiting.filter_by(answered=False).order_by(Scrimmage.id).limit(1)
 
 
-def _play(office: Office, number: int, practise: Practise, until: float) -> None:
+def _play(office: Office, begun: Scrimmage, practise: Practise, until: float) -> None:
     with office.reading_desk() as desk:
-        if not (scrimmage := desk.session.get(Scrimmage, number)):
+        if not (scrimmage := _unanswered(desk, begun)):
             return
         game, drills = game_of(scrimmage.coach.league.season), drills_for(desk, scrimmage)
     found = practise(game, drills, until)
     with office.desk() as desk:
-        if scrimmage := _unanswered(desk, number):
+        if scrimmage := _unanswered(desk, begun):
             _answer(desk, scrimmage, scrimmage_letter(desk, scrimmage.coach, drills, found))
 
 
-def _call_off(office: Office, number: int, why: str) -> None:
+def _call_off(office: Office, begun: Scrimmage, why: str) -> None:
     with office.desk() as desk:
-        if scrimmage := _unanswered(desk, number):
+        if scrimmage := _unanswered(desk, begun):
             news = "Your scrimmage could not be played. Your orders in force are unchanged."
             _answer(desk, scrimmage, Letter(SCRIMMAGE, "No scrimmage", [note(news, why)]))
             desk.session.delete(scrimmage)
 
 
-def _unanswered(desk: Desk, number: int) -> Scrimmage | None:
-    """Its coach may have left since, or another process may have answered it."""
-    return desk.session.scalar(
-        select(Scrimmage).filter_by(id=number, answered=False).with_for_update()
-    )
+def _unanswered(desk: Desk, begun: Scrimmage) -> Scrimmage | None:
+    """Another process may have answered it. Or its coach has left, and another has its number."""
+    same = select(Scrimmage).filter_by(id=begun.id, inbound_id=begun.inbound_id)
+    return desk.session.scalar(same.filter_by(answered=False))
 
 
 def _answer(desk: Desk, scrimmage: Scrimmage, letter: Letter) -> None:
