@@ -10,7 +10,7 @@ from argparse import ArgumentParser
 from sqlalchemy import func, select
 
 from bench.leagues import LEAGUE_SIZE, installation, require, shown
-from pbem.cli import tune_garbage_collection
+from pbem.cli.app import tune_garbage_collection
 from pbem.service.clock import stopped_at
 from pbem.service.leagues import all_leagues, open_round_of
 from pbem.service.office import Office

@@ -3,8 +3,6 @@
 Each command imports what it needs when it runs, so that `deliver` and `check` start fast.
 """
 
-import atexit
-import gc
 import io
 import sys
 
@@ -20,7 +18,7 @@ from pbem.cli import (
     templates,
     verifying,
 )
-from pbem.cli.app import TRY_AGAIN, WRONG, app
+from pbem.cli.app import OWN_PROCESS, TRY_AGAIN, WRONG, app
 from pbem.engine.refusal import Refusal
 
 __all__ = [
@@ -39,12 +37,10 @@ __all__ = [
 
 
 def main(arguments: list[str] | None = None) -> None:
-    if arguments is None:  # the process is ours
-        tune_garbage_collection()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a team's name may not suit the terminal
     try:
-        app(arguments, prog_name="pbem")
+        app(arguments, prog_name="pbem", obj=OWN_PROCESS if arguments is None else None)
     except Refusal as refusal:
         _fail(str(refusal), WRONG)
     except OSError as fault:
@@ -55,13 +51,6 @@ def main(arguments: list[str] | None = None) -> None:
         if not isinstance(fault, DatabaseError):
             raise
         _fail(f"The database can't be used just now ({fault.orig}). Try again later.", TRY_AGAIN)
-
-
-def tune_garbage_collection() -> None:
-    """Imports leave nothing to collect, and a short command is little else. Nor does an exit."""
-    is_short = not {"check", "deliver"}.isdisjoint(sys.argv)
-    gc.set_threshold(500_000 if is_short else 10_000)
-    atexit.register(gc.freeze)
 
 
 def _fail(message: str, status: int) -> None:

@@ -1,5 +1,7 @@
 """The `pbem` command, its global options, and what its subcommands share."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 
 WRONG, TRY_AGAIN = 1, 75
 COMMISSIONER = "the commissioner"
+OWN_PROCESS = object()  # as the context's first `obj`, unless pbem is called from other code
 
 Slug = Annotated[str, typer.Argument(metavar="SLUG", help="The league's short name.")]
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A team or a wrestler.")]
@@ -73,8 +76,16 @@ def _global_options(
         typer.Option(parser=_moment, metavar="ISO-TIME", help="Set the clock, for rehearsals."),
     ] = None,
 ) -> None:
+    if context.obj is OWN_PROCESS:
+        tune_garbage_collection(is_short=context.invoked_subcommand in ("check", "deliver"))
     context.obj = Place(home.expanduser().absolute(), now)
     start_logging()
+
+
+def tune_garbage_collection(*, is_short: bool = False) -> None:
+    """Imports leave nothing to collect, and a short command is little else. Nor does an exit."""
+    gc.set_threshold(500_000 if is_short else 10_000)
+    atexit.register(gc.freeze)
 
 
 @contextmanager
