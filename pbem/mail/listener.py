@@ -103,7 +103,9 @@ def listening(server: Server, address: str, keep: Keep) -> Iterator[None]:
 def bind(server: Server) -> socket.socket:
     family = socket.AF_INET6 if ":" in server.host else socket.AF_INET
     try:
-        return socket.create_server((server.host, server.port), family=family)
+        port = socket.create_server((server.host, server.port), family=family)
     except OSError as fault:
         why = (fault.strerror or "").partition(" (")[0]
         raise Refusal(f"Can't listen on {server} ({why}). Change listen_url.") from None
+    port.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each EHLO would wait 40 ms
+    return port
