@@ -73,6 +73,46 @@ def test_orders_above_it_are_in_earnest(league):
     assert queue.play_scrimmages(league.office) == 1
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Scrimage\n{}",
+        "SCRIMAGE v Bog Rats\n{}",
+        "scrimmages please\n{}",
+        "Scrimmage Bog Rats\n{}",
+        "Scrimmage: {}",
+        "Scrimmage?\n{}",
+        "Scrimmage these:\n{}",
+        "Hi there\nscrimmage\n{}",
+    ],
+)
+def test_however_it_is_typed_the_orders_are_only_tried(league, text):
+    answer = scrimmage(league, command=text.format(SPIRAL))
+    assert "On trial for Ash Vale" in answer and "attack with Spiral" in answer
+    assert "Spiral" not in league.ask(ANN, "STATUS")
+
+
+def test_in_capitals_it_keeps_nothing_even_if_the_rest_makes_no_sense(league):
+    assert "Unknown team '500 times'" in league.ask(ANN, f"SCRIMMAGE 500 times\n{SPIRAL}")
+    assert "Spiral" not in league.ask(ANN, "STATUS")
+
+
+@pytest.mark.parametrize("chat", ["Scrimmage went well", "I liked the\nscrimmage."])
+def test_talk_of_one_leaves_the_orders_in_earnest_and_says_so(league, chat):
+    receipt = league.ask(ANN, f"{chat}\n{WASP}")
+    assert "was not taken as a command" in receipt and league.offense() == "wasp"
+    assert queue.play_scrimmages(league.office) == 0
+
+
+def test_commands_under_it_are_obeyed_and_each_has_its_own_trial(league):
+    mail = f"SCRIMMAGE\nSTANDINGS\n{SPIRAL}\nSCRIMMAGE v Bog Rats\n{WASP}\nPRESS: We are ready."
+    assert "Bog Rats" in league.ask(ANN, mail) and "We are ready." in league.latest(BOB)
+    for tried in ("Spiral", "Wasp"):
+        assert queue.play_next(league.office)
+        send_outbox(league.office)
+        assert f"attack with {tried}" in league.latest(ANN).text.split("Our guess")[0]
+
+
 def test_the_ration_is_for_each_round_and_a_mistake_costs_none(league):
     league.run("league", "set", "spring", "scrimmages=1")
     assert "Did you mean Wasp?" in league.ask(ANN, "SCRIMMAGE\nScore *-* OFF=Wsap")
@@ -140,3 +180,33 @@ def test_a_wrestler_practises_for_the_match_on_the_card(world, game, monkeypatch
     world.play()
     answer = scrimmage(world, guide_to(rules).orders)
     assert all(words in answer for words in (", 10 times", "Usual win", "Risk of", "On trial for"))
+
+
+@pytest.fixture
+def stable(world, monkeypatch):
+    """Ann has two wrestlers, who are booked in one four-way."""
+    monkeypatch.setattr(practice, "ROUND_NUMBERS", (10,))
+    world.open_league(game="shockwave")
+    world.join(ANN, "WRESTLER: Iron Marta\nBUILD: giant\n\nWRESTLER: Sam Sparrow\nBUILD: giant")
+    world.join(BOB, "WRESTLER: Big Ben\nBUILD: giant\n\nWRESTLER: Tiny Tim\nBUILD: giant")
+    world.run("league", "start", "spring")
+    world.run("round", "book", "spring", "Iron Marta v Sam Sparrow v Big Ben v Tiny Tim")
+    return world
+
+
+def test_stablemates_in_one_match_each_get_their_odds(stable):
+    answer = scrimmage(stable)
+    assert "Iron Marta won" in answer and "Sam Sparrow won" in answer
+
+
+def test_for_limits_it_to_one_wrestler(stable):
+    stable.run("league", "set", "spring", "scrimmages=9")
+    for text in (
+        "SCRIMMAGE\nFOR Iron Marta",
+        "SCRIMMAGE FOR Iron Marta\nALWAYS: PLAY=Choice Heat",
+        "Scrimmage for Marta v Big Ben\nALWAYS: PLAY=Choice Heat",
+    ):
+        answer = scrimmage(stable, command=text)
+        assert "Iron Marta won" in answer and "Sam Sparrow won" not in answer
+        assert ("On trial for Iron Marta" in answer) == ("ALWAYS" in text)
+    assert "can't be on both sides" in stable.ask(ANN, "SCRIMMAGE FOR Marta v Iron Marta")

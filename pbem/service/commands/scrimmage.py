@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pbem.engine.reading import Line, Problem, counted
 from pbem.engine.refusal import Refusal
+from pbem.service.dialogue.parts import cut_at_for
 from pbem.service.dialogue.receipts import by_entrant
 from pbem.service.dialogue.registry import Effect, command
 from pbem.service.dialogue.talk import Faults, Talk
@@ -17,10 +18,11 @@ from pbem.store.scrimmages import Scrimmage
 @command(
     "SCRIMMAGE",
     Effect.CHANGES,
-    r"(?:(?:v|vs|versus|against)\.? (?P<name>.{1,60}?))?(?:,? ?please)?",
-    takes="rest",
+    r"(?:(?:(?P<heading>for .{1,60}?),? )?(?:v|vs|versus|against)\.? (?P<name>.{1,60}?))?"
+    r"(?:,? ?please)?",
+    takes="trial",
 )
-def scrimmage(talk: Talk, name: str | None, text: Sequence[Line]) -> None:
+def scrimmage(talk: Talk, heading: str | None, name: str | None, text: Sequence[Line]) -> None:
     """SCRIMMAGE [v name]
 
     Plays your next opponent, or the one named, up to 1,000 times, and tells you the odds. Orders
@@ -38,7 +40,7 @@ def scrimmage(talk: Talk, name: str | None, text: Sequence[Line]) -> None:
         round_number=len(season.played_rounds) + 1,
         inbound_id=talk.request.sequence,
         opponent_id=find_entrant(season, name).id if name else None,
-        trials=_trials(talk, text),
+        trials=_trials(talk, [Line(0, heading), *text] if heading else text),
     )
     talk.desk.session.add(booked)
     fixtures_for(booked)  # so that having nobody to play is refused at once
@@ -49,13 +51,14 @@ def _trials(talk: Talk, lines: Sequence[Line]) -> Json:
     """Each roster and its orders, as they would be if these lines were sent in earnest."""
     game, trials = game_of(talk.league.season), {}
     faults: list[Problem] = []
+    named = _named_with_for(talk, lines)
     for entrant, own_lines in by_entrant(talk.coach, lines):
         roster = game.load_roster(entrant.roster)
         change = game.read_roster_changes(own_lines, roster)
         roster = roster if change.value is None else change.value
         reading = game.read_orders(own_lines, roster)
         faults += change.errors + reading.errors
-        if reading.found or change.found:
+        if reading.found or change.found or entrant.name in named:
             orders = standing_orders(talk.desk, entrant)
             if reading.value is not None:
                 orders, _ = game.merge_orders(orders, reading.value)
@@ -64,3 +67,10 @@ def _trials(talk: Talk, lines: Sequence[Line]) -> Json:
     if faults:
         raise Faults(list(dict.fromkeys(faults)))
     return trials
+
+
+def _named_with_for(talk: Talk, lines: Sequence[Line]) -> set[str]:
+    """Without FOR, a name that has nothing under it may be a signature."""
+    headings = [line for line in lines if line.text.lstrip().lower().startswith("for")]
+    _, parts = cut_at_for(headings, [one.name for one in talk.coach.entrants])
+    return {part.name for part in parts}

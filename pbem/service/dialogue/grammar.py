@@ -22,9 +22,10 @@ _SEARCHED = 100_000  # characters at each end of a mail; a whole IMPORT must fit
 _LONGEST_LINE = 2000
 _START_OF_A_LINE = 200  # enough to tell an order from press
 _MOST_GUESSES = 200  # guessing is slow, and a mail may have 100,000 lines
-_KEYWORD = re.compile(r"[\s*_•-]{0,8}([A-Za-z]{3,12})[*_]{0,2}(?=$|[\s:.!,])(.*)")
+_KEYWORD = re.compile(r"[\s*_•-]{0,8}([A-Za-z]{3,12})[*_]{0,2}(?=$|[\s:.!?,])(.*)")
 _SIGNATURE = re.compile(r"\s*(--\s*$|sent (from|with) |get outlook )", re.IGNORECASE)
 _SUBJECT = 0  # as a line number
+_TRIAL, _SHORTEST_SLIP = "SCRIMMAGE", 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,12 +73,21 @@ def read_commands(
     asked = reader.asked
     asked.rest, asked.unread = skimmed(asked.rest)
     asked.unread = asked.unread or unread
+    _set_trials_apart(asked)
     return asked
 
 
 def first_line_counts(game: AnyGame, lines: Sequence[Line]) -> bool:
     """Whether it is an order, or changes those under it as "GAME 2" does."""
     return game.read_orders(lines, None) != game.read_orders(lines[1:], None)
+
+
+def _set_trials_apart(asked: Asked) -> None:
+    for at, call in reversed(list(enumerate(asked.calls))):
+        if call.command.takes == "trial":
+            tried = tuple(line for line in asked.rest if line.number >= call.line.number)
+            asked.rest = [line for line in asked.rest if line.number < call.line.number]
+            asked.calls[at] = replace(call, text=tried)
 
 
 @dataclass
@@ -116,7 +126,9 @@ class _Reader:
         call = self._call(subject, mid_sentence=False, is_first=False)
         if not call or call.command.takes == "paragraph" or self.asked.has(call.command.keyword):
             return
-        if call.command.takes == "rest":
+        if call.command.takes == "trial":
+            self.asked.rest[:0] = call.text
+        elif call.command.takes == "rest":
             call, self.asked.rest = replace(call, text=tuple(self.asked.rest)), []
         self.asked.calls.insert(0, call)
 
@@ -128,6 +140,8 @@ class _Reader:
         name = squash(call.arguments.get("name") or "")
         if name and name in self._squashed_names and command.takes != "paragraph":
             return call
+        if command.takes == "trial":  # only the wrapped end of a sentence is doubtful
+            mid_sentence &= line.text.lstrip()[:1].islower() and line.text.rstrip().endswith(".")
         is_doubtful = (
             mid_sentence
             or (command.capitals and bool(given or command.takes != "line"))
@@ -138,7 +152,7 @@ class _Reader:
     def _fitting(self, line: Line, *, is_first: bool = False) -> Call | None:
         """The command that the whole line fits, whatever its case."""
         word, rest = _split(line)
-        command = command_called(word)
+        command = command_called(word) or self._mistyped_trial(word, line)
         if not command or (command.for_commissioner and not self.commissioner):
             return None
         slug = None
@@ -146,12 +160,36 @@ class _Reader:
             slug, rest = self._league_in(command, rest.lstrip(": "), shouted=word.isupper())
             if command.takes == "share" and slug:  # the sign-up may run on in the same line
                 return Call(command, line, {}, slug, True, (Line(line.number, rest),))
+            if command.takes == "trial":
+                return self._trial(Call(command, line, {}, slug, word.isupper() or is_first), rest)
             rest = rest.rstrip(".!*_ " if word.isupper() else ".")
         elif rest.isupper() and ":" not in rest:
             return None  # shouted prose
         match = command.arguments.fullmatch(rest)
         is_meant = word.isupper() or bool(slug) or (is_first and not rest)
         return match and Call(command, line, match.groupdict(), slug, is_meant)
+
+    def _mistyped_trial(self, word: str, line: Line) -> Command | None:
+        if len(word) < _SHORTEST_SLIP or word[0].upper() != _TRIAL[0]:
+            return None
+        is_slip = closest(word, [_TRIAL], 0.8) and squash(line.text) not in self._squashed_names
+        return command_called(_TRIAL) if is_slip else None
+
+    def _trial(self, call: Call, rest: str) -> Call | None:
+        """Read loosely, since the orders under one that is missed would be taken in earnest."""
+        words, run_on = rest.rstrip(".!?:*_ "), Line(call.line.number, rest[:_LONGEST_LINE])
+        arguments = call.command.arguments
+        if match := arguments.fullmatch(words):
+            return replace(call, arguments=match.groupdict())
+        bare = replace(call, arguments=dict.fromkeys(arguments.groupindex))
+        is_name = squash(words) in self._squashed_names
+        if not is_name and self.opens_orders([run_on]):
+            return replace(bare, text=(run_on,))
+        if not is_name and rest.endswith(":"):  # "Scrimmage these:"
+            return bare
+        if is_name or _split(call.line)[0].isupper():
+            return replace(bare, arguments=bare.arguments | {"name": words})
+        return None
 
     def _league_in(self, command: Command, text: str, *, shouted: bool) -> tuple[str | None, str]:
         """The league that the arguments begin with, and what follows it."""
@@ -192,6 +230,8 @@ class _Reader:
         if command.for_commissioner and not self.commissioner:
             is_meant = word.isupper() and command.arguments.fullmatch(rest)
             return f"Only the commissioner can use {command.keyword}." if is_meant else None
+        if command.takes == "trial":
+            return f"To try orders and not keep them, put {_TRIAL} alone on the line above."
         if word.isupper():
             return None if rest.startswith("=") else f"The form is: {command.usage.splitlines()[0]}"
         is_near = (

@@ -11,8 +11,9 @@ from typing import Literal, TypeVar
 
 Run = TypeVar("Run", bound=Callable[..., None])
 
-# Beyond its line: nothing, the paragraph or all that follows, or a share in the game's lines.
-Takes = Literal["line", "paragraph", "rest", "share"]
+# Beyond its line: nothing, the paragraph, all that follows, a share in the game's lines, or, as a
+# trial, those of the game's lines that stand under it.
+Takes = Literal["line", "paragraph", "rest", "share", "trial"]
 
 
 class Effect(Enum):

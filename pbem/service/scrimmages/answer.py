@@ -33,7 +33,7 @@ def scrimmage_letter(
     kept = (
         "Your trial orders were not kept. To play them, send them again without SCRIMMAGE."
         if has_trial
-        else "These were your orders in force. To try others beside them, put them under SCRIMMAGE."
+        else "These were your orders in force. Put different ones under SCRIMMAGE to compare them."
     )
     left = counted(max(ration_left(desk, coach), 0), "scrimmage")
     sections = [
@@ -42,6 +42,7 @@ def scrimmage_letter(
         tables(_odds_table(game, *each) for each in practised),
         *_orders_played(game, drills, {one.name for one in coach.entrants}),
         note(
+            "We guess from matches already played. Before there are any, we take a typical plan. "
             "The margins hold 19 times in 20, if the guesses are right. The dice were not the "
             f"season's. You have {left} left in this round."
         ),
@@ -98,13 +99,14 @@ def _commonest(game: AnyGame, finishes: Counter[str]) -> str:
 def _orders_played(game: AnyGame, drills: Sequence[Drill], own: set[str]) -> list[Section]:
     shown: dict[str, Side] = {}
     for drill in drills:
-        if len(drill.versions) > 1:
-            ours = drill.versions[-1].sides[drill.side]
-            shown |= {f"On trial for {one.name}:": one for one in ours if one.name in own}
+        in_force, tried = (drill.versions[at].sides[drill.side] for at in (0, -1))
+        shown |= {f"On trial for {one.name}:": one for one in tried if one not in in_force}
     for drill in drills:
         if len(opponents := _opponents(drill)) <= _MOST_OPPONENTS_NAMED:
             guessed = [one for one in opponents if one.name not in own]
-            shown |= {f"Our guess at {one.name}, from public history:": one for one in guessed}
+            shown |= {
+                f"Our guess at {one.name}, as their receipt would say it:": one for one in guessed
+            }
     return [
         points(title, game.describe_orders(one.orders, one.roster)) for title, one in shown.items()
     ]
