@@ -12,6 +12,16 @@ from pbem.engine.refusal import Refusal
 
 CLASSIC = "classic"
 
+_WANTED = {  # by pydantic's name for the fault, in place of its words
+    **dict.fromkeys(["int_parsing", "int_from_float", "int_type"], "a whole number"),
+    **dict.fromkeys(["float_parsing", "float_type"], "a number"),
+    **dict.fromkeys(["bool_parsing", "bool_type"], "yes or no"),
+    "greater_than_equal": "{ge} or more",
+    "greater_than": "more than {gt}",
+    "less_than_equal": "{le} or less",
+    "less_than": "less than {lt}",
+}
+
 
 class Strict(BaseModel):
     """A model that never changes, and has no room for a misspelt key."""
@@ -56,6 +66,8 @@ def explain(fault: ValidationError) -> str:
     for error in fault.errors():
         key = ".".join(map(str, error["loc"]))
         message = error["msg"].removeprefix("Value error, ").rstrip(".?")
+        if wanted := _WANTED.get(error["type"]):
+            message = f"It must be {wanted.format_map(error.get('ctx', {}))}"
         ending = "?" if error["msg"].endswith("?") else "."
         lines.append(f"{key}: {message}{ending}" if key else message + ending)
     return "\n".join(lines)

@@ -22,6 +22,8 @@ FORMATS = ("round-robin", "double-round-robin", "swiss", "cup", FEDERATION)
 FIXED_AT_START = ("format", "rounds", "divisions")
 FIXED_AT_PLAYOFFS = ("playoffs", "best_of", "points", "tiebreakers")
 
+_OFF_AT_ZERO = ("playoffs", "grace_minutes", "reminder_hours", "silent_rounds", "scrimmages")
+
 
 def _one_of(what: str, *choices: str) -> AfterValidator:
     def check(word: str) -> str:
@@ -132,7 +134,9 @@ class Options(Strict):
         values = self.model_dump()
         for typed_key, text in changes.items():
             key, text = option_key(typed_key), text.strip()
-            if text.lower() in ("default", "none"):
+            if key in _OFF_AT_ZERO and text.lower() in ("none", "never", "no", "off"):
+                values[key] = 0
+            elif text.lower() in ("default", "none"):
                 del values[key]
             else:
                 values[key] = read_zone(text).key if key == "timezone" else text

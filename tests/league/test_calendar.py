@@ -96,13 +96,22 @@ def test_ways_to_extend(text, expected):
         ("best-of", "2", "odd number"),
         ("tiebreakers", "wins, diference", "Did you mean difference?"),
         ("playofs", "4", "Did you mean playoffs?"),
-        ("rounds", "0", "greater than or equal to 1"),
+        ("rounds", "0", "rounds: It must be 1 or more."),
+        ("scrimmages", "500", "It must be 100 or less."),
+        ("scrimmages", "lots", "It must be a whole number."),
+        ("private", "maybe", "It must be yes or no."),
     ],
 )
 def test_a_wrong_option_names_its_fix(key, value, complaint):
     with pytest.raises(Refusal) as refusal:
         Options().changed({key: value})
     assert complaint in str(refusal.value)
+
+
+@pytest.mark.parametrize("key", ["scrimmages", "playoffs", "reminder_hours", "silent_rounds"])
+@pytest.mark.parametrize("word", ["none", "Off", "never"])
+def test_none_turns_off_what_0_does(key, word):
+    assert getattr(Options().changed({key: word}), key) == 0
 
 
 @given(
