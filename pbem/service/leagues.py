@@ -1,6 +1,7 @@
 """Finding a league, its game and its shape, and writing in its audit log."""
 
 import json
+from contextlib import suppress
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
@@ -23,6 +24,16 @@ _GAMES: WeakKeyDictionary[Season, tuple[Json, AnyGame]] = WeakKeyDictionary()
 
 def all_leagues(desk: Desk) -> list[League]:
     return list(desk.session.scalars(select(League).order_by(League.id)))
+
+
+def playable_leagues(desk: Desk) -> list[League]:
+    """Without any whose game has been uninstalled, or no longer takes its numbers."""
+    playable = []
+    for league in all_leagues(desk):
+        with suppress(Refusal):
+            game_of(league.season)
+            playable.append(league)
+    return playable
 
 
 def all_slugs(desk: Desk) -> list[str]:

@@ -9,7 +9,7 @@ from pbem.reports.letters import note, points, tables
 from pbem.service import handovers, membership, views
 from pbem.service.dialogue.registry import Effect, command
 from pbem.service.dialogue.talk import Faults, Talk
-from pbem.service.leagues import all_leagues, game_of
+from pbem.service.leagues import game_of, playable_leagues
 from pbem.store.leagues import League
 
 
@@ -67,7 +67,7 @@ def league_(talk: Talk) -> None:
 
 
 def _only_league(talk: Talk) -> League:
-    leagues = all_leagues(talk.desk)
+    leagues = playable_leagues(talk.desk)
     unstarted = [league for league in leagues if not league.season.started] or leagues
     if len(unstarted) == 1:
         return unstarted[0]

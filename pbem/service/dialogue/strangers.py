@@ -10,7 +10,7 @@ from pbem.service import views
 from pbem.service.dialogue.grammar import Asked
 from pbem.service.dialogue.skimming import skimmed
 from pbem.service.identity import Sender
-from pbem.service.leagues import all_leagues, game_of
+from pbem.service.leagues import game_of, playable_leagues
 from pbem.service.membership import read_sign_up
 from pbem.service.office import Desk
 from pbem.store.leagues import League
@@ -24,7 +24,7 @@ def is_joining(desk: Desk, sender: Sender, asked: Asked) -> bool:
         return True
     if sender.strange_address:
         return False
-    for game in _games(filter(_is_open, all_leagues(desk))):
+    for game in _games(filter(_is_open, playable_leagues(desk))):
         reading = game.read_sign_up(asked.rest, Dice(0))
         if reading.found and (sender.thread or not reading.errors):
             return True
@@ -42,7 +42,7 @@ def letter_to_stranger(
     desk: Desk, sender: Sender, asked: Asked, lines: Sequence[Line]
 ) -> Letter | None:
     """None where the mail may not have been meant for us at all."""
-    leagues = all_leagues(desk)
+    leagues = playable_leagues(desk)
     has_command = any(call.is_plainly_meant for call in asked.calls)
     lines, _ = skimmed(lines)
     if not (has_command or sender.thread or any(_reads(game, lines) for game in _games(leagues))):

@@ -10,7 +10,7 @@ from pbem.service.dialogue.parts import part_opened_by
 from pbem.service.dialogue.registry import all_commands
 from pbem.service.dialogue.talk import Talk
 from pbem.service.identity import memberships
-from pbem.service.leagues import all_leagues, all_slugs, find_league, game_of
+from pbem.service.leagues import all_slugs, find_league, game_of, playable_leagues
 from pbem.service.membership import coach_in, read_sign_up
 from pbem.store.leagues import League
 
@@ -58,7 +58,7 @@ def _is_a_sign_up(talk: Talk, lines: Sequence[Line]) -> bool:
     """Someone who mends a sign-up rarely types JOIN again, and a coach may head orders "TEAM:"."""
     league = talk.chosen_league
     if not league:
-        leagues = [] if talk.leagues else all_leagues(talk.desk)
+        leagues = [] if talk.leagues else playable_leagues(talk.desk)
         return any(read_sign_up(one, talk.person, lines).found for one in leagues)
     is_coach = coach_in(league, talk.person) is not None
     if is_coach and league.season.started and has_orders(talk, lines):

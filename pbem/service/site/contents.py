@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import cache, partial
 
 from pbem.reports.guide import guide_to
-from pbem.service.leagues import all_leagues
+from pbem.service.leagues import playable_leagues
 from pbem.service.office import Desk
 from pbem.service.site import fair_play_page, season_pages
 from pbem.service.site.almanac import Almanac
@@ -19,7 +19,7 @@ from pbem.store.rounds import Round
 def leagues_shown(desk: Desk, admitted_to: Collection[str] = ()) -> list[League]:
     return [
         league
-        for league in all_leagues(desk)
+        for league in playable_leagues(desk)
         if not league.season.options.private or league.slug in admitted_to
     ]
 
