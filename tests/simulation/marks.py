@@ -27,7 +27,9 @@ class Marks:
             other = other.replace(" ", r"\s+")
             self._pattern = re.compile(rf"{one}{equals}\D{{1,60}}?{other}{equals}")
         else:
-            self._pattern = re.compile(r"15[\s,]+13[\s,]+14[\s,]+(\d+)[\s,]+(\d+)")
+            # The rest go up to 11 and 12, which tells it from a computer's that begins alike.
+            lineup = r"15 13 14 (\d+) (\d+) (?:\d+ ){8}11 12"
+            self._pattern = re.compile(lineup.replace(" ", r"[\s,]+"))
 
     def orders(self, entrant):
         """A new mark, and whole orders that bear it."""

@@ -9,6 +9,8 @@ from tests.simulation.season import Run
 KEPT = {
     2: "the computer played in place of orders that came late for the round before",
     193: "an answer had no subject",
+    672: "the simulation took a computer's lineup for a coach's",
+    976: "the same",
 }
 
 
