@@ -18,9 +18,7 @@ def upgrade() -> None:
         sa.Column("round_number", sa.Integer(), nullable=True),
         sa.Column("ends_season", sa.Boolean(), nullable=False),
         sa.Column("rosters", sa.JSON(none_as_null=True), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["season_id"], ["seasons.id"], name=op.f("fk_seals_season_id")
-        ),
+        sa.ForeignKeyConstraint(["season_id"], ["seasons.id"], name=op.f("fk_seals_season_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_seals")),
         sa.UniqueConstraint("season_id", "number", name=op.f("uq_seals_season_id_number")),
     )
