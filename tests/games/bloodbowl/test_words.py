@@ -63,7 +63,9 @@ def test_the_guide_shows_mail_that_works():
 
 
 def test_the_manual_shows_mail_that_works():
-    examples = re.findall(r"```text\n(.*?)```", (DOCS / "bloodbowl.md").read_text("utf-8"), re.S)
+    examples = re.findall(
+        r"```(?:mail|text)\n(.*?)```", (DOCS / "bloodbowl.md").read_text("utf-8"), re.S
+    )
     sides = [path.read_text("utf-8") for path in (DOCS / "bloodbowl").glob("*.txt")]
     assert examples and sides
     for text in examples + sides:

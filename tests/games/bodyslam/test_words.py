@@ -110,7 +110,9 @@ def test_the_guide_shows_mail_that_works():
 
 
 def test_the_manual_shows_mail_that_works():
-    examples = re.findall(r"```text\n(.*?)```", (DOCS / "bodyslam.md").read_text("utf-8"), re.S)
+    examples = re.findall(
+        r"```(?:mail|text)\n(.*?)```", (DOCS / "bodyslam.md").read_text("utf-8"), re.S
+    )
     assert examples
     for lines in map(lines_of, examples):
         readings = [

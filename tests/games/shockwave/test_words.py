@@ -74,7 +74,7 @@ def test_the_move_tables_are_d20s():
 @pytest.mark.parametrize("game", [GAME, BALANCED], ids=["classic", "balanced"])
 def test_the_guide_and_the_manual_give_legal_examples(game):
     guide = template_of(GAME, "guide.toml")
-    blocks = re.findall(r"```text\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
+    blocks = re.findall(r"```(?:mail|text)\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
     examples = [guide["sign_up"], guide["full_sign_up"], guide["orders"], *blocks]
     assert len(examples) == 7
     for text in examples if game is BALANCED else examples[:-1]:  # the last one discards

@@ -54,7 +54,9 @@ def test_every_event_has_words_and_all_the_words_render():
 
 def test_the_guide_and_the_manual_show_mail_that_works():
     guide = template_of(GAME, "guide.toml")
-    manual = re.findall(r"```text\n(.*?)```", (DOCS / "wrestleplanet.md").read_text("utf-8"), re.S)
+    manual = re.findall(
+        r"```(?:mail|text)\n(.*?)```", (DOCS / "wrestleplanet.md").read_text("utf-8"), re.S
+    )
     for text in [guide["sign_up"], guide["full_sign_up"], guide["orders"], *manual]:
         readings = [sign_up(text), GAME.read_orders(lines_of(text), None)]
         assert any(reading.value for reading in readings)
