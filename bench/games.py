@@ -3,7 +3,7 @@
     python bench/games.py [--seconds 2] [GAME...]
 
 A match is priced in calls of `random.randrange(100)`, timed just before and after it, so that the
-figure says little about the machine. Each figure is the median of five turns.
+figure says little about the machine. Each figure is the median of nine turns.
 """
 
 import argparse
@@ -18,12 +18,12 @@ from pbem.engine.dice import Dice
 from pbem.engine.game import AnyGame
 from pbem.engine.reading import lines_of
 from pbem.service.balance.lab import computer_side
-from pbem.service.simulation import Side, read_side, simulate
+from pbem.service.simulation import Side, read_side, shared_out, simulate
 
 MOST_CALLS = {"bloodbowl": 950}
 LEAST_GAIN = 1.7  # from a second job
 ROOKIE_HUMANS = "TEAM: Ash Vale\nRACE: Human\nScore *-* OFF=Wasp DEF=Stop"
-TURNS = 5
+TURNS = 9
 
 
 def seconds_a_call(calls: int = 500_000) -> float:
@@ -31,6 +31,16 @@ def seconds_a_call(calls: int = 500_000) -> float:
     for _ in range(calls):
         random.randrange(100)
     return (time.perf_counter() - began) / calls
+
+
+def bare_gain() -> float:
+    """What a second process gains on this machine just now, with nothing to share."""
+    seconds = []
+    for jobs in (1, 2):
+        began = time.perf_counter()
+        list(shared_out(seconds_a_call, [100_000] * 32, jobs))
+        seconds.append(time.perf_counter() - began)
+    return seconds[0] / seconds[1]
 
 
 def sides_for(game: AnyGame) -> list[Side]:
@@ -47,7 +57,7 @@ def measure(game: AnyGame, seconds: float) -> str:
         return figures.pop("seconds") / games, figures
 
     games = round(seconds / play(200, jobs=1)[0])
-    times, costs, gains = [], [], []
+    times, costs, gains, bare_gains = [], [], [], []
     for _ in range(TURNS):
         before = seconds_a_call()
         alone, figures = play(games, jobs=1)
@@ -57,11 +67,13 @@ def measure(game: AnyGame, seconds: float) -> str:
             raise SystemExit(f"{game.key} gave other figures with two jobs.")
         times.append(alone)
         gains.append(alone / together)
+        bare_gains.append(bare_gain())
     target = f" (target: {MOST_CALLS[game.key]} at most)" if game.key in MOST_CALLS else ""
     return (
         f"{game.key}: {1 / median(times):,.0f} matches a second, of {figures['length']:.1f} "
         f"{game.length_noun}s. {median(costs):,.0f} calls a match{target}. "
-        f"Two jobs: {median(gains):.2f} times as fast (target: {LEAST_GAIN})."
+        f"Two jobs: {median(gains):.2f} times as fast (target: {LEAST_GAIN}; "
+        f"a bare loop: {median(bare_gains):.2f})."
     )
 
 

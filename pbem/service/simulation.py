@@ -21,7 +21,7 @@ Totals = Counter[tuple[str, int | str]]
 Task = TypeVar("Task")
 Done = TypeVar("Done")
 
-_SHARES_FOR_EACH_JOB = 16  # so that a job on a slower core keeps nobody waiting for long
+_SHARES_FOR_EACH_JOB = 32  # so that a job on a slower core keeps nobody waiting for long
 
 
 def read_side(game: AnyGame, lines: Sequence[Line], source: str) -> Side:
@@ -50,11 +50,25 @@ def shared_out(work: Callable[[Task], Done], tasks: Sequence[Task], jobs: int) -
     if jobs == 1:
         yield from map(work, tasks)
         return
-    pool = ProcessPoolExecutor(jobs)
+    pool = ProcessPoolExecutor(jobs, initializer=_Job.take_on, initargs=(work,))
     try:
-        yield from pool.map(work, tasks)
+        yield from pool.map(_Job.do, tasks)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+class _Job:
+    """A process is handed its work once, so what a game prepares lasts from task to task."""
+
+    _work: Callable[[Any], Any]
+
+    @classmethod
+    def take_on(cls, work: Callable[[Any], Any]) -> None:
+        cls._work = staticmethod(work)
+
+    @classmethod
+    def do(cls, task: Any) -> Any:
+        return cls._work(task)
 
 
 def simulate(
