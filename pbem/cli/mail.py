@@ -109,8 +109,7 @@ def _answer_scrimmages(office: "Office") -> None:
     """Last of all, so that no other mail waits for them."""
     from pbem.service.scrimmages.queue import play_scrimmages
 
-    if play_scrimmages(office):
-        send_what_waits(office)
+    play_scrimmages(office, lambda: send_what_waits(office))
 
 
 @contextmanager

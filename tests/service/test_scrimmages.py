@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select
 
+from pbem.demo.mail_app import reply_to
 from pbem.engine import practice
 from pbem.engine.dice import Dice
 from pbem.reports.guide import guide_to
@@ -145,6 +146,17 @@ def test_other_mail_is_answered_while_the_matches_are_played(league):
     league.reply(ANN, "SCRIMMAGE")
     assert queue.play_next(league.office, practise)
     assert ", 1,000 times" in league.latest(ANN)
+
+
+def test_the_command_line_answers_one_after_the_other_mail(league, tmp_path):
+    mails = {"first": (ANN, "SCRIMMAGE"), "second": (BOB, WASP)}
+    for name, (coach, text) in mails.items():
+        (tmp_path / name).write_bytes(
+            reply_to(league.latest(coach).message, coach, text).as_bytes()
+        )
+    league.run("deliver", *(tmp_path / name for name in mails))
+    receipt, odds = league.mails()[-2:]
+    assert "Your orders are in" in receipt and odds.subject.startswith("Scrimmage: you won")
 
 
 def test_fewer_matches_are_played_when_time_is_short(league, monkeypatch):

@@ -32,11 +32,12 @@ _OUR_FAULT = "The fault is ours. It doesn't count against your ration."
 Practise = Callable[[AnyGame, Sequence[Drill], float], list[list[Experience]]]
 
 
-def play_scrimmages(office: Office) -> int:
-    """Returns how many were answered. Their answers wait in the outbox."""
+def play_scrimmages(office: Office, send: Callable[[], object] = lambda: None) -> int:
+    """Returns how many were answered. `send` is called as each answer goes into the outbox."""
     played = 0
     while play_next(office):
         played += 1
+        send()
     return played
 
 
