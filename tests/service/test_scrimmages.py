@@ -9,7 +9,8 @@ from pbem.engine import practice
 from pbem.engine.dice import Dice
 from pbem.reports.guide import guide_to
 from pbem.service.delivery import send_outbox
-from pbem.service.leagues import game_of
+from pbem.service.leagues import find_entrant, game_of
+from pbem.service.public_history import matches_watched
 from pbem.service.scrimmages import queue
 from pbem.service.scrimmages.apart import practise_apart
 from pbem.store.scrimmages import Scrimmage
@@ -66,6 +67,19 @@ def test_the_opponent_plays_what_they_were_seen_to_play(league):
     league.ask(BOB, WASP)
     guess = scrimmage(league, command="Scrimmage v bog rats").text.split("Our guess at Bog Rats")[1]
     assert "Blitz" in guess and "Stop" not in guess
+
+
+def test_forfeits_push_no_match_out_of_the_public_history(league):
+    def watched():
+        with league.season() as season:
+            return matches_watched(find_entrant(season, "Bog Rats"))
+
+    league.play()
+    league.play()
+    before = watched()
+    league.run("round", "forfeit", "spring", "Bog Rats", "--round", "3")
+    league.play()
+    assert len(before) == 4 and watched() == before
 
 
 def test_orders_above_it_are_in_earnest(league):
