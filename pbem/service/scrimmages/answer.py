@@ -2,10 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 from pbem.engine.game import AnyGame
-from pbem.engine.match import Entrant
 from pbem.engine.odds import Rate
 from pbem.engine.practice import Drill, Experience
 from pbem.engine.reading import counted, listed
@@ -13,15 +11,13 @@ from pbem.engine.tables import Table
 from pbem.reports.letters import Letter, Section, note, points, section, tables
 from pbem.service.leagues import game_of
 from pbem.service.office import Desk
-from pbem.service.scrimmages.planning import ration_left
+from pbem.service.scrimmages.planning import Side, ration_left
 from pbem.service.views import coming_up
 from pbem.store.leagues import Coach
 
 SCRIMMAGE = "scrimmage"  # as the outbox calls it
 
 _MOST_OPPONENTS_NAMED = 3
-
-Side = Entrant[Any, Any]
 
 
 def scrimmage_letter(

@@ -95,9 +95,10 @@ def drills_for(desk: Desk, scrimmage: Scrimmage) -> list[Drill]:
 def _as_known_to(desk: Desk, coach: Coach, entrant: Entrant) -> Side:
     """Another coach's orders are never read here. They are guessed from matches already played."""
     game = game_of(entrant.season)
-    roster = game.load_roster(entrant.roster if entrant.coach is coach else entrant.public_roster)
     if entrant.coach is coach:
-        return engine.Entrant(entrant.name, roster, standing_orders(desk, entrant))
+        own = game.load_roster(entrant.roster)
+        return engine.Entrant(entrant.name, own, standing_orders(desk, entrant))
+    roster = game.load_roster(entrant.public_roster)
     guess = game.guess_orders(entrant.name, roster, matches_watched(entrant))
     orders = game.read_orders(lines_of(guess), roster).value
     return engine.Entrant(entrant.name, roster, game.default_orders() if orders is None else orders)
