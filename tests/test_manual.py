@@ -4,6 +4,7 @@ import re
 import shlex
 import shutil
 import tomllib
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -14,10 +15,11 @@ from pbem.engine.reading import lines_of
 from pbem.reports.guide import guide_to
 from pbem.service.scrimmages import queue
 from pbem.service.settings import Settings
-from tests.world import ANN, BOSS, LEAGUE, World, run_pbem
+from tests.world import ANN, BOB, BOSS, LEAGUE, World, run_pbem
 
 ROOT = Path(__file__).parent.parent
 PAGES = ["README.md", *sorted(str(path.relative_to(ROOT)) for path in ROOT.glob("docs/**/*.md"))]
+COMMISSIONER, REPORTS = "docs/commissioner.md", "docs/reports.md"
 
 # These run for ever, take long, or reach a server that is only an example. Other tests run them.
 ONLY_READ = re.compile(r"\b(serve|demo)\b|postgresql://|--provider|--imap-url")
@@ -75,7 +77,7 @@ def test_the_commands_run(page, tmp_path, monkeypatch):
         assert status == 0, f"pbem {shlex.join(words)}\n{printed}"
 
 
-@pytest.mark.parametrize("page", pages_with("mail"))
+@pytest.mark.parametrize("page", [page for page in pages_with("mail") if page != COMMISSIONER])
 def test_the_mails_are_taken(page, world, monkeypatch):
     monkeypatch.setattr(queue, "SECONDS_OF_PLAY", 0)
     key = {"federation": "shockwave"}.get(Path(page).stem, Path(page).stem)
@@ -100,7 +102,7 @@ def answer_to(world, game, orders):
     return world.latest(ANN)
 
 
-@pytest.mark.parametrize("page", [page for page in pages_with("toml") if "reports" not in page])
+@pytest.mark.parametrize("page", [page for page in pages_with("toml") if page != REPORTS])
 def test_the_settings_are_valid(page):
     for text in blocks(page, "toml"):
         written = tomllib.loads(text)
@@ -108,9 +110,38 @@ def test_the_settings_are_valid(page):
         assert settings.model_fields_set >= set(written)
 
 
+def test_every_setting_is_listed():
+    page = (ROOT / "docs" / "setup.md").read_text()
+    assert not [name for name in Settings.model_fields if f"`{name}`" not in page]
+
+
+def test_the_commissioners_mail_is_taken(world):
+    start_a_season(world)
+    (mail,), deadline = blocks(COMMISSIONER, "mail"), world.deadline
+    world.reply(BOSS, mail)
+    assert world.deadline == deadline + timedelta(days=2)
+    with world.season() as season:
+        assert season.options.reminder_hours == 48
+
+
+def test_the_example_of_commentary_is_used(world):
+    (phrases,) = blocks(REPORTS, "toml")
+    (folder := world.home / "templates" / "bloodbowl").mkdir(parents=True)
+    (folder / "commentary.toml").write_text(phrases)
+    start_a_season(world)
+    assert any("Peep!" in mail for mail in world.play())
+
+
+def start_a_season(world):
+    world.open_league()
+    world.join(ANN)
+    world.join(BOB)
+    world.run("league", "start", "spring")
+
+
 def test_the_example_of_an_import_is_taken(world):
     world.open_league()
-    (sheet,) = blocks("docs/commissioner.md", "csv")
+    (sheet,) = blocks(COMMISSIONER, "csv")
     (file := world.home / "coaches.csv").write_text(sheet)
     world.run("league", "import", "spring", file)
     with world.season() as season:
