@@ -19,7 +19,7 @@ from pbem.service.delivery import send_outbox
 from pbem.service.export import export_season
 from pbem.service.handling import handle_inbox
 from pbem.service.installing import install
-from pbem.service.intake import store
+from pbem.service.intake import take
 from pbem.service.leagues import find_league
 from pbem.service.office import Office
 from pbem.service.private_files import DATABASE_FILE, SETTINGS_FILE, private_file
@@ -212,13 +212,12 @@ class World:
         """Returns the mails that it caused."""
         self.now += timedelta(seconds=1)
 
-        def take():
-            with self.office.desk() as desk:
-                store(desk, message if isinstance(message, bytes) else message.as_bytes(), door)
+        def take_and_answer():
+            take(self.office, message if isinstance(message, bytes) else message.as_bytes(), door)
             handle_inbox(self.office)
             send_outbox(self.office)
 
-        return self._caused_by(take)
+        return self._caused_by(take_and_answer)
 
     def write(self, sender, text, subject="Hello"):
         return self.deliver(new_mail(sender, LEAGUE, text, subject))

@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 IDENT = "pbem"  # ends the greeting
 
-Keep = Callable[[bytes, str], None]  # given a message and its recipient; returns once committed
+Keep = Callable[[bytes, str], Future[None]]  # given a message and its recipient; done once stored
 
 
 class NotNow(Exception):
@@ -63,7 +63,7 @@ class _Door:
             raw = b"Return-Path: <>\r\n" + raw
         tagged = max(envelope.rcpt_tos, key=len)
         try:
-            await asyncio.to_thread(self._keep, raw, tagged)
+            await asyncio.wrap_future(self._keep(raw, tagged))
         except Exception as fault:
             if not isinstance(fault, NotNow):
                 log.exception("A message could not be stored, so its sender will try again")
@@ -73,7 +73,7 @@ class _Door:
 
 @contextmanager
 def listening(server: Server, address: str, keep: Keep) -> Iterator[None]:
-    """On the way out it hangs up on everyone, and finishes storing what it has begun to."""
+    """On the way out it hangs up on everyone."""
     door, protocol = _Door(address, keep), _Lmtp if server.scheme == "lmtp" else _Smtp
     closing_time: Future[None] = Future()
 

@@ -8,7 +8,7 @@ from sqlalchemy import delete, select
 from pbem.reports.letters import Letter, note
 from pbem.service.office import Desk
 from pbem.service.post import tell_commissioner
-from pbem.store.marks import Mark, find_mark, set_mark
+from pbem.store.marks import Mark, find_mark, has_mark, set_mark
 
 log = logging.getLogger(__name__)
 
@@ -24,13 +24,13 @@ def raise_alarm(desk: Desk, what: str, details: str, after: timedelta = timedelt
     if not earlier:
         log.warning("%s. %s", what, details)
     since = set_mark(desk.session, _TROUBLE + what, earlier.at if earlier else desk.now, details).at
-    if abs(desk.now - since) >= after and not find_mark(desk.session, _TOLD + what):
+    if abs(desk.now - since) >= after and not has_mark(desk.session, _TOLD + what):
         set_mark(desk.session, _TOLD + what, desk.now)
         tell_commissioner(desk, Letter("alarm", what, [note(f"{what}.", details)]))
 
 
 def clear_alarm(desk: Desk, what: str) -> None:
-    if trouble(desk, what):
+    if has_mark(desk.session, _TROUBLE + what):
         desk.session.execute(delete(Mark).where(Mark.name.in_([_TROUBLE + what, _TOLD + what])))
         log.info("Over now: %s", what)
 

@@ -21,19 +21,32 @@ def deaths_of(home: Path, work: str) -> int:
 
 
 @contextmanager
-def in_hand(home: Path, work: str) -> Iterator[None]:
-    """A death is counted unless the block ends, in any way. The caller holds the work's lock."""
+def in_hand(home: Path, work: str) -> Iterator[int]:
+    """Gives the deaths so far. One more is counted unless the block ends, in any way.
+
+    The caller holds the work's lock.
+    """
     tally = home / _FOLDER / work
-    with suppress(OSError):  # a full disk is no reason to refuse work that may need no room
-        if not tally.parent.exists():
-            tally.parent.mkdir(mode=0o700, exist_ok=True)
-        with tally.open("ab", buffering=0) as strokes:
-            strokes.write(b"|")
     try:
-        yield
+        deaths = _add_stroke(tally)
+    except OSError:  # a full disk is no reason to refuse work that may need no room
+        deaths = deaths_of(home, work)
+    try:
+        yield deaths
     finally:
         with suppress(OSError):
             tally.unlink()
+
+
+def _add_stroke(tally: Path) -> int:
+    try:
+        strokes = tally.open("ab", buffering=0)
+    except FileNotFoundError:
+        tally.parent.mkdir(mode=0o700, exist_ok=True)
+        strokes = tally.open("ab", buffering=0)
+    with strokes:
+        strokes.write(b"|")
+        return strokes.tell() - 1
 
 
 def forget_deaths(home: Path) -> None:

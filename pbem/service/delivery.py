@@ -16,13 +16,15 @@ from pbem.service.bounces import watch_address
 from pbem.service.office import Desk, Office
 from pbem.service.private_files import OUTBOX
 from pbem.service.rebuffs import minding_rebuffs
-from pbem.store.locks import sending_lock
+from pbem.store.locks import has_many_writers, sending_lock
 from pbem.store.mail import Outbound
-from pbem.store.queues import LONGEST_BACKOFF, Parcel, count_sent, mark_sent, next_parcel
+from pbem.store.queues import LONGEST_BACKOFF, Parcel, count_sent, mark_sent, next_parcels
 
 log = logging.getLogger(__name__)
 
 GIVE_UP_AFTER = 120  # deferrals, which is five days
+MOST_AT_ONCE = 10  # mails that are marked as sent in one commit
+_LONGEST_UNSETTLED = timedelta(milliseconds=100)
 _SECONDS_TO_WAIT_FOR_ANOTHER_SENDER = 10
 _SECONDS_TO_HOLD_THE_LINE = 2  # after a mail, in case another follows
 
@@ -83,24 +85,24 @@ class _Line:
 
 
 class _Counterfoil:
-    """The token of a mail that the server has taken and the outbox doesn't yet show as sent.
+    """The tokens of mail that the server has taken and the outbox doesn't yet show as sent.
 
-    Without it, a database that could be read but not written would send one mail at every tick.
+    So neither a kill nor a database that can be read but not written has it sent again.
     The file is written over in place, which a full disk allows.
     """
 
-    _WIDTH = 64
+    _WIDTH = 32 * MOST_AT_ONCE
 
     def __init__(self, file: Path) -> None:
         if not file.exists():
             file.touch(mode=0o600)
         self._stream = file.open("r+b", buffering=0)
-        self.token = self._stream.read(self._WIDTH).decode(errors="replace").strip()
+        self.tokens = self._stream.read(self._WIDTH).decode(errors="replace").split()
 
-    def write(self, token: str) -> None:
-        self.token = token
+    def write(self, *tokens: str) -> None:
+        self.tokens = list(tokens)
         self._stream.seek(0)
-        self._stream.write(token.encode().ljust(self._WIDTH))
+        self._stream.write(" ".join(tokens).encode().ljust(self._WIDTH))
 
     def close(self) -> None:
         self._stream.close()
@@ -125,36 +127,46 @@ def _send_all(
     office: Office, connection: Connection, line: _Line, counterfoil: _Counterfoil
 ) -> None:
     """No transaction is open while we talk to the server, which may be slow."""
-    parcel = _settle_and_look(office, connection, counterfoil)
-    while parcel and not office.stopping.is_set():
+    parcels = _settle_and_look(office, connection, counterfoil)
+    while parcels and not office.stopping.is_set():
+        _send_some(office, parcels, line, counterfoil)
+        parcels = _settle_and_look(office, connection, counterfoil)
+        line.note_that_it_works()
+
+
+def _send_some(
+    office: Office, parcels: list[Parcel], line: _Line, counterfoil: _Counterfoil
+) -> None:
+    """Only a quick server gets more than one, since a power cut may lose the counterfoil."""
+    began = office.clock()
+    for parcel in parcels:
         if refusal := line.hand_over(parcel):
             with office.desk() as desk:
+                mark_sent(desk.session.connection(), counterfoil.tokens, desk.now)
                 _note_refusal(desk, parcel, refusal)
             if isinstance(refusal, Unreachable):
                 raise refusal
-        else:
-            counterfoil.write(parcel.token)
-            log.info("Mail %d (%s): sent", parcel.id, parcel.kind)
-        parcel = _settle_and_look(office, connection, counterfoil)
-        line.note_that_it_works()
+            return
+        counterfoil.write(*counterfoil.tokens, parcel.token)
+        log.info("Mail %d (%s): sent", parcel.id, parcel.kind)
+        if office.stopping.is_set() or office.clock() - began > _LONGEST_UNSETTLED:
+            return
 
 
 def _settle_and_look(
     office: Office, connection: Connection, counterfoil: _Counterfoil
-) -> Parcel | None:
-    """Marks the last mail as sent and finds the next, on the connection that holds the lock."""
-    limits = office.settings.sending_limits
+) -> list[Parcel]:
+    """Marks what has gone as sent and finds the next, on the connection that holds the lock."""
+    most = 1 if has_many_writers(connection) else MOST_AT_ONCE  # no other node sees our file
     with office.turn_to_write, connection.begin():
         now = office.clock()
-        if counterfoil.token:
-            mark_sent(connection, counterfoil.token, now)
-        must_wait = any(
-            count_sent(connection, now - span, now) >= most for span, most in limits.items()
-        )
-        parcel = None if must_wait else next_parcel(connection, now)
-    if parcel or counterfoil.token:
-        counterfoil.write("")
-    return parcel
+        mark_sent(connection, counterfoil.tokens, now)
+        for span, limit in office.settings.sending_limits.items():
+            most = min(most, limit - count_sent(connection, now - span, now))
+        parcels = next_parcels(connection, now, most) if most > 0 else []
+    if parcels or counterfoil.tokens:
+        counterfoil.write()
+    return parcels
 
 
 def _note_refusal(desk: Desk, parcel: Parcel, refusal: Exception) -> None:

@@ -1,7 +1,9 @@
-"""Handles stored messages in the order that they arrived, each in a transaction of its own."""
+"""Handles stored messages in the order that they arrived, each wholly or not at all."""
 
 import logging
+from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 from sqlalchemy import update
 
@@ -12,7 +14,7 @@ from pbem.mail.reading import TooBig, read_body, read_heading
 from pbem.mail.reading.limits import SIZE
 from pbem.reports.letters import Letter, note
 from pbem.service.bounces import address_works, note_bounce
-from pbem.service.deaths import MOST_DEATHS, deaths_of, forget_deaths, in_hand
+from pbem.service.deaths import MOST_DEATHS, forget_deaths, in_hand
 from pbem.service.dialogue.grammar import read_commands, with_subject
 from pbem.service.dialogue.responding import respond
 from pbem.service.dialogue.strangers import STRANGER, is_joining, letter_to_stranger
@@ -21,52 +23,57 @@ from pbem.service.identity import Sender, identify, is_commissioner, is_known, w
 from pbem.service.leagues import all_slugs
 from pbem.service.office import Desk, Office
 from pbem.service.post import answers_since, post, tell_commissioner
-from pbem.service.trail import following
+from pbem.service.trail import Trail
 from pbem.store.database import snapshot
 from pbem.store.faults import is_outage
 from pbem.store.leagues import League
-from pbem.store.locks import Clash, is_sharing
+from pbem.store.locks import Clash, has_many_writers, is_sharing
 from pbem.store.mail import Hold, Inbound
+from pbem.store.memory import start_afresh
 from pbem.store.people import Person, person_at, person_for
-from pbem.store.queues import claim_message, count_unhandled, latest_message, mark_handled
+from pbem.store.queues import claim_message, has_unhandled, latest_message, mark_handled
 
 log = logging.getLogger(__name__)
 
 
-class _Unhandled(Exception):
-    """The handler of this message crashed."""
+MOST_AT_ONCE = 20
+_LONGEST_TURN = timedelta(milliseconds=50)  # while other writers wait
 
-    def __init__(self, number: int) -> None:
-        self.number = number
+
+class _Unhandled(Exception):
+    """The handler of this message crashed, after so many others in the same transaction."""
+
+    def __init__(self, number: int, after: int) -> None:
+        self.number, self.after = number, after
 
 
 def handle_inbox(office: Office) -> None:
     """What is there at the start, so that a flood of mail keeps no round waiting."""
     latest = 0
-    while True:
+    while not office.stopping.is_set():
         with snapshot(office.engine) as connection:
             latest = latest or latest_message(connection)
-            waiting = count_unhandled(connection, latest)
-        if not waiting:
+            is_waiting = has_unhandled(connection, latest)
+        if not (is_waiting and handle_next(office)):
             return
-        for _ in range(waiting):
-            if office.stopping.is_set() or not handle_next(office):
-                return
 
 
-def handle_next(office: Office) -> bool:
-    """Whether there was a message. One that crashes its handler is set aside."""
+def handle_next(office: Office, most: int = MOST_AT_ONCE) -> bool:
+    """Whether there was a message. One that crashes its handler is set aside.
+
+    On SQLite, those that wait behind it share its commit. PostgreSQL's other nodes may want them.
+    """
+    most = 1 if has_many_writers(office.engine) else most
     try:
-        return office.beside_others(_claim_and_handle, remembering=True)
+        trail = office.beside_others(partial(_take_turn, office, most), remembering=True)
     except _Unhandled as crash:
-        fault = crash.__cause__
-        log.error("Message %d could not be handled", crash.number, exc_info=fault)
-        with office.desk() as desk:
-            inbound = desk.session.get_one(Inbound, crash.number)
-            if inbound.state == "new":
-                with following(desk.session, inbound):
-                    _set_aside(desk, inbound, type(fault).__name__)
+        if crash.after:  # those were undone with it, and it gets a try of its own
+            return handle_next(office, crash.after)
+        log.error("Message %d could not be handled", crash.number, exc_info=crash.__cause__)
+        _set_aside_after_crash(office, crash.number, type(crash.__cause__).__name__)
         return True
+    trail.log()
+    return bool(trail)
 
 
 def retry_set_aside(desk: Desk) -> str:
@@ -76,15 +83,23 @@ def retry_set_aside(desk: Desk) -> str:
     return f"{counted(len(tried), 'message')} went back into the queue."
 
 
-def _claim_and_handle(desk: Desk) -> bool:
-    if not (inbound := claim_message(desk.session)):
-        return False
+def _take_turn(office: Office, most: int, first_desk: Desk) -> Trail:
+    trail, desk = Trail(), replace(first_desk)
+    while inbound := claim_message(desk.session):
+        _handle_with_care(desk, inbound, trail)
+        desk = replace(first_desk, now=office.clock())
+        if len(trail) == most or desk.now - first_desk.now > _LONGEST_TURN:
+            break
+        start_afresh(desk.session)
+    return trail
+
+
+def _handle_with_care(desk: Desk, inbound: Inbound, trail: Trail) -> None:
     if is_sharing(desk.session) and _is_from_commissioner(desk, inbound):
         raise Clash  # a ruling must not overtake the orders that came before it
     number, work = inbound.id, f"message-{inbound.fingerprint}"
-    deaths = deaths_of(desk.home, work)
     try:
-        with in_hand(desk.home, work), following(desk.session, inbound):
+        with in_hand(desk.home, work) as deaths, trail.following(desk.session, inbound):
             if deaths < MOST_DEATHS:
                 mark_handled(desk.session, inbound)
                 _handle(desk, inbound)
@@ -93,8 +108,17 @@ def _claim_and_handle(desk: Desk) -> bool:
     except Exception as fault:
         if is_outage(fault):  # the database is to blame, and not the message
             raise
-        raise _Unhandled(number) from fault
-    return True
+        raise _Unhandled(number, after=len(trail)) from fault
+
+
+def _set_aside_after_crash(office: Office, number: int, cause: str) -> None:
+    trail = Trail()
+    with office.desk() as desk:
+        inbound = desk.session.get_one(Inbound, number)
+        if inbound.state == "new":
+            with trail.following(desk.session, inbound):
+                _set_aside(desk, inbound, cause)
+    trail.log()
 
 
 def _is_from_commissioner(desk: Desk, inbound: Inbound) -> bool:

@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 from pbem.mail.reading import MAX_MESSAGE_BYTES
 from pbem.mail.servers import Server, Unreachable
 from pbem.service.alarms import MAILBOX, clear_alarm, raise_alarm, trouble
-from pbem.service.intake import store
+from pbem.service.intake import Arrival, store
 from pbem.service.logs import described
 from pbem.service.office import Desk, Office
 from pbem.service.rebuffs import minding_rebuffs
@@ -102,7 +102,7 @@ def _read_folder(office: Office, mailbox: "Mailbox", folder: str, name: str) -> 
             continue
         with office.desk() as desk:
             if raw and is_for_us(desk, raw, in_junk=folder != mailbox.inbox):
-                store(desk, raw, "imap", arrived_at=listing.arrived_at, size=listing.size)
+                store(desk, Arrival(raw, "imap", listing.arrived_at, size=listing.size))
             if not withheld:
                 _move_cursor(desk, name, validity, listing.uid)
     if not withheld:

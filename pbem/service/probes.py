@@ -9,7 +9,6 @@ from email.utils import format_datetime
 
 from pbem.mail.addresses import with_tag
 from pbem.mail.incoming import Heading
-from pbem.mail.reading import read_heading
 from pbem.service.office import Desk
 from pbem.store.marks import find_mark, set_mark
 
@@ -44,12 +43,9 @@ def probe_subject(heading: Heading) -> str | None:
     return found[0] if found else None
 
 
-def note_probe(desk: Desk, raw: bytes) -> bool:
-    """For the listener and the pipe: whether this is a probe. If so, the doctor can see it came."""
-    subject = probe_subject(read_heading(raw))
-    if subject:
-        set_mark(desk.session, _MARK, desk.now, subject)
-    return bool(subject)
+def note_probe(desk: Desk, subject: str) -> None:
+    """So that the doctor can see that it came."""
+    set_mark(desk.session, _MARK, desk.now, subject)
 
 
 def was_noted(desk: Desk, probe: Probe) -> bool:

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from pbem.mail.listener import listening
 from pbem.service.clerk import Clerk
 from pbem.service.office import Office
+from pbem.service.porter import Porter
 from pbem.service.private_files import OUTBOX
 from pbem.service.pulse import Pulse
 from pbem.service.scrimmages.background import practising
@@ -23,7 +24,8 @@ def serve(office: Office, stop: threading.Event, pulse: Pulse | None = None) -> 
         running.enter_context(pulse.taken(office.engine))
         clerk = running.enter_context(Clerk(office))
         if listener:
-            running.enter_context(listening(listener, settings.address, clerk.keep))
+            porter = running.enter_context(Porter(office, clerk.note_new_mail))
+            running.enter_context(listening(listener, settings.address, porter.keep))
         log.info(
             "Serving %s. Mailbox: %s. Listener: %s. Mail goes to %s.",
             settings.address,

@@ -15,22 +15,29 @@ log = logging.getLogger(__name__)
 _WRITTEN, _UNDONE = "mail written", "some was undone"
 
 
-@contextmanager
-def following(session: Session, inbound: Inbound) -> Iterator[None]:
-    """For the block that handles `inbound`. Mail that was only rehearsed is left out."""
-    written: list[int] = []
-    session.info.update({_WRITTEN: written, _UNDONE: False})
-    try:
-        yield
-        session.flush()
-    finally:
-        del session.info[_WRITTEN]
-    if session.info[_UNDONE]:
-        written = sorted(session.scalars(select(Outbound.id).where(Outbound.id.in_(written))))
-    kept = [f"mail {number}" for number in written]
-    outcome = f"{inbound.state} ({inbound.remark})" if inbound.remark else inbound.state
-    verb = "answer" if len(kept) > 1 else "answers"
-    log.info("Message %d was %s: %s %s it", inbound.id, outcome, listed(kept or ["no mail"]), verb)
+class Trail(list[str]):
+    """A line for each message of one transaction. None is true until that is committed."""
+
+    @contextmanager
+    def following(self, session: Session, inbound: Inbound) -> Iterator[None]:
+        """For the block that handles `inbound`. Mail that was only rehearsed is left out."""
+        written: list[int] = []
+        session.info.update({_WRITTEN: written, _UNDONE: False})
+        try:
+            yield
+            session.flush()
+        finally:
+            del session.info[_WRITTEN]
+        if session.info[_UNDONE]:
+            written = sorted(session.scalars(select(Outbound.id).where(Outbound.id.in_(written))))
+        kept = listed([f"mail {number}" for number in written] or ["no mail"])
+        outcome = f"{inbound.state} ({inbound.remark})" if inbound.remark else inbound.state
+        verb = "answer" if len(written) > 1 else "answers"
+        self.append(f"Message {inbound.id} was {outcome}: {kept} {verb} it")
+
+    def log(self) -> None:
+        for line in self:
+            log.info("%s", line)
 
 
 def note_written(session: Session, mail: int) -> None:

@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
-from pbem.store.base import Row
+from pbem.store.base import Row, run
 
 INSTALLED = "installed"
 LAST_GOOD_POLL = "last good poll"
@@ -20,6 +20,11 @@ class Mark(Row):
 
 
 _NAMED = select(Mark).where(Mark.name == bindparam("name"))
+_NUMBER = select(Mark.id).where(Mark.name == bindparam("name"))
+
+
+def has_mark(session: Session, name: str) -> bool:
+    return run(session, _NUMBER, name=name).first() is not None
 
 
 def find_mark(session: Session, name: str) -> Mark | None:

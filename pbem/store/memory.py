@@ -58,9 +58,13 @@ class Memory:
             session.close()
             raise
         finally:
-            while self._passing:
-                if (row := self._passing.pop()) in session:
-                    session.expunge(row)
+            self._drop_passing_rows()
+
+    def start_afresh(self) -> None:
+        self._session.flush()
+        self._drop_passing_rows()
+        if self._stamp is None or len(self._rows) > MOST_ROWS:
+            self._forget_if_changed()
 
     def recall(self, question: Hashable, look_up: Callable[[], T]) -> T:
         self._session.flush()
@@ -72,6 +76,11 @@ class Memory:
             self._answers[question] = found
         answer: T = self._answers[question]
         return answer
+
+    def _drop_passing_rows(self) -> None:
+        while self._passing:
+            if (row := self._passing.pop()) in self._session:
+                self._session.expunge(row)
 
     def _forget_if_changed(self) -> None:
         stamp = self._session.connection().exec_driver_sql("PRAGMA user_version").scalar_one()
@@ -91,6 +100,11 @@ class Memory:
         if _CHANGE.match(sql):
             connection.exec_driver_sql(f"PRAGMA user_version = {secrets.randbits(31)}")
             self._doubt()
+
+
+def start_afresh(session: Session) -> None:
+    """Between two mails of one remembering transaction: the next sees what a new one would."""
+    session.info["memory"].start_afresh()
 
 
 def recall(session: Session, question: Hashable, look_up: Callable[[], T]) -> T:

@@ -30,7 +30,9 @@ _Earlier = aliased(Inbound)
 _KNOWN = select(Inbound.id).where(Inbound.fingerprint == bindparam("fingerprint"))
 _NEW_MESSAGE = insert(Inbound).returning(Inbound.id)
 _LATEST = select(func.max(Inbound.id))
-_UNHANDLED = select(func.count()).where(Inbound.state == "new", Inbound.id <= bindparam("latest"))
+_UNHANDLED = (
+    select(Inbound.id).where(Inbound.state == "new", Inbound.id <= bindparam("latest")).limit(1)
+)
 _OLDEST = (
     select(Inbound)
     .where(Inbound.state == "new")
@@ -50,7 +52,7 @@ _FIRST_FREE = _OLDEST.where(
 ).with_for_update(key_share=True, skip_locked=True)
 _HANDLED = update(Inbound).where(Inbound.id == bindparam("number")).values(state="handled")
 
-_NEXT_PARCEL = (
+_NEXT_PARCELS = (
     select(Outbound.id, Outbound.token, Outbound.kind, Outbound.address, Outbound.raw)
     .where(
         Outbound.state == "queued",
@@ -61,7 +63,7 @@ _NEXT_PARCEL = (
         ),
     )
     .order_by(Outbound.attempts, Outbound.id)  # one that breaks the line goes last
-    .limit(1)
+    .limit(bindparam("most"))
 )
 _SENT = (
     update(Outbound)
@@ -85,8 +87,8 @@ def latest_message(connection: Connection) -> int:
     return connection.scalar(_LATEST) or 0
 
 
-def count_unhandled(connection: Connection, latest: int) -> int:
-    return connection.execute(_UNHANDLED, {"latest": latest}).scalar_one()
+def has_unhandled(connection: Connection, latest: int) -> bool:
+    return connection.scalar(_UNHANDLED, {"latest": latest}) is not None
 
 
 def claim_message(session: Session) -> Inbound | None:
@@ -115,13 +117,14 @@ def mark_handled(session: Session, inbound: Inbound) -> None:
     set_committed_value(inbound, "state", "handled")
 
 
-def next_parcel(connection: Connection, now: datetime) -> Parcel | None:
-    due = connection.execute(_NEXT_PARCEL, {"now": now, "too_far": now + LONGEST_BACKOFF}).first()
-    return Parcel(*due) if due else None
+def next_parcels(connection: Connection, now: datetime, most: int) -> list[Parcel]:
+    values = {"now": now, "too_far": now + LONGEST_BACKOFF, "most": most}
+    return [Parcel(*due) for due in connection.execute(_NEXT_PARCELS, values).all()]
 
 
-def mark_sent(connection: Connection, token: str, now: datetime) -> None:
-    connection.execute(_SENT, {"taken": token, "now": now})
+def mark_sent(connection: Connection, tokens: list[str], now: datetime) -> None:
+    if tokens:
+        connection.execute(_SENT, [{"taken": token, "now": now} for token in tokens])
 
 
 def count_sent(connection: Connection, since: datetime, now: datetime) -> int:

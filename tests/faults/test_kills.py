@@ -13,10 +13,10 @@ from pbem.demo.mail_app import reply_to
 from pbem.mail.listener import listening
 from pbem.mail.servers import Server
 from pbem.service import handling, rounds
-from pbem.service.clerk import Clerk
 from pbem.service.deaths import MOST_DEATHS
 from pbem.service.intake import take
 from pbem.service.office import Office
+from pbem.service.porter import Porter
 from pbem.service.tick import tick
 from pbem.store.database import METADATA, connect, create_file, snapshot
 from pbem.store.leagues import OrdersVersion
@@ -82,7 +82,8 @@ def test_a_kill_while_mail_is_taken_and_answered(relay, fresh_league, sweep):
 
             def take_and_answer(say):
                 with (
-                    listening(door, LEAGUE, Clerk(world.office).keep),
+                    Porter(world.office) as porter,
+                    listening(door, LEAGUE, porter.keep),
                     smtplib.SMTP(HOST, door.port, "mta.example") as mta,
                 ):
                     mta.sendmail(ANN, [LEAGUE], raw)

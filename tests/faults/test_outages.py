@@ -15,10 +15,10 @@ from pbem.demo.mail_app import reply_to
 from pbem.mail.listener import listening
 from pbem.mail.servers import Server
 from pbem.service import handling
-from pbem.service.clerk import Clerk
 from pbem.service.intake import take
 from pbem.service.office import Office
 from pbem.service.outages import TROUBLE, outage_since
+from pbem.service.porter import Porter
 from pbem.service.tick import tick
 from pbem.store import database as databases
 from pbem.store.mail import Inbound
@@ -81,7 +81,8 @@ def orders_from(world, coach, text):
 def verdict_of_listener(world, raw):
     door = Server("smtp", HOST, free_port())
     with (
-        listening(door, LEAGUE, Clerk(world.office).keep),
+        Porter(world.office) as porter,
+        listening(door, LEAGUE, porter.keep),
         smtplib.SMTP(HOST, door.port, "mta.example") as mta,
     ):
         mta.ehlo()

@@ -11,7 +11,7 @@ from sqlalchemy import text
 from pbem.engine.refusal import Refusal
 from pbem.service.archive import open_archive
 from pbem.service.backup import restore
-from pbem.service.intake import store
+from pbem.service.intake import take
 from pbem.service.office import Office
 from pbem.service.private_files import write_private
 from pbem.service.tick import tick
@@ -35,8 +35,7 @@ def after_a_round(new_installation, tmp_path_factory):
     write_private(home / "secrets/password", "hush")
     with closing(Office(home, Clock())) as office:
         for raw in (start_league(office), mail() + b"\0\xff"):
-            with office.desk() as desk:
-                store(desk, raw, "pipe")
+            take(office, raw, "pipe")
         tick(office)
         office.clock.now = DEADLINE
         assert (tick(office), rounds_played(office)) == ([], 1)

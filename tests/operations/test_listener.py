@@ -13,6 +13,7 @@ from pbem.mail.reading import MAX_MESSAGE_BYTES
 from pbem.mail.servers import Server
 from pbem.service import delivery
 from pbem.service.clerk import Clerk
+from pbem.service.porter import Porter
 from tests.operations.relay import HOST, free_port
 from tests.operations.rig import LEAGUE, STRANGER, inbox, mail, outbox, wait_for
 
@@ -31,7 +32,7 @@ def client(request, office):
     server = Server(request.param, HOST, free_port())
     kind = smtplib.LMTP if request.param == "lmtp" else smtplib.SMTP
     with closing(kind(local_hostname="mta.example", timeout=60)) as client:
-        with listening(server, LEAGUE, Clerk(office).keep):
+        with Porter(office) as porter, listening(server, LEAGUE, porter.keep):
             client.connect(HOST, server.port)
             client.ehlo()
             yield client
@@ -101,14 +102,14 @@ def test_a_slow_mail_server_holds_up_no_handling_and_one_connection_serves(
     relay.pass_on = lambda _: awake.wait(60)
     office = set_up(smtp_url=relay.url("me:hush"))
     senders = [f"{name}@elsewhere.example" for name in ("one", "two", "three")]
-    with Clerk(office) as clerk:
-        clerk.keep(mail(sender=senders[0]), LEAGUE)
+    with Clerk(office) as clerk, Porter(office, clerk.note_new_mail) as porter:
+        porter.keep(mail(sender=senders[0]), LEAGUE)
         wait_for(lambda: relay.taken)
-        clerk.keep(mail(sender=senders[1]), LEAGUE)
+        porter.keep(mail(sender=senders[1]), LEAGUE)
         wait_for(lambda: [one.state for one in outbox(office)] == ["queued", "queued"])
         awake.set()
         wait_for(lambda: [one.state for one in outbox(office)] == ["sent", "sent"])
-        clerk.keep(mail(sender=senders[2]), LEAGUE)
+        porter.keep(mail(sender=senders[2]), LEAGUE)
         wait_for(lambda: relay.taken == senders)
     assert len(relay.logins) == 1
 

@@ -16,12 +16,12 @@ import tomli_w
 from pbem.demo.servers import HOST
 from pbem.mail.listener import listening
 from pbem.mail.servers import Server
-from pbem.service.clerk import Clerk
 from pbem.service.delivery import send_outbox
 from pbem.service.handling import handle_inbox
 from pbem.service.installing import install
 from pbem.service.intake import take
 from pbem.service.office import Office
+from pbem.service.porter import Porter
 from pbem.service.private_files import DATABASE_FILE, SETTINGS_FILE
 from pbem.service.scrimmages import queue as scrimmages
 from pbem.service.tick import attempt
@@ -90,11 +90,14 @@ class Installation(logging.Handler):
         attempt(send_outbox, self.office)
 
     def keep(self, raw, recipient):
-        """The clerk's thread is not started, so that a seed settles the order of events."""
+        """The porter's thread is not started, so that a seed settles the order of events."""
+        porter = Porter(self.office)
+        stored = porter.keep(raw, recipient)
         try:
-            Clerk(self.office).keep(raw, recipient)
+            porter.store_waiting()
         except Crash:
             raise ConnectionAbortedError from None
+        return stored
 
     def emit(self, record):
         self.log.append((record.levelno, self.format(record)))

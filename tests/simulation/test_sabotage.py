@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import update
 
-from pbem.service import clerk, handling, intake, rounds, tending, views
+from pbem.service import handling, intake, porter, rounds, tending, views
 from pbem.service.dialogue import changes
 from pbem.service.orders import described_orders
 from pbem.store.mail import Outbound
@@ -30,7 +30,7 @@ def reach_deadline(run, **later):
 
 
 def test_a_listener_that_stores_nothing(run, monkeypatch):
-    monkeypatch.setattr(clerk.Clerk, "keep", lambda *_: None)
+    monkeypatch.setattr(porter, "receive", lambda *_: None)
     with breaking(invariants.HANDLED_ONCE, "was lost"):
         write(run, moves.good_orders, "listener")
 

@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import select
 
 from pbem.demo.mail_app import reply_to
-from pbem.service.intake import store
+from pbem.service.intake import take
 from pbem.store.mail import Inbound, Outbound
 from tests.web.visitors import Visitor
 from tests.world import ANN, BOB, BOSS, CAT, SPIRAL, WASP
@@ -25,8 +25,8 @@ def last_logged(world):
 
 def leave_unread(world, sender, text, state="new"):
     raw = reply_to(world.latest(sender).message, sender, text).as_bytes()
+    take(world.office, raw, "pipe")
     with world.office.desk() as desk:
-        store(desk, raw, "pipe")
         inbound = desk.session.scalar(select(Inbound).filter_by(state="new"))
         inbound.state, inbound.remark = state, "KeyError"
 

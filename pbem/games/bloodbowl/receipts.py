@@ -74,6 +74,8 @@ def _when(score: str) -> str:
 
 
 def _leaves_gaps(orders: Orders, rules: Rules) -> bool:
+    if any(p.score == ANY_SCORE and not p.game and p.offense and p.defense for p in orders.plans):
+        return False
     scores = range(rules.game.touchdowns_to_win)
     situations = product(range(1, GAMES_A_ROUND + 1), scores, scores)
     return any(NO_PLAN in orders.plans_at(*situation) for situation in situations)

@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from pbem.mail.markers import CLOSING, OPENING
@@ -28,6 +30,16 @@ _INDENT = re.compile(r"indent|margin:0(?:px)?0(?:px)?0(?:px)?40px|margin-left:40
 _QUOTE_BOX = re.compile(r"yahoo_quoted|moz-forward-container|^quote$")
 _CITES = re.compile(r"""type=["']?cite|gmail_quote|divRplyFwdMsg""", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\r\n\f]+")
+_LONGEST_REMEMBERED = 400  # characters of a tag
+
+
+class _Look(NamedTuple):
+    """What a tag says of itself."""
+
+    attributes: Mapping[str, str]
+    hidden: bool
+    tiny: bool | None  # None if it sets no size
+    keeps_lines: bool
 
 
 class _Element(NamedTuple):
@@ -81,7 +93,7 @@ class _Page:
         here = self._stack[-1]
         if here.hidden or here.tiny:
             return
-        first, *others = re.split(r"\r?\n", text) if here.keeps_lines else [_SPACES.sub(" ", text)]
+        first, *others = re.split(r"\r?\n", text) if here.keeps_lines else [_one_spaced(text)]
         self._add(first)
         for line in others:
             self.end_line(even_if_blank=True)
@@ -110,8 +122,8 @@ class _Page:
     def open(self, tag: Tag) -> None:
         if tag.name in _ENDED_BY_THE_NEXT and self._stack[-1].name == tag.name:
             self.close(tag.name)
-        attributes = tag.attributes() if tag.source else {}
-        element = self._inherit(tag.name, attributes)
+        look = _usual_look(tag) if len(tag.source) < _LONGEST_REMEMBERED else _look_of(tag)
+        attributes, element = look.attributes, self._inherit(tag.name, look)
         if not element.hidden:
             self._make_way_for(tag.name)
         if tag.name in _VOID:
@@ -163,20 +175,19 @@ class _Page:
         while len(self._stack) > place:
             self._places[self._stack.pop().name].pop()
 
-    def _inherit(self, name: str, attributes: dict[str, str]) -> _Element:
-        parent, style = self._stack[-1], attributes.get("style", "")
-        size = _FONT_SIZE.search(style)
+    def _inherit(self, name: str, look: _Look) -> _Element:
+        parent = self._stack[-1]
         return _Element(
             name=name,
             blocks=parent.blocks + (name in _BLOCKS),
             quoted=parent.quoted,
-            hidden=parent.hidden or name in _UNSEEN or "hidden" in attributes or _hides(style),
-            tiny=size[1] in ("0", "0.0") if size else parent.tiny,
-            keeps_lines=parent.keeps_lines or name == "pre" or bool(_KEEPS_LINES.search(style)),
+            hidden=parent.hidden or look.hidden,
+            tiny=parent.tiny if look.tiny is None else look.tiny,
+            keeps_lines=parent.keeps_lines or look.keeps_lines,
             in_cell=parent.in_cell or name in _CELLS,
         )
 
-    def _is_quote(self, name: str, attributes: dict[str, str]) -> bool:
+    def _is_quote(self, name: str, attributes: Mapping[str, str]) -> bool:
         if name not in ("div", "blockquote"):
             return False
         names = [attributes.get(key, "") for key in ("class", "id", "name")]
@@ -190,6 +201,25 @@ class _Page:
         if ends_attribution(self._last_line):
             return True
         return self._bare_is_quote and not _INDENT.search(names[0] + style)
+
+
+def _one_spaced(text: str) -> str:
+    return text if text.isprintable() and "  " not in text else _SPACES.sub(" ", text)
+
+
+def _look_of(tag: Tag) -> _Look:
+    attributes = tag.attributes()
+    style = attributes.get("style", "")
+    size = _FONT_SIZE.search(style)
+    return _Look(
+        attributes,
+        hidden=tag.name in _UNSEEN or "hidden" in attributes or _hides(style),
+        tiny=size[1] in ("0", "0.0") if size else None,
+        keeps_lines=tag.name == "pre" or bool(_KEEPS_LINES.search(style)),
+    )
+
+
+_usual_look = lru_cache(maxsize=512)(_look_of)  # every reply quotes the same few tags of ours
 
 
 def _hides(style: str) -> bool:

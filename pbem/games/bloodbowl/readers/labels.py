@@ -1,9 +1,9 @@
 """Finding the TEAM, RACE and PLAYER lines of a mail."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, partial
 
 from pbem.engine.reading import Line, squash
 from pbem.games.bloodbowl.readers.words import resembles, small_number
@@ -26,6 +26,8 @@ _SIGNATURE = re.compile(
 _STAT = f"(?:{'|'.join(STATS)})"
 A_POINT = re.compile(rf"\+ ?[0-9]? ?{_STAT}\b|\b{_STAT} ?\+ ?[0-9]\b", re.IGNORECASE)
 
+_Kinds = Callable[[], dict[str, str]]  # `team_spellings`, which most mail never needs
+
 
 @dataclass(frozen=True, slots=True)
 class Labelled:
@@ -39,7 +41,7 @@ class Labelled:
 
 def sort_lines(lines: Sequence[Line], rules: Rules) -> tuple[list[Labelled], list[Line]]:
     """The lines that may belong to a sign-up, and all the text that is not sure to."""
-    kinds = team_spellings(rules)
+    kinds = cache(partial(team_spellings, rules))
     labelled, others = [], []
     for line in _with_values_joined(lines):
         before, text = _split_at_label(line, kinds)
@@ -51,23 +53,20 @@ def sort_lines(lines: Sequence[Line], rules: Rules) -> tuple[list[Labelled], lis
 
 def team_spellings(rules: Rules) -> dict[str, str]:
     """The key of each kind of team, by every `spelling` that RACE takes for it."""
-    kinds = {_our_spelling(team.name): key for key, team in rules.teams.items()}
+    kinds = {spelling(team.name): key for key, team in rules.teams.items()}
     for key, team in rules.teams.items():
         if len(team.players) <= 2:
             races = [rules.races[race] for race, _ in team.players]
             for first in (races[0].name, races[0].plural):
                 for last in (races[-1].name, races[-1].plural) if races[1:] else [""]:
-                    kinds.setdefault(_our_spelling(f"{first} {last}"), key)
-                    kinds.setdefault(_our_spelling(f"{last} {first}"), key)
+                    kinds.setdefault(spelling(f"{first} {last}"), key)
+                    kinds.setdefault(spelling(f"{last} {first}"), key)
     return kinds
 
 
 def spelling(kind: str) -> str:
     """A kind of team without its small words: "Skeletons & a Mummy"."""
     return squash(re.sub(r"(?i)\b(?:and|with|a|one|four|[14]|team|all.stars?)\b", "", kind))
-
-
-_our_spelling = lru_cache(maxsize=256)(spelling)  # of names from the rules, for every mail
 
 
 def _with_values_joined(lines: Sequence[Line]) -> Iterator[Line]:
@@ -85,7 +84,7 @@ def _with_values_joined(lines: Sequence[Line]) -> Iterator[Line]:
             yield line
 
 
-def _split_at_label(line: Line, kinds: dict[str, str]) -> tuple[str, str]:
+def _split_at_label(line: Line, kinds: _Kinds) -> tuple[str, str]:
     """Other words may come first: "Thanks! PLAYER 3: +TS". In chat, "player 3:" needs a point."""
     wrapped = _WRAPPED.fullmatch(line.text)
     text = wrapped[2] if wrapped else line.text
@@ -95,14 +94,14 @@ def _split_at_label(line: Line, kinds: dict[str, str]) -> tuple[str, str]:
     return "", text
 
 
-def _labels_in(line: int, text: str, kinds: dict[str, str]) -> Iterator[Labelled]:
+def _labels_in(line: int, text: str, kinds: _Kinds) -> Iterator[Labelled]:
     if not (first := _label(line, text, kinds)):
         return
     pieces = _GLUED_LABEL.split(text) if first.sure else [text]
     start = end = 0
     for piece in pieces:  # Some phones drop the line breaks between labels.
         glued = _label(line, piece, kinds)
-        is_new = glued and (glued.label == "player" or spelling(glued.value) in kinds)
+        is_new = glued and (glued.label == "player" or spelling(glued.value) in kinds())
         if is_new and (earlier := _label(line, text[start:end], kinds)):
             yield earlier
             start = end
@@ -111,7 +110,7 @@ def _labels_in(line: int, text: str, kinds: dict[str, str]) -> Iterator[Labelled
         yield last
 
 
-def _label(line: int, text: str, kinds: dict[str, str]) -> Labelled | None:
+def _label(line: int, text: str, kinds: _Kinds) -> Labelled | None:
     found = _LABEL.match(text)
     if not found:
         return None
@@ -129,6 +128,6 @@ def _label(line: int, text: str, kinds: dict[str, str]) -> Labelled | None:
         return Labelled(line, label, typed, number, value, sure) if sure or exact else None
     if digits:  # "TEAM 49ers"
         value, marked = text[found.start("number") :].strip(), False
-    if label == "race" and spelling(value) in kinds:
+    if label == "race" and spelling(value) in kinds():
         return Labelled(line, label, typed, None, value, sure=True)
     return Labelled(line, label, typed, None, value, exact and marked) if label else None
