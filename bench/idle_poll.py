@@ -4,11 +4,12 @@ Run it from the top of the repository: python -m bench.idle_poll [MESSAGES]. It 
 """
 
 import os
-import statistics
 import sys
 import time
 from contextlib import ExitStack, closing
+from datetime import timedelta
 from pathlib import Path
+from statistics import mean, median
 from tempfile import TemporaryDirectory
 
 import trustme
@@ -16,12 +17,14 @@ import trustme
 from pbem.service.clock import real_time
 from pbem.service.installing import install
 from pbem.service.office import Office
+from pbem.service.open_line import LONGEST_USE, OpenLine
 from pbem.service.polling import poll
 from tests.operations.dovecot import PASSWORD, running_dovecot
 from tests.operations.relay import HOST
 from tests.operations.rig import BOSS, LEAGUE, inbox, mail
 
-POLLS = 50
+POLLS = 120
+POLLS_A_LOGIN = LONGEST_USE // timedelta(seconds=30)  # in `serve`, at the usual pace
 # By default Dovecot opens the inbox even to answer STATUS, and that takes longer as it fills.
 TUNINGS = "", "mailbox_list_index_include_inbox = yes"
 A_MONTH = 30 * 86_400
@@ -43,10 +46,10 @@ def fill(dovecot, user, messages):
         os.utime(folder, (then, then))
 
 
-def timed(office):
+def timed(office, line=None):
     """In milliseconds: by the wall, which includes Dovecot's work, and of our own CPU."""
     wall, cpu = time.perf_counter(), time.process_time()
-    poll(office)
+    poll(office, line)
     return 1000 * (time.perf_counter() - wall), 1000 * (time.process_time() - cpu)
 
 
@@ -62,14 +65,28 @@ def compare(messages, tuning):
             os.environ["PBEM_IMAP_URL"] = f"imaps://{user}:{PASSWORD}@{HOST}:{dovecot.tls_port}"
             install(folder / user, real_time, LEAGUE, BOSS)
             offices[size] = stack.enter_context(closing(Office(folder / user)))
-        first = {size: timed(office)[0] for size, office in offices.items()}
-        turns = [{size: timed(office) for size, office in offices.items()} for _ in range(POLLS)]
+        print(f"Dovecot, with {tuning or 'its defaults'}")
+        for size, office in offices.items():
+            print(f"The first poll with {size:,} old messages: {timed(office)[0]:.0f} ms")
+        lines = {size: stack.enter_context(closing(OpenLine(real_time))) for size in offices}
+        show_idle_polls("pbem serve", offices, lines)
+        show_idle_polls("pbem tick", offices, {})
         assert not any(inbox(office) for office in offices.values())
-    print(f"Dovecot, with {tuning or 'its defaults'}")
-    print(f"Old messages  First poll  Median of {POLLS} idle polls, taken in turn")
+
+
+def show_idle_polls(command, offices, lines):
+    turns = []
+    for number in range(POLLS):
+        for line in lines.values() if number % POLLS_A_LOGIN == 0 else ():
+            line.doubt()
+        turns.append({size: timed(office, lines.get(size)) for size, office in offices.items()})
+    print(f"{POLLS} idle polls as in `{command}`, taken in turn")
     for size in offices:
-        wall, cpu = (statistics.median(turn[size][part] for turn in turns) for part in (0, 1))
-        print(f"{size:12,}  {first[size]:7.0f} ms  {wall:.1f} ms, of which our CPU {cpu:.1f} ms")
+        wall, cpu = ([turn[size][part] for turn in turns] for part in (0, 1))
+        print(
+            f"{size:8,} old messages: median {median(wall):.1f} ms, mean {mean(wall):.1f} ms; "
+            f"our CPU {mean(cpu):.1f} ms"
+        )
 
 
 if __name__ == "__main__":

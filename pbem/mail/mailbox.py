@@ -19,6 +19,7 @@ _JUNK_NAMES = {"junk", "spam", "junk email", "junk e-mail", "junk mail", "bulk",
 _UIDS_A_FETCH = 200
 _SECONDS_AN_IDLE = 240  # RFC 2177 allows 29 minutes, but routers forget a quiet line much sooner
 _SECONDS_BETWEEN_GLANCES = 0.2
+_SECONDS_TO_LOG_OUT = 2  # a line that was kept may have died
 
 
 class Withheld(Unreachable):
@@ -38,6 +39,7 @@ class Mailbox:
         self._server = server
         self.inbox = server.folder or "INBOX"
         self.is_encrypted = isinstance(client.socket(), ssl.SSLSocket)
+        self._opened: tuple[str, int] | None = None  # a folder, and its UIDVALIDITY
 
     @property
     def can_idle(self) -> bool:
@@ -57,6 +59,9 @@ class Mailbox:
     def has_nothing_past(self, folder: str, validity: int, uid: int) -> bool:
         """Asked without opening the folder, which takes a server longer the fuller it is."""
         try:
+            if self._opened and self._opened[0] == folder:  # its STATUS may be out of date
+                _, news = self._client.noop()
+                return self._opened[1] == validity and not news and not self._uids_past(uid)
             status = self._client.folder_status(folder, ["UIDVALIDITY", "UIDNEXT"])
         except IMAPClientAbortError:
             raise
@@ -66,6 +71,7 @@ class Mailbox:
 
     def open(self, folder: str) -> tuple[int, int]:
         """The folder's UIDVALIDITY, and the highest UID that it has given out (0 if unsaid)."""
+        self._opened = None
         try:
             status = self._client.select_folder(folder, readonly=True)
         except IMAPClientAbortError:
@@ -75,14 +81,17 @@ class Mailbox:
                 f"The folder {folder} at {self._server} can't be opened ({fault}). "
                 "Check it in a mail app, and its name at the end of imap_url."
             ) from None
+        self._opened = folder, status[b"UIDVALIDITY"]
         return status[b"UIDVALIDITY"], status.get(b"UIDNEXT", 1) - 1
+
+    def stay_in_inbox(self) -> None:
+        """For a connection that is kept. Dovecot would open a closed inbox for every STATUS."""
+        if not self._opened or self._opened[0] != self.inbox:
+            self.open(self.inbox)
 
     def after(self, uid: int, since: datetime | None = None) -> Iterator[Listing]:
         """The open folder's messages past `uid`, less those that arrived before `since`."""
-        # SINCE counts whole days in the server's zone, and "n:*" always finds the last message.
-        recent = ["SINCE", (since - timedelta(days=1)).date()] if since else []
-        found = self._client.search(["UID", f"{uid + 1}:*", *recent])
-        uids = iter(sorted(each for each in found if each > uid))
+        uids = iter(self._uids_past(uid, since))
         while batch := list(islice(uids, _UIDS_A_FETCH)):
             facts = self._client.fetch(batch, ["INTERNALDATE", "RFC822.SIZE"])
             for each in batch:
@@ -117,6 +126,12 @@ class Mailbox:
             _, said = self._client.idle_done()
             has_news = any(b"EXISTS" in line for line in said)
 
+    def _uids_past(self, uid: int, since: datetime | None = None) -> list[int]:
+        # SINCE counts whole days in the server's zone, and "n:*" always finds the last message.
+        recent = ["SINCE", (since - timedelta(days=1)).date()] if since else []
+        found = self._client.search(["UID", f"{uid + 1}:*", *recent])
+        return sorted(each for each in found if each > uid)
+
     def _wait_for_a_word(self, wanted: Callable[[], bool]) -> None:
         """The library's `idle_check` can't be interrupted, and takes a hang-up for silence."""
         renewal = time.monotonic() + _SECONDS_AN_IDLE
@@ -146,6 +161,7 @@ def open_mailbox(server: Server) -> Iterator[Mailbox]:
         _log_in(client, server, token)
         yield Mailbox(client, server)
         with suppress(IMAPClientError, OSError):
+            client.socket().settimeout(min(server.timeout, _SECONDS_TO_LOG_OUT))
             client.logout()
     except (IMAPClientError, OSError) as fault:
         raise server.failure(fault) from None

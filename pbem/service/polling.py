@@ -2,6 +2,7 @@
 
 import logging
 from datetime import datetime, timedelta
+from functools import partial
 from typing import TYPE_CHECKING
 
 from sqlalchemy import func, select
@@ -12,6 +13,7 @@ from pbem.service.alarms import MAILBOX, clear_alarm, raise_alarm, trouble
 from pbem.service.intake import Arrival, store
 from pbem.service.logs import described
 from pbem.service.office import Desk, Office
+from pbem.service.open_line import OpenLine
 from pbem.service.rebuffs import minding_rebuffs
 from pbem.service.relevance import is_for_us
 from pbem.store.faults import is_outage
@@ -27,14 +29,15 @@ PATIENCE = timedelta(hours=1)  # before the commissioner is told, if no round is
 OVERLAP = timedelta(days=1)  # of what is read again in a renumbered folder
 
 
-def poll(office: Office) -> None:
+def poll(office: Office, line: OpenLine | None = None) -> None:
     """Raises `Unreachable` if the mailbox can't be read."""
     began = office.clock()
     try:
         if not (server := office.settings.imap(office.home)):
             return
         with minding_rebuffs(office, server):
-            _read_mailbox(office, server)
+            if not (line and line.shows(partial(_has_no_news, office, server))):
+                _read_mailbox(office, server, line)
     except Exception as fault:
         if is_outage(fault):
             raise
@@ -64,26 +67,38 @@ def _reported(office: Office, fault: Exception) -> Unreachable:
     return fault
 
 
-def _read_mailbox(office: Office, server: Server) -> None:
+def _has_no_news(office: Office, server: Server, mailbox: "Mailbox") -> bool:
+    return all(_is_read(office, mailbox, *folder) for folder in _folders(server, mailbox))
+
+
+def _read_mailbox(office: Office, server: Server, line: OpenLine | None) -> None:
     from pbem.mail.mailbox import open_mailbox
 
     withheld = []
-    with open_mailbox(server) as mailbox:
-        for folder in mailbox.folders():
-            name = f"{server.user}@{server.host}/{folder}"
-            withheld += _read_folder(office, mailbox, folder, name)
+    with line.renewed(server) if line else open_mailbox(server) as mailbox:
+        for folder in _folders(server, mailbox):
+            withheld += _read_folder(office, mailbox, *folder)
     if withheld:
         raise withheld[0]
+
+
+def _folders(server: Server, mailbox: "Mailbox") -> list[tuple[str, str]]:
+    """Each with the name of its cursor."""
+    return [(folder, f"{server.user}@{server.host}/{folder}") for folder in mailbox.folders()]
+
+
+def _is_read(office: Office, mailbox: "Mailbox", folder: str, name: str) -> bool:
+    with office.reading_desk() as desk:
+        cursor = _cursor(desk, name)
+        read_to = cursor and (cursor.uid_validity, cursor.last_uid)
+    return bool(read_to and mailbox.has_nothing_past(folder, *read_to))
 
 
 def _read_folder(office: Office, mailbox: "Mailbox", folder: str, name: str) -> list[Unreachable]:
     """A message that the server withholds keeps the cursor back, but not the mail behind it."""
     from pbem.mail.mailbox import Withheld
 
-    with office.reading_desk() as desk:
-        cursor = _cursor(desk, name)
-        read_to = cursor and (cursor.uid_validity, cursor.last_uid)
-    if read_to and mailbox.has_nothing_past(folder, *read_to):
+    if _is_read(office, mailbox, folder, name):
         return []
     validity, highest = mailbox.open(folder)
     with office.reading_desk() as desk:

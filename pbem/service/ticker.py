@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
@@ -12,6 +13,8 @@ from pbem.service.clock import real_time
 from pbem.service.leagues import all_leagues
 from pbem.service.lookout import Lookout
 from pbem.service.office import Office
+from pbem.service.open_line import OpenLine
+from pbem.service.polling import poll
 from pbem.service.pulse import Pulse
 from pbem.service.tick import STEPS, Step, tick
 from pbem.store.faults import is_outage
@@ -28,17 +31,20 @@ class Ticker(threading.Thread):
         self._office = office
         self._pulse = pulse
         self._bell = threading.Event()
-        self._lookout = Lookout(office, self._bell.set)
+        self._line = OpenLine(office.clock)
+        self._lookout = Lookout(office, self._note_new_mail)
         self._scheduler = BackgroundScheduler(
             timezone=UTC, job_defaults={"misfire_grace_time": None}
         )
         self._last_began = office.clock()
         steps: dict[str, Step] = {**STEPS, "sending": lambda _: send(), "planning": self._plan}
+        if office.settings.imap_idle:  # or the server may allow only one connection
+            steps["polling"] = partial(poll, line=self._line)
         self._steps = {name: partial(self._take, name, step) for name, step in steps.items()}
 
     def run(self) -> None:
         interval, stopping = self._office.settings.poll_seconds, self._office.stopping
-        with self._lookout:
+        with self._lookout, closing(self._line):
             while not stopping.is_set():
                 self._bell.clear()
                 self._tick()
@@ -57,6 +63,10 @@ class Ticker(threading.Thread):
         self._bell.set()
         self.join()
         self._scheduler.shutdown()
+
+    def _note_new_mail(self) -> None:
+        self._line.doubt()
+        self._bell.set()
 
     def _tick(self) -> None:
         self._last_began = self._office.clock()
@@ -86,16 +96,18 @@ class Ticker(threading.Thread):
             self._pulse.succeed(name)
 
     def _plan(self, office: Office) -> None:
-        if (wait := _until_next_cutoff(office, self._last_began)) is not None:
+        if cutoff := _next_cutoff(office, self._last_began):
+            self._line.trust_until(cutoff)  # no round rests on an old connection's view
+            wait = max(cutoff - office.clock(), timedelta(0))
             moment = real_time() + wait + timedelta(seconds=1)
             self._scheduler.add_job(
                 self._bell.set, "date", run_date=moment, id="cutoff", replace_existing=True
             )
 
 
-def _until_next_cutoff(office: Office, last_tick: datetime) -> timedelta | None:
-    """No time at all, if one passed during the last tick."""
+def _next_cutoff(office: Office, last_tick: datetime) -> datetime | None:
+    """It may have passed during the last tick."""
     with office.reading_desk() as desk:
         rounds = filter(None, (league.season.open_round for league in all_leagues(desk)))
         coming = [round_.cutoff for round_ in rounds if round_.cutoff > last_tick]
-        return max(min(coming) - desk.now, timedelta(0)) if coming else None
+        return min(coming, default=None)

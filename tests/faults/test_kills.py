@@ -104,6 +104,21 @@ def test_a_kill_while_mail_is_taken_and_answered(relay, fresh_league, sweep):
     sweep(story)
 
 
+def test_a_kill_while_several_mails_share_their_commits(relay, fresh_league, sweep):
+    def story(fatal):
+        with fresh_league() as world:
+            for coach in (ANN, BOB, CAT):
+                take(world.office, orders_from(world, coach, WASP), "pipe")
+            world.office.close()
+            life = live_until(fatal, lambda _: tick(world.office))
+            world.tick()
+            assert len(column(world, OrdersVersion.id)) == 3
+            assert_each_came_once(relay, [ANN, BOB, CAT], fatal)
+            return life
+
+    sweep(story)
+
+
 def test_a_kill_while_a_round_is_played_and_reported(relay, fresh_league, sweep):
     outcomes = []
 

@@ -1,4 +1,5 @@
 import io
+import secrets
 import shutil
 import socket
 import ssl
@@ -17,6 +18,7 @@ from pbem.service.installing import install
 from pbem.service.office import Office
 from pbem.store.migrate import known_revisions
 from tests.operations.dovecot import running_dovecot
+from tests.operations.mail_app import MailApp
 from tests.operations.relay import HOST, Relay
 from tests.operations.rig import BOSS, LEAGUE, Clock
 from tests.operations.served import Served
@@ -148,6 +150,25 @@ def serve(home, stack, tmp_path):
 def dovecot(authority):
     with running_dovecot(authority.issue_cert(HOST)) as dovecot:
         yield dovecot
+
+
+@pytest.fixture
+def dovecot_app(dovecot, clock, trusted):
+    app = MailApp(dovecot.port, f"u{secrets.token_hex(4)}", "Unerwuenscht", clock)
+    with app.imap:
+        yield app
+
+
+@pytest.fixture
+def pymap_app(provider, clock):
+    app = MailApp(provider.imap_port, "league", "Spam", clock)
+    with app.imap:
+        yield app
+
+
+@pytest.fixture(params=["pymap_app", "dovecot_app"])
+def app(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture

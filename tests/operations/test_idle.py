@@ -54,7 +54,7 @@ def test_new_mail_is_answered_without_waiting_for_a_poll_and_junk_is_read_too(
     with ThreadPoolExecutor() as pool:
         serving = pool.submit(serve, office, stop)
         try:
-            wait_for(lambda: wire.times_asked(b" IDLE") and wire.times_asked(b"LOGOUT") == 2)
+            wait_for(lambda: wire.times_asked(b" IDLE") and wire.times_asked(b"STATUS"))
             provider.file(orders, "Spam")
             provider.file(mail())
             wait_for(lambda: (STRANGER, "sent") in [(m.address, m.state) for m in outbox(office)])

@@ -1,10 +1,8 @@
 """The IMAP door, against pymap and against Dovecot."""
 
-import secrets
 from datetime import timedelta
 
 import pytest
-from imapclient import IMAPClient
 
 from pbem.mail.reading import MAX_MESSAGE_BYTES
 from pbem.service.tick import tick
@@ -22,45 +20,6 @@ from tests.operations.rig import (
     rounds_played,
     start_league,
 )
-
-
-class MailApp:
-    """The commissioner's, on the league's account."""
-
-    def __init__(self, port, user, junk, clock):
-        self.user, self.junk, self.clock = user, junk, clock
-        self.url = f"imap://{user}:{PASSWORD}@{HOST}:{port}"
-        self.imap = IMAPClient(HOST, port, ssl=False)
-        self.imap.login(user, PASSWORD)
-        if not self.imap.folder_exists(junk):
-            self.imap.create_folder(junk)
-
-    def file(self, raw, folder="INBOX", at=None):
-        self.imap.append(folder, raw, msg_time=at or self.clock())
-
-    def flags(self, folder):
-        self.imap.select_folder(folder, readonly=True)
-        found = self.imap.get_flags(self.imap.search())
-        return [set(flags) - {rb"\Recent"} for flags in found.values()]
-
-
-@pytest.fixture
-def dovecot_app(dovecot, clock, trusted):
-    app = MailApp(dovecot.port, f"u{secrets.token_hex(4)}", "Unerwuenscht", clock)
-    with app.imap:
-        yield app
-
-
-@pytest.fixture
-def pymap_app(provider, clock):
-    app = MailApp(provider.imap_port, "league", "Spam", clock)
-    with app.imap:
-        yield app
-
-
-@pytest.fixture(params=["pymap_app", "dovecot_app"])
-def app(request):
-    return request.getfixturevalue(request.param)
 
 
 def senders(office):

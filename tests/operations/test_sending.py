@@ -233,3 +233,20 @@ def test_a_refusal_of_an_erased_persons_mail_harms_no_other(set_up, start_relay)
     write_to(office, ANN)
     send_outbox(office)
     assert (relay.taken, states(office)) == ([BOB], ["sent"])
+
+
+@pytest.mark.parametrize(("seconds_each", "marked"), [(0, [0, 0, 0]), (1, [0, 1, 2])])
+def test_only_a_quick_server_gets_a_mail_before_the_last_is_marked_as_sent(
+    set_up, start_relay, clock, seconds_each, marked
+):
+    relay, seen = start_relay(), []
+    office = set_up(smtp_url=relay.url())
+
+    def look(_raw):
+        seen.append(states(office).count("sent"))
+        clock.advance(seconds=seconds_each)
+
+    relay.pass_on = look
+    write_to(office, ANN, BOB, CAT)
+    send_outbox(office)
+    assert (seen, states(office)) == (marked, ["sent"] * 3)
