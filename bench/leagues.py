@@ -79,8 +79,8 @@ def _start_league(desk: Desk, slug: str, game_key: str) -> None:
     desk.session.flush()
     start_season(desk, league)
     for entrant in league.season.entrants:
-        entrant.coach = Coach(person=Person(address=f"coach-{entrant.id}@example.org"))
-        league.coaches.append(entrant.coach)
+        league.coaches.append(Coach(person=Person(address=f"coach-{entrant.id}@example.org")))
+        entrant.coach = league.coaches[-1]
     desk.session.flush()
     for entrant in league.season.entrants:
         roster = game.load_roster(entrant.roster)

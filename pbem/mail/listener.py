@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import socket
 import threading
 from collections.abc import Callable, Iterator
@@ -20,6 +21,9 @@ log = logging.getLogger(__name__)
 
 IDENT = "pbem"  # ends the greeting
 
+_WORDS = r"[\w+-]+(?:\.[\w+-]+)*"
+_PLAIN_ADDRESS = re.compile(rf"<({_WORDS}@{_WORDS})>(?: (\w.*))?", re.ASCII)  # and its options
+
 Keep = Callable[[bytes, str], Future[None]]  # given a message and its recipient; done once stored
 
 
@@ -29,6 +33,11 @@ class NotNow(Exception):
 
 class _Smtp(SMTP):
     line_length_limit = MAX_MESSAGE_BYTES  # real clients ignore the standard's 1,000
+
+    def _getaddr(self, arg: str) -> tuple[str | None, str | None]:
+        """aiosmtpd's own takes a twentieth of all the time that an order mail costs us."""
+        plain = _PLAIN_ADDRESS.fullmatch(arg)
+        return (plain[1], plain[2] or "") if plain else super()._getaddr(arg)
 
 
 class _Lmtp(LMTP, _Smtp):

@@ -1,6 +1,7 @@
 """Counts the times that one piece of work has ended the process, as by taking all the memory.
 
-A transaction dies with its process, so the count is the length of a file. That costs no commit.
+A transaction dies with its process, so the count is a file: one for its being there, and one for
+each byte. That costs no commit.
 """
 
 import shutil
@@ -15,7 +16,7 @@ _FOLDER = "in-hand"
 
 def deaths_of(home: Path, work: str) -> int:
     try:
-        return (home / _FOLDER / work).stat().st_size
+        return 1 + (home / _FOLDER / work).stat().st_size
     except OSError:
         return 0
 
@@ -26,27 +27,20 @@ def in_hand(home: Path, work: str) -> Iterator[int]:
 
     The caller holds the work's lock.
     """
-    tally = home / _FOLDER / work
+    tally, deaths = home.joinpath(_FOLDER, work), 0
     try:
-        deaths = _add_stroke(tally)
-    except OSError:  # a full disk is no reason to refuse work that may need no room
+        tally.touch(exist_ok=False)
+    except OSError:
         deaths = deaths_of(home, work)
+        with suppress(OSError):  # a full disk is no reason to refuse work that may need no room
+            tally.parent.mkdir(mode=0o700, exist_ok=True)
+            with tally.open("ab", buffering=0) as strokes:
+                strokes.write(b"|" if deaths else b"")
     try:
         yield deaths
     finally:
         with suppress(OSError):
             tally.unlink()
-
-
-def _add_stroke(tally: Path) -> int:
-    try:
-        strokes = tally.open("ab", buffering=0)
-    except FileNotFoundError:
-        tally.parent.mkdir(mode=0o700, exist_ok=True)
-        strokes = tally.open("ab", buffering=0)
-    with strokes:
-        strokes.write(b"|")
-        return strokes.tell() - 1
 
 
 def forget_deaths(home: Path) -> None:

@@ -5,9 +5,13 @@ import threading
 from contextlib import closing
 
 import pytest
+from aiosmtpd.smtp import SMTP
+from hypothesis import given
+from hypothesis import strategies as st
 from sqlalchemy import text
 
 from pbem.engine.refusal import Refusal
+from pbem.mail import listener
 from pbem.mail.listener import listening
 from pbem.mail.reading import MAX_MESSAGE_BYTES
 from pbem.mail.servers import Server
@@ -163,3 +167,14 @@ def test_deliver_refuses_a_file_that_is_not_there(office, pbem, tmp_path):
     ran = pbem("deliver", tmp_path / "one.eml", tmp_path / "two.eml")
     assert (ran.status, inbox(office)) == (1, [])
     assert "two.eml" in ran.said
+
+
+@given(st.text("ab.+-_é", max_size=5), st.text("ab.-", max_size=5), st.text("S=1 (", max_size=4))
+def test_an_envelopes_address_is_read_as_aiosmtpd_reads_it(user, host, options):
+    def read_by(kind):
+        try:
+            return kind._getaddr(kind.__new__(kind), f"<{user}@{host}>{options}")
+        except (IndexError, AttributeError) as fault:  # the standard parser's, on some rubbish
+            return type(fault)
+
+    assert read_by(listener._Smtp) == read_by(SMTP)
