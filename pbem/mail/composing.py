@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from email.header import Header
 from email.utils import format_datetime, formataddr
+from functools import lru_cache
 from urllib.parse import quote
 
 from pbem.mail import mime, tokens
@@ -65,6 +66,7 @@ def compose(
     return mime.with_headers(headers, body).replace(b"\n", b"\r\n")
 
 
+@lru_cache(maxsize=256)
 def _mailto(address: str, subject: str) -> str:
     return f"<mailto:{quote(address, safe='@+')}?subject={quote(subject)}>"
 
@@ -78,6 +80,7 @@ def _encoded(text: str) -> str:
     return Header(text, charset, header_name="Subject").encode()
 
 
+@lru_cache(maxsize=256)
 def _named(name: str, address: str) -> str:
     name = " ".join(name.split()).replace("=?", "= ?")  # or a reply would decode it
     return formataddr((name, address))

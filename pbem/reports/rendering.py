@@ -9,6 +9,7 @@ from markupsafe import Markup
 from pbem.reports.letters import Letter
 from pbem.reports.stationery import Stationery
 
+_BLANK_LINES = re.compile(r"\n\n\n+")
 _LIKE_A_MARKER = re.compile(r"~(?=\s*~|\s*(?:reply|end)\b)", re.IGNORECASE)  # in a name, or press
 
 
@@ -24,7 +25,7 @@ class Frame:
 
 
 def as_text(stationery: Stationery, letter: Letter, frame: Frame) -> str:
-    return re.sub(r"\n{3,}", "\n\n", _render(stationery, "text", letter, frame)).strip() + "\n"
+    return _BLANK_LINES.sub("\n\n", _render(stationery, "text", letter, frame)).strip() + "\n"
 
 
 def as_html(stationery: Stationery, letter: Letter, frame: Frame) -> str:

@@ -3,8 +3,9 @@
 import hmac
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import Select, bindparam, select, update
 from sqlalchemy.orm import undefer
 
 from pbem.engine.reading import Line
@@ -15,16 +16,12 @@ from pbem.reports.letters import Letter, section
 from pbem.service.office import Desk
 from pbem.service.post import post
 from pbem.store.leagues import Coach, League
-from pbem.store.mail import Inbound, Outbound
+from pbem.store.mail import Outbound
 from pbem.store.memory import recall
 from pbem.store.people import Person, person_at
+from pbem.store.queues import Message
 
 _MEMBERSHIPS = select(Coach).where(Coach.person_id == bindparam("person")).order_by(Coach.id)
-_WITH_TOKENS = (
-    select(Outbound)
-    .where(Outbound.token.in_(bindparam("tokens", expanding=True)))
-    .options(undefer(Outbound.text))
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,9 +35,9 @@ class Sender:
 
 
 def identify(
-    desk: Desk, heading: Heading, lines: Sequence[Line] = (), inbound: Inbound | None = None
+    desk: Desk, heading: Heading, lines: Sequence[Line] = (), message: Message | None = None
 ) -> Sender:
-    answered = tokens.answered_tokens(heading, inbound.envelope_to if inbound else "")
+    answered = tokens.answered_tokens(heading, message.envelope_to if message else "")
     cited = _mail_with(desk, [*answered, *tokens.thread_tokens(heading)])
     ours = [mail for mail in cited if not mail.revoked]
     key_holders = _key_holders(desk, [heading.subject, *(line.text for line in lines)])
@@ -50,9 +47,9 @@ def identify(
         if owner := next((one for one in claimed if one and is_known(desk, one)), None):
             person, strange_address = owner, heading.sender or "an unreadable address"
     if not person:
-        return Sender(None, proved=_dmarc_vouches(desk, heading, inbound))
+        return Sender(None, proved=_dmarc_vouches(desk, heading, message))
     thread = next((mail for mail in ours if mail.person is person), None)
-    has_proof = bool(thread) or person in key_holders or _dmarc_vouches(desk, heading, inbound)
+    has_proof = bool(thread) or person in key_holders or _dmarc_vouches(desk, heading, message)
     parent = thread if thread and thread.token in answered else None
     league = next((mail.league for mail in (*ours, *cited) if mail.person is person), None)
     return Sender(
@@ -97,8 +94,16 @@ def without_keys(lines: Sequence[Line]) -> tuple[Line, ...]:
 
 
 def _mail_with(desk: Desk, wanted: list[str]) -> list[Outbound]:
-    found = desk.session.scalars(_WITH_TOKENS, {"tokens": list(set(wanted))}) if wanted else ()
+    named = {f"token{place}": token for place, token in enumerate(set(wanted))}
+    found = desk.session.scalars(_with_tokens(*named), named).all() if named else ()
     return sorted(found, key=lambda mail: wanted.index(mail.token))
+
+
+@cache
+def _with_tokens(*names: str) -> Select[Outbound]:
+    """A statement for each number of them, since one with a list is written out at every use."""
+    mails = select(Outbound).where(Outbound.token.in_([bindparam(name) for name in names]))
+    return mails.options(undefer(Outbound.text))
 
 
 def _key_holders(desk: Desk, texts: list[str]) -> list[Person]:
@@ -108,9 +113,9 @@ def _key_holders(desk: Desk, texts: list[str]) -> list[Person]:
     return list(desk.session.scalars(select(Person).where(Person.key_digest.in_(digests))))
 
 
-def _dmarc_vouches(desk: Desk, heading: Heading, inbound: Inbound | None) -> bool:
+def _dmarc_vouches(desk: Desk, heading: Heading, message: Message | None) -> bool:
     server = desk.settings.dmarc_server
-    is_stamped = bool(server and inbound and inbound.door in desk.settings.dmarc_doors)
+    is_stamped = bool(server and message and message.door in desk.settings.dmarc_doors)
     return is_stamped and passes_dmarc(heading, server)
 
 

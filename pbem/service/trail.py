@@ -1,14 +1,13 @@
 """The line of the log that ties a message that came in to the mail that it caused."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from sqlalchemy import event, select
 from sqlalchemy.orm import Session
 
 from pbem.engine.reading import listed
-from pbem.store.mail import Inbound, Outbound
+from pbem.store.mail import Outbound
 
 log = logging.getLogger(__name__)
 
@@ -18,22 +17,20 @@ _WRITTEN, _UNDONE = "mail written", "some was undone"
 class Trail(list[str]):
     """A line for each message of one transaction. None is true until that is committed."""
 
-    @contextmanager
-    def following(self, session: Session, inbound: Inbound) -> Iterator[None]:
-        """For the block that handles `inbound`. Mail that was only rehearsed is left out."""
+    def follow(self, session: Session, message: int, handle: Callable[[], str]) -> None:
+        """`handle` returns the message's fate. Mail that was only rehearsed is left out."""
         written: list[int] = []
         session.info.update({_WRITTEN: written, _UNDONE: False})
         try:
-            yield
+            fate = handle()
             session.flush()
         finally:
             del session.info[_WRITTEN]
         if session.info[_UNDONE]:
             written = sorted(session.scalars(select(Outbound.id).where(Outbound.id.in_(written))))
         kept = listed([f"mail {number}" for number in written] or ["no mail"])
-        outcome = f"{inbound.state} ({inbound.remark})" if inbound.remark else inbound.state
         verb = "answer" if len(written) > 1 else "answers"
-        self.append(f"Message {inbound.id} was {outcome}: {kept} {verb} it")
+        self.append(f"Message {message} was {fate}: {kept} {verb} it")
 
     def log(self) -> None:
         for line in self:

@@ -4,15 +4,28 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, insert, or_, select, tuple_, union, update
-from sqlalchemy.orm import Session, aliased, undefer
-from sqlalchemy.orm.attributes import set_committed_value
+from sqlalchemy.orm import Session, aliased
 
+from pbem.store.base import run
 from pbem.store.leagues import Coach, League
 from pbem.store.locks import Clash, is_sharing, lock_leagues
-from pbem.store.mail import Inbound, Outbound
+from pbem.store.mail import Door, Inbound, Outbound
 from pbem.store.people import Alias, Person
 
 LONGEST_BACKOFF = timedelta(hours=1)
+
+
+class Message(NamedTuple):
+    """What it takes to handle one."""
+
+    id: int
+    fingerprint: str
+    door: Door
+    arrived_at: datetime
+    sender: str
+    size: int
+    envelope_to: str
+    raw: bytes
 
 
 class Parcel(NamedTuple):
@@ -34,14 +47,12 @@ _UNHANDLED = (
     select(Inbound.id).where(Inbound.state == "new", Inbound.id <= bindparam("latest")).limit(1)
 )
 _OLDEST = (
-    select(Inbound)
+    select(Inbound.id)
     .where(Inbound.state == "new")
     .order_by(Inbound.arrived_at, Inbound.id)
-    .options(undefer(Inbound.raw))
     .limit(1)
 )
-_OLDEST_ONCE_FREE = _OLDEST.with_for_update(key_share=True)
-_FIRST_FREE = _OLDEST.where(
+_FIRST_OF_ITS_SENDER = _OLDEST.where(
     ~select(_Earlier.id)
     .where(
         _Earlier.state == "new",
@@ -49,8 +60,17 @@ _FIRST_FREE = _OLDEST.where(
         tuple_(_Earlier.arrived_at, _Earlier.id) < tuple_(Inbound.arrived_at, Inbound.id),
     )
     .exists()
-).with_for_update(key_share=True, skip_locked=True)
-_HANDLED = update(Inbound).where(Inbound.id == bindparam("number")).values(state="handled")
+)
+_CLAIM_OLDEST, _CLAIM_FIRST_FREE = (
+    update(Inbound)
+    .where(Inbound.id == chosen.correlate(None).scalar_subquery())
+    .values(state="handled")
+    .returning(*(getattr(Inbound, column) for column in Message._fields))
+    for chosen in (
+        _OLDEST.with_for_update(key_share=True),
+        _FIRST_OF_ITS_SENDER.with_for_update(key_share=True, skip_locked=True),
+    )
+)
 
 _NEXT_PARCELS = (
     select(Outbound.id, Outbound.token, Outbound.kind, Outbound.address, Outbound.raw)
@@ -91,30 +111,29 @@ def has_unhandled(connection: Connection, latest: int) -> bool:
     return connection.scalar(_UNHANDLED, {"latest": latest}) is not None
 
 
-def claim_message(session: Session) -> Inbound | None:
-    """The next to handle, locked together with its sender's leagues.
+def claim_message(session: Session) -> Message | None:
+    """The next to handle. It is marked as handled, and locked together with its sender's leagues.
 
     It is the oldest that no other node has, and that follows no unhandled mail from its sender.
     If others have them all, we wait for those, so that nothing means that the inbox is done.
     """
-    if not is_sharing(session):
-        return session.scalar(_OLDEST)
-    inbound = session.scalar(_FIRST_FREE) or session.scalar(_OLDEST_ONCE_FREE)
-    if not inbound:
+    free = run(session, _CLAIM_FIRST_FREE).first() if is_sharing(session) else None
+    if not (claimed := free or run(session, _CLAIM_OLDEST).first()):
         return None
+    message = Message._make(claimed)
+    if is_sharing(session):
+        _lock_leagues_of(session, message.sender)
+    return message
+
+
+def _lock_leagues_of(session: Session, address: str) -> None:
     sender = union(
-        select(Person.id).filter_by(address=inbound.sender),
-        select(Alias.person_id).filter_by(address=inbound.sender),
+        select(Person.id).filter_by(address=address),
+        select(Alias.person_id).filter_by(address=address),
     )
     theirs = select(Coach.league_id).where(Coach.person_id.in_(sender))
     if not lock_leagues(session, select(League.id).where(League.id.in_(theirs))):
         raise Clash  # a stranger or the commissioner may speak of any league
-    return inbound
-
-
-def mark_handled(session: Session, inbound: Inbound) -> None:
-    session.connection().execute(_HANDLED, {"number": inbound.id})
-    set_committed_value(inbound, "state", "handled")
 
 
 def next_parcels(connection: Connection, now: datetime, most: int) -> list[Parcel]:

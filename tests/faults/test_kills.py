@@ -12,7 +12,7 @@ from sqlalchemy import inspect, select, text
 from pbem.demo.mail_app import reply_to
 from pbem.mail.listener import listening
 from pbem.mail.servers import Server
-from pbem.service import handling, rounds
+from pbem.service import answering, handling, rounds
 from pbem.service.deaths import MOST_DEATHS
 from pbem.service.intake import take
 from pbem.service.office import Office
@@ -184,12 +184,12 @@ def lives_until_a_tick_ends(world):
 
 
 def test_a_message_that_kills_the_process_is_set_aside(league, monkeypatch):
-    read_body = handling.read_body
+    read_body = answering.read_body
     for coach, words in ((ANN, f"{WASP}\npoison"), (BOB, SPIRAL)):
         take(league.office, orders_from(league, coach, words), "pipe")
     with monkeypatch.context() as patch:
         patch.setattr(
-            handling, "read_body", lambda raw: die() if b"poison" in raw else read_body(raw)
+            answering, "read_body", lambda raw: die() if b"poison" in raw else read_body(raw)
         )
         assert lives_until_a_tick_ends(league) == MOST_DEATHS + 1
     assert (league.offense(), league.offense("Bog Rats")) == (None, "spiral")

@@ -14,7 +14,7 @@ from sqlalchemy import select, text
 from pbem.demo.mail_app import reply_to
 from pbem.mail.listener import listening
 from pbem.mail.servers import Server
-from pbem.service import handling
+from pbem.service import answering, handling
 from pbem.service.intake import take
 from pbem.service.office import Office
 from pbem.service.outages import TROUBLE, outage_since
@@ -165,7 +165,7 @@ def test_a_write_that_fails_part_way_is_no_fault_of_the_message(league):
 @pytest.mark.on_each_database
 def test_a_statement_that_can_never_work_is_the_fault_of_the_message(league, monkeypatch):
     """SQLite calls it an OperationalError, as it does a lock."""
-    monkeypatch.setattr(handling, "identify", lambda desk, *_: desk.session.execute(text("NO")))
+    monkeypatch.setattr(answering, "identify", lambda desk, *_: desk.session.execute(text("NO")))
     league.reply(ANN, WASP)
     with league.office.reading_desk() as desk:
         assert desk.session.scalar(select(Inbound.state).order_by(Inbound.id.desc())) == "set aside"

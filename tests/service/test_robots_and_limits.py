@@ -1,7 +1,7 @@
 import pytest
 
 from pbem.demo.mail_app import reply_to
-from pbem.service import handling
+from pbem.service import answering
 from tests.world import ANN, BOB, BOSS, LEAGUE, SPIRAL, WASP, World
 
 STRANGER = "stranger@example.net"
@@ -101,9 +101,9 @@ def test_a_mail_past_a_limit_is_refused_clearly(league, tmp_path, size, limit):
 
 
 def test_a_message_that_crashes_its_handler_is_set_aside(league, tmp_path, monkeypatch):
-    read_body = handling.read_body
+    read_body = answering.read_body
     monkeypatch.setattr(
-        handling, "read_body", lambda raw: 1 / 0 if b"poison" in raw else read_body(raw)
+        answering, "read_body", lambda raw: 1 / 0 if b"poison" in raw else read_body(raw)
     )
     for name, coach, text in (("1.eml", ANN, f"{WASP}\npoison"), ("2.eml", BOB, SPIRAL)):
         (tmp_path / name).write_bytes(

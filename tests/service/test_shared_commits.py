@@ -9,7 +9,7 @@ import pytest
 from sqlalchemy import event, select
 
 from pbem.demo.mail_app import reply_to
-from pbem.service import delivery, handling
+from pbem.service import answering, delivery, handling
 from pbem.service.intake import take
 from pbem.service.porter import Porter
 from pbem.store.mail import Inbound, Outbound
@@ -73,13 +73,13 @@ def test_the_answers_are_those_that_each_mail_would_get_alone(league):
 def test_a_crash_harms_no_mail_ahead_of_it_and_the_log_tells_of_each_once(
     league, monkeypatch, caplog
 ):
-    respond = handling.respond
+    respond = answering.respond
 
     def crashing_late(talk, body):
         respond(talk, body)
         assert talk.person.address != BOB
 
-    monkeypatch.setattr(handling, "respond", crashing_late)
+    monkeypatch.setattr(answering, "respond", crashing_late)
     caplog.set_level(logging.INFO, "pbem")
     queue(league, (ANN, WASP), (BOB, SPIRAL), (ANN, SPIRAL))
     handling.handle_inbox(league.office)
@@ -107,13 +107,13 @@ def test_waiting_mail_is_stored_handled_and_marked_as_sent_together(on_sqlite):
 
 
 def test_slow_mail_ends_the_turn_so_that_other_writers_get_theirs(on_sqlite, monkeypatch):
-    world, respond = on_sqlite, handling.respond
+    world, respond = on_sqlite, answering.respond
 
     def slowly(talk, body):
         world.now += timedelta(seconds=1)
         respond(talk, body)
 
-    monkeypatch.setattr(handling, "respond", slowly)
+    monkeypatch.setattr(answering, "respond", slowly)
     queue(world, (ANN, WASP), (BOB, SPIRAL))
     assert handling.handle_next(world.office)
     assert (world.offense(), world.offense("Bog Rats")) == ("wasp", None)

@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import update
 
-from pbem.service import handling, intake, porter, rounds, tending, views
+from pbem.service import answering, intake, porter, rounds, tending, views
 from pbem.service.dialogue import changes
 from pbem.service.orders import described_orders
 from pbem.store.mail import Outbound
@@ -88,11 +88,11 @@ def test_a_mail_that_shows_everyones_orders(run, monkeypatch):
 
 
 def test_a_log_that_quotes_mail(run, monkeypatch):
-    def quoting(talk, body, respond=handling.respond):
+    def quoting(talk, body, respond=answering.respond):
         logging.getLogger("pbem.handling").debug("Reading %s", body.lines)
         respond(talk, body)
 
-    monkeypatch.setattr(handling, "respond", quoting)
+    monkeypatch.setattr(answering, "respond", quoting)
     with breaking(invariants.SECRET, "the log"):
         write(run, moves.good_orders)
 
@@ -124,7 +124,7 @@ def test_a_round_that_is_played_early(run, monkeypatch):
 
 
 def test_a_coach_who_gets_no_answer(run, monkeypatch):
-    monkeypatch.setattr(handling, "_answer", lambda *_, **__: None)
+    monkeypatch.setattr(answering, "_answer", lambda *_, **__: None)
     with breaking(invariants.ANSWERED):
         write(run, moves.good_orders)
 

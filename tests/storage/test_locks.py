@@ -10,7 +10,7 @@ from sqlalchemy import select, text
 
 from pbem.demo.mail_app import new_mail, reply_to
 from pbem.mail.carriers import MaildirCarrier
-from pbem.service import delivery, handling, intake, rounds
+from pbem.service import answering, delivery, intake, rounds
 from pbem.service.delivery import send_outbox
 from pbem.service.handling import handle_inbox, handle_next
 from pbem.service.intake import take
@@ -106,7 +106,7 @@ def rounds_played(world, slug):
 def test_another_leagues_mail_goes_ahead_but_not_the_same_senders(world, held, meanwhile):
     for coach, words in ((ANN, WASP), (ANN, SPIRAL), (EVE, WASP)):
         take(world.office, reply_of(world, coach, words), "pipe")
-    with held(handling, "respond", handle_next):
+    with held(answering, "respond", handle_next):
         assert handle_next(world.office)
         assert latest_states(world, 3) == ["new", "new", "handled"]
         rest = meanwhile(handle_inbox)
@@ -121,7 +121,7 @@ def test_a_commissioner_who_plays_overtakes_no_earlier_orders(world, held, meanw
     world.ask(BOSS, "RUN ROUND 1")
     for sender, words in ((ANN, SPIRAL), (ANN, WASP), (BOSS, "CONFIRM")):
         take(world.office, reply_of(world, sender, words), "pipe")
-    with held(handling, "respond", handle_next):
+    with held(answering, "respond", handle_next):
         rest = meanwhile(handle_inbox)
         until_waiting(world)
     rest.result()
@@ -183,7 +183,7 @@ def test_a_round_waits_for_mail_that_another_node_is_storing(world, held, meanwh
 def test_a_round_waits_for_mail_that_another_node_is_handling(world, held, meanwhile):
     take(world.office, reply_of(world, ANN, WASP), "pipe")
     world.now = world.deadline
-    with held(handling, "respond", handle_next):
+    with held(answering, "respond", handle_next):
         tending = meanwhile(tend_leagues)
         until_waiting(world)
     assert tending.result() == []
@@ -201,7 +201,7 @@ def test_one_mail_at_two_doors_at_once_is_stored_once(world, held, meanwhile):
 
 
 def test_a_deadlock_sets_no_message_aside(world, meanwhile, monkeypatch):
-    both_have_one, respond, tries = threading.Barrier(2, timeout=60), handling.respond, []
+    both_have_one, respond, tries = threading.Barrier(2, timeout=60), answering.respond, []
 
     def taking_marks_crosswise(talk, body):
         tries.append(talk.person.address)
@@ -216,7 +216,7 @@ def test_a_deadlock_sets_no_message_aside(world, meanwhile, monkeypatch):
 
     for coach in (ANN, EVE):
         take(world.office, reply_of(world, coach, WASP), "pipe")
-    monkeypatch.setattr(handling, "respond", taking_marks_crosswise)
+    monkeypatch.setattr(answering, "respond", taking_marks_crosswise)
     assert all(future.result() for future in [meanwhile(handle_next), meanwhile(handle_next)])
     assert (latest_states(world, 2), len(tries)) == (["handled"] * 2, 3)
 
@@ -229,7 +229,7 @@ def test_mail_about_a_league_that_is_not_the_senders_waits_for_it(
 ):
     take(world.office, reply_of(world, EVE, WASP), "pipe")
     take(world.office, new_mail(sender, LEAGUE, words, "Hello").as_bytes(), "pipe")
-    with held(handling, "respond", handle_next):
+    with held(answering, "respond", handle_next):
         straying = meanwhile(handle_next)
         until_waiting(world)
     assert (straying.result(), latest_states(world, 2)) == (True, ["handled"] * 2)

@@ -55,7 +55,7 @@ def split_at(separators: str, value: str) -> list[list[Token]]:
 def mailboxes(value: str) -> list[str]:
     """The address of each, or "" for one that we couldn't write to."""
     if not _NEEDS_TOKENS.search(value):
-        return _addresses_in(value)
+        return _addresses_in(value) if value else []
     return [address for group in split_at(",;", value) for address in _addresses_in(_bare(group))]
 
 

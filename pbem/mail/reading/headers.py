@@ -59,12 +59,16 @@ class Headers:
 
     def keyword(self, name: str) -> str:
         """A header's first word, such as the `text/plain` of a Content-Type."""
+        if name not in self._values:
+            return ""
         return _END_OF_WORD.split(self.first(name), maxsplit=1)[0].strip('"').lower()
 
     def parameter(self, name: str, wanted: str) -> str:
         """The value of a `; wanted=value`, which may come in encoded pieces (RFC 2231)."""
+        if wanted not in (header := self.first(name)).lower():
+            return ""
         whole, pieces, charset = "", [], None
-        for key, piece, encoded, quoted, bare in _PARAMETER.findall(self.first(name)):
+        for key, piece, encoded, quoted, bare in _PARAMETER.findall(header):
             if key.lower() != wanted:
                 continue
             value = re.sub(r"\\(.)", r"\1", quoted) or bare.strip()

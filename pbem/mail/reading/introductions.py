@@ -27,6 +27,7 @@ _WROTE = re.compile(WROTE, re.IGNORECASE)
 _OF_ONESELF = re.compile(r"\b(?:I|we) wrote")
 _GMX = re.compile(r"Am [\d.]+,?(?: um)? [\d:]+ schrieb (?!ich|mir)")  # it has no colon
 _FIELD = re.compile(r"[ \t*]{0,40}([^\W\d_][^\d:*=]{0,24}?)[ *]{0,3}:(?!//)(.*)")
+_END_OF_LABEL = re.compile(r"[\s:]")
 _RULE = re.compile(r"\s*[-_=*─━]{8,}")
 _DASHED = re.compile(r"\s*[-=_]{2,}[^-=_].*[-=_]{2}$")
 BANNER = re.compile(
@@ -173,7 +174,7 @@ def _notes_block(rows: list[Row], start: int) -> Introduction | None:
     lines = list(filter(None, below))
     if len(lines) < 4 or begins_like_an_order(lines[0]) or not _is_dated(" ".join(lines[:2])):
         return None
-    roles = [HEADER_LABELS.get(re.split(r"[\s:]", line.lower())[0]) for line in lines]
+    roles = [HEADER_LABELS.get(_END_OF_LABEL.split(line, 1)[0].lower()) for line in lines]
     if "to" not in roles[1:5] or "subject" not in roles or "from" in roles:
         return None
     subject = start + below.index(lines[roles.index("subject")])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 
 from pbem.engine.reading import Line, squash
 from pbem.games.bloodbowl.readers.words import resembles, small_number
@@ -41,7 +41,7 @@ class Labelled:
 
 def sort_lines(lines: Sequence[Line], rules: Rules) -> tuple[list[Labelled], list[Line]]:
     """The lines that may belong to a sign-up, and all the text that is not sure to."""
-    kinds = cache(partial(team_spellings, rules))
+    kinds = cache(lambda: team_spellings(rules))
     labelled, others = [], []
     for line in _with_values_joined(lines):
         before, text = _split_at_label(line, kinds)
