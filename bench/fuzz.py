@@ -28,7 +28,7 @@ with atheris.instrument_imports(include=["pbem"]):
     from pbem.service.dialogue.grammar import read_commands
     from pbem.service.dialogue.parts import cut_at_for
     from pbem.service.dialogue.registry import commands_for
-    from pbem.service.importing import read_rows
+    from pbem.service.play.importing import read_rows
 
 CASES = Path(__file__).parents[1] / "tests" / "mail" / "cases"
 RARE_SEEDS = [

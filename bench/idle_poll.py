@@ -15,10 +15,10 @@ from tempfile import TemporaryDirectory
 import trustme
 
 from pbem.service.clock import real_time
-from pbem.service.installing import install
+from pbem.service.installation.installing import install
+from pbem.service.mailroom.open_line import LONGEST_USE, OpenLine
+from pbem.service.mailroom.polling import poll
 from pbem.service.office import Office
-from pbem.service.open_line import LONGEST_USE, OpenLine
-from pbem.service.polling import poll
 from tests.operations.dovecot import PASSWORD, running_dovecot
 from tests.operations.relay import HOST
 from tests.operations.rig import BOSS, LEAGUE, inbox, mail

@@ -11,14 +11,14 @@ from pbem.engine.dice import Dice
 from pbem.engine.reading import lines_of
 from pbem.reports.letters import Letter
 from pbem.service.clock import real_time
-from pbem.service.installing import install
-from pbem.service.leagues import all_leagues, find_league, game_of
-from pbem.service.membership import holder_of
+from pbem.service.installation.installing import install
 from pbem.service.office import Desk, Office
-from pbem.service.orders import keep_orders
+from pbem.service.play.leagues import all_leagues, find_league, game_of
+from pbem.service.play.membership import holder_of
+from pbem.service.play.orders import keep_orders
+from pbem.service.play.seasons import create_league, start_season
 from pbem.service.post import post
-from pbem.service.seasons import create_league, start_season
-from pbem.service.views import coming_up
+from pbem.service.showing.views import coming_up
 from pbem.store.leagues import Coach, Entrant, League
 from pbem.store.people import Person
 

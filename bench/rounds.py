@@ -12,9 +12,9 @@ from sqlalchemy import func, select
 from bench.leagues import LEAGUE_SIZE, installation, require, shown
 from pbem.cli.app import tune_garbage_collection
 from pbem.service.clock import stopped_at
-from pbem.service.leagues import all_leagues, open_round_of
 from pbem.service.office import Office
-from pbem.service.tending import tend_leagues
+from pbem.service.play.leagues import all_leagues, open_round_of
+from pbem.service.play.tending import tend_leagues
 from pbem.store.mail import Outbound
 
 MOST_SECONDS_A_THOUSAND = 30

@@ -15,8 +15,8 @@ from pathlib import Path
 import pbem
 from bench.leagues import LEAGUE_SIZE, PBEM, ask_for_orders, installation, require, under
 from bench.post_office import phone_reply
-from pbem.service.delivery import send_outbox
-from pbem.service.private_files import OUTBOX
+from pbem.service.installation.private_files import OUTBOX
+from pbem.service.mailroom.delivery import send_outbox
 
 MOST_SECONDS = 1
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from pbem.service.archive import open_archive, write_archive
+from pbem.service.installation.archive import open_archive, write_archive
 from pbem.store.database import connect, snapshot
 from pbem.store.migrate import bring_up_to_date, rebuilding
 

@@ -13,8 +13,8 @@ from pbem.engine.catalogue import find_game, installed_games
 from pbem.engine.dice import Dice
 from pbem.engine.reading import lines_of
 from pbem.reports.guide import guide_to
+from pbem.service.installation.settings import Settings
 from pbem.service.scrimmages import queue
-from pbem.service.settings import Settings
 from tests.world import ANN, BOB, BOSS, LEAGUE, World, run_pbem
 
 ROOT = Path(__file__).parent.parent

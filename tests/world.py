@@ -15,15 +15,15 @@ from sqlalchemy import bindparam, event, func, select
 
 from pbem.cli import main
 from pbem.demo.mail_app import new_mail, opened, part_of, reply_to
-from pbem.service.delivery import send_outbox
-from pbem.service.export import export_season
-from pbem.service.handling import handle_inbox
-from pbem.service.installing import install
-from pbem.service.intake import take
-from pbem.service.leagues import find_league
+from pbem.service.installation.installing import install
+from pbem.service.installation.private_files import DATABASE_FILE, SETTINGS_FILE, private_file
+from pbem.service.mailroom.delivery import send_outbox
+from pbem.service.mailroom.handling import handle_inbox
+from pbem.service.mailroom.intake import take
 from pbem.service.office import Office
-from pbem.service.private_files import DATABASE_FILE, SETTINGS_FILE, private_file
-from pbem.service.tick import tick
+from pbem.service.play.leagues import find_league
+from pbem.service.running.tick import tick
+from pbem.service.showing.export import export_season
 from pbem.store.database import connect, create_file
 from pbem.store.mail import Outbound
 from pbem.store.migrate import bring_up_to_date

@@ -15,7 +15,7 @@ import typer
 from pbem.engine.refusal import Refusal
 from pbem.engine.tables import Table
 from pbem.service.clock import Clock, real_time, stopped_at
-from pbem.service.logs import start_logging
+from pbem.service.running.logs import start_logging
 
 if TYPE_CHECKING:
     from pbem.service.office import Desk, Office
@@ -98,7 +98,7 @@ def open_office(context: typer.Context) -> Iterator["Office"]:
 
 @contextmanager
 def open_league(context: typer.Context, slug: str) -> Iterator[tuple["Desk", "League"]]:
-    from pbem.service.leagues import find_league
+    from pbem.service.play.leagues import find_league
 
     with open_office(context) as office, office.desk(COMMISSIONER) as desk:
         yield desk, find_league(desk, slug)
@@ -116,14 +116,14 @@ def act(context: typer.Context, action: Callable[["Desk"], str]) -> None:
 def act_on(
     context: typer.Context, slug: str, action: Callable[..., str], *arguments: object
 ) -> None:
-    from pbem.service.leagues import find_league
+    from pbem.service.play.leagues import find_league
 
     act(context, lambda desk: action(desk, find_league(desk, slug), *arguments))
 
 
 def send_what_waits(office: "Office") -> None:
     from pbem.mail.servers import Unreachable
-    from pbem.service.delivery import send_outbox
+    from pbem.service.mailroom.delivery import send_outbox
 
     try:
         send_outbox(office)

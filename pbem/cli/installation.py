@@ -14,8 +14,8 @@ from pbem.cli.app import Slug, Yes, act, app, make_sure, open_league, open_offic
 @app.command()
 def status(context: typer.Context) -> None:
     """Show who has sent orders, the deadlines, and any trouble with the mail."""
-    from pbem.service.leagues import all_leagues
-    from pbem.service.status import status_tables
+    from pbem.service.play.leagues import all_leagues
+    from pbem.service.running.status import status_tables
 
     with open_office(context) as office, office.desk() as desk:
         print_tables(status_tables(desk, all_leagues(desk)))
@@ -32,8 +32,8 @@ def export(
     ] = None,
 ) -> None:
     """Print a league as JSON, or one of its tables as CSV."""
-    from pbem.service.export import as_csv, export_season
-    from pbem.service.leagues import find_season
+    from pbem.service.play.leagues import find_season
+    from pbem.service.showing.export import as_csv, export_season
 
     with open_league(context, slug) as (desk, league):
         record = export_season(desk, find_season(league, season), private=private)
@@ -46,7 +46,7 @@ def export(
 @app.command()
 def erase(context: typer.Context, address: str, yes: Yes = False) -> None:
     """Erase one person's addresses, mail and press. The league's results stay."""
-    from pbem.service import erasure
+    from pbem.service.installation import erasure
 
     make_sure(f"Erase {address} for good?", yes=yes)
     act(context, lambda desk: erasure.erase(desk, address))
@@ -55,7 +55,7 @@ def erase(context: typer.Context, address: str, yes: Yes = False) -> None:
 @app.command()
 def backup(context: typer.Context, file: Path) -> None:
     """Write the database, the settings and the secrets to one file. Safe while serving."""
-    from pbem.service.backup import back_up
+    from pbem.service.installation.backup import back_up
 
     with open_office(context) as office:
         print(back_up(office, file))
@@ -72,7 +72,7 @@ def restore(
     ] = None,
 ) -> None:
     """Put a backup into the home folder. An installation that is there is kept in backups/."""
-    from pbem.service import backup
+    from pbem.service.installation import backup
 
     place, ask = context.obj, partial(make_sure, yes=yes)
     print(backup.restore(place.home, file, place.clock(), ask, database=database))

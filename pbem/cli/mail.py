@@ -15,7 +15,7 @@ import typer
 from pbem.cli.app import COMMISSIONER, TRY_AGAIN, app, open_office, send_what_waits
 from pbem.engine.refusal import Refusal
 from pbem.service.clock import real_time, running_from
-from pbem.service.logs import log_crash, start_logging
+from pbem.service.running.logs import log_crash, start_logging
 
 if TYPE_CHECKING:
     from pbem.service.office import Office
@@ -34,8 +34,8 @@ def deliver(
     verbose: Verbose = False,
 ) -> None:
     """Take raw messages as a mail server's pipe would, handle them and send the answers."""
-    from pbem.service.handling import handle_inbox
-    from pbem.service.intake import take
+    from pbem.service.mailroom.handling import handle_inbox
+    from pbem.service.mailroom.intake import take
 
     start_logging(verbose=verbose)
     messages = _messages(files)
@@ -59,8 +59,8 @@ def deliver(
 @app.command()
 def tick(context: typer.Context, verbose: Verbose = False) -> None:
     """Do once all that is due: poll, handle, remind, play, send. Fit for cron."""
-    from pbem.service import tick as clockwork
     from pbem.service.office import Office
+    from pbem.service.running import tick as clockwork
 
     start_logging(verbose=verbose)
     sys.excepthook = log_crash
@@ -75,9 +75,9 @@ def tick(context: typer.Context, verbose: Verbose = False) -> None:
 @app.command()
 def serve(context: typer.Context) -> None:
     """Tick for ever, and run the listener and the web site where they are set."""
-    from pbem.service import serving
     from pbem.service.office import Office
-    from pbem.service.pulse import Pulse
+    from pbem.service.running import serving
+    from pbem.service.running.pulse import Pulse
     from pbem.web.server import serving_site
 
     start_logging(verbose=True)
@@ -95,7 +95,7 @@ def serve(context: typer.Context) -> None:
 @app.command()
 def retry(context: typer.Context) -> None:
     """Handle again the messages that were set aside."""
-    from pbem.service.handling import handle_inbox, retry_set_aside
+    from pbem.service.mailroom.handling import handle_inbox, retry_set_aside
 
     with open_office(context) as office:
         with office.desk(COMMISSIONER) as desk:

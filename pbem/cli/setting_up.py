@@ -14,7 +14,7 @@ from pbem.engine.reading import unknown
 from pbem.engine.refusal import Refusal
 
 if TYPE_CHECKING:
-    from pbem.service.accounts import Account
+    from pbem.service.installation.accounts import Account
 
 PasswordFile = Annotated[
     Path | None,
@@ -43,9 +43,9 @@ def init(
     ] = None,
 ) -> None:
     """Create pbem.toml, the database and the secret. Asks questions only on a terminal."""
-    from pbem.service import accounts
-    from pbem.service.installing import check_vacant, install
-    from pbem.service.settings import load_settings
+    from pbem.service.installation import accounts
+    from pbem.service.installation.installing import check_vacant, install
+    from pbem.service.installation.settings import load_settings
 
     home = context.obj.home
     check_vacant(home)
@@ -82,8 +82,8 @@ def login(
     client_secret_file: ClientSecretFile = None,
 ) -> None:
     """Sign in to the mailbox by OAuth2, or store its new password. Needs no browser here."""
-    from pbem.service import accounts
-    from pbem.service.private_files import CLIENT_SECRET_FILE
+    from pbem.service.installation import accounts
+    from pbem.service.installation.private_files import CLIENT_SECRET_FILE
 
     with open_office(context) as office:
         home, settings = office.home, office.settings
@@ -128,7 +128,7 @@ def doctor(
 def _interview(account: "Account") -> str:
     """Fills in what the options left open. Returns the password, if there is to be one."""
     from pbem.mail.providers import find_provider, guess_provider
-    from pbem.service.accounts import CHOICES, OTHER
+    from pbem.service.installation.accounts import CHOICES, OTHER
 
     def one_of_the_choices(answer: str) -> str:
         if answer.lower() not in CHOICES:
@@ -156,7 +156,7 @@ def _interview(account: "Account") -> str:
 
 
 def _ask_for_servers(account: "Account") -> None:
-    from pbem.service.accounts import url_from
+    from pbem.service.installation.accounts import url_from
 
     domain = account.address.partition("@")[2]
     print("Your provider's help pages give its servers. Add a port if they do: host:587.")
@@ -188,7 +188,7 @@ def _address(given: str, option: str, question: str) -> str:
 
 
 def _secret_in(file: Path | None) -> str:
-    from pbem.service.credentials import read_secret
+    from pbem.service.installation.credentials import read_secret
 
     if file == Path("-"):
         return read_secret(sys.stdin.buffer.read(), "Standard input")

@@ -15,7 +15,7 @@ def override(
     name: Annotated[str | None, typer.Argument(help="Without one, they are listed.")] = None,
 ) -> None:
     """Copy one of our templates or commentary files into the home folder, to edit."""
-    from pbem.service.previewing import overridable, start_override
+    from pbem.service.showing.previewing import overridable, start_override
 
     print(start_override(context.obj.home, name) if name else "\n".join(overridable()))
 
@@ -27,7 +27,7 @@ def preview(
     folder: Annotated[Path, typer.Option(help="Where to write the mails.")] = Path("preview"),
 ) -> None:
     """Write a made-up league's mails with your overrides, and name any that is broken."""
-    from pbem.service import previewing
+    from pbem.service.showing import previewing
 
     with open_office(context) as office, office.desk() as desk:
         paths, faults = previewing.preview(desk, game, folder)

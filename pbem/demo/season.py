@@ -22,13 +22,13 @@ from pbem.engine.reading import lines_of
 from pbem.engine.refusal import Refusal
 from pbem.engine.tables import Table
 from pbem.service.clock import real_time
-from pbem.service.export import export_season
-from pbem.service.installing import install
-from pbem.service.leagues import champion_of, competition_of, find_league, game_of
+from pbem.service.installation.installing import install
 from pbem.service.office import Office
-from pbem.service.seasons import create_league, start_season
-from pbem.service.table_views import standings_tables
-from pbem.service.tick import tick
+from pbem.service.play.leagues import champion_of, competition_of, find_league, game_of
+from pbem.service.play.seasons import create_league, start_season
+from pbem.service.running.tick import tick
+from pbem.service.showing.export import export_season
+from pbem.service.showing.table_views import standings_tables
 from pbem.web.static_site import write_site
 
 LEAGUE, COMMISSIONER, SLUG = "league@pbem.example", "commissioner@pbem.example", "demo"

@@ -13,8 +13,8 @@ from sqlalchemy.orm import Session
 
 from pbem.engine.refusal import Refusal
 from pbem.service.clock import Clock, real_time
-from pbem.service.private_files import BACKUPS, DATABASE_FILE, SECRET_FILE
-from pbem.service.settings import Settings, load_settings
+from pbem.service.installation.private_files import BACKUPS, DATABASE_FILE, SECRET_FILE
+from pbem.service.installation.settings import Settings, load_settings
 from pbem.store.database import connect, snapshot
 from pbem.store.faults import is_deadlock, is_outage
 from pbem.store.locks import has_many_writers, lock_installation, sharing_installation
@@ -131,7 +131,7 @@ class Office:
         return Desk(session, self.home, self.settings, self._secret, self.clock(), actor)
 
     def _back_up_before_upgrade(self, connection: Connection, revision: str) -> None:
-        from pbem.service.archive import write_archive
+        from pbem.service.installation.archive import write_archive
 
         file = self.home / BACKUPS / f"before-upgrade-from-{revision}.zip"
         write_archive(file, self.home, connection, self.clock())

@@ -12,8 +12,8 @@ from pbem.mail.tokens import new_token
 from pbem.reports.letters import Letter, note
 from pbem.reports.rendering import Frame, as_html, as_text
 from pbem.reports.stationery import OVERRIDES, Stationery, stationery_in
+from pbem.service.mailroom.trail import note_written
 from pbem.service.office import Desk
-from pbem.service.trail import note_written
 from pbem.store.base import run
 from pbem.store.leagues import League
 from pbem.store.mail import Hold, Outbound

@@ -8,7 +8,7 @@ from sqlalchemy.exc import OperationalError
 from werkzeug.exceptions import HTTPException
 
 from pbem.service.office import Office
-from pbem.service.pulse import Pulse
+from pbem.service.running.pulse import Pulse
 from pbem.service.site.pages import Page
 from pbem.web.monitoring import add_monitoring
 from pbem.web.rendering import POLICY, render

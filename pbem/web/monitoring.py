@@ -2,10 +2,10 @@
 
 from flask import Flask, Response
 
-from pbem.service.health import what_is_stuck
-from pbem.service.metrics import metrics_text
 from pbem.service.office import Office
-from pbem.service.pulse import Pulse
+from pbem.service.running.health import what_is_stuck
+from pbem.service.running.metrics import metrics_text
+from pbem.service.running.pulse import Pulse
 
 
 def add_monitoring(app: Flask, office: Office, pulse: Pulse | None) -> None:

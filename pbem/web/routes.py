@@ -8,14 +8,14 @@ from flask import Flask, Response, abort, request
 
 from pbem.engine.refusal import Refusal
 from pbem.mail.addresses import read_address
-from pbem.service.delivery import send_outbox
-from pbem.service.handling import handle_inbox
+from pbem.service.mailroom.delivery import send_outbox
+from pbem.service.mailroom.handling import handle_inbox
 from pbem.service.office import Office
+from pbem.service.running.tick import attempt
 from pbem.service.site import commissioner, links
 from pbem.service.site.contents import contents
 from pbem.service.site.order_form import order_form, send_orders
 from pbem.service.site.pages import Download, Page, page_at
-from pbem.service.tick import attempt
 from pbem.web.rendering import ASSETS, FOLDER, as_json
 from pbem.web.throttle import Throttle
 from pbem.web.visit import LINK_COOKIE, Visit, go_to

@@ -14,7 +14,7 @@ from waitress.server import create_server
 
 from pbem.engine.refusal import Refusal
 from pbem.service.office import Office
-from pbem.service.pulse import Pulse
+from pbem.service.running.pulse import Pulse
 from pbem.web.app import LARGEST_REQUEST, create_app, log_fault
 
 log = logging.getLogger(__name__)

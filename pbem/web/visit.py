@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 
 from flask import Response, abort, request
 
-from pbem.service.membership import coach_in
 from pbem.service.office import Desk
+from pbem.service.play.membership import coach_in
 from pbem.service.site.contents import leagues_shown
 from pbem.service.site.links import LIFETIME, Visitor, form_token, visitor_with
 from pbem.service.site.pages import Page

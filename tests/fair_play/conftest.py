@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from pbem.service.export import export_season
-from pbem.service.leagues import find_league
+from pbem.service.play.leagues import find_league
+from pbem.service.showing.export import export_season
 from tests.world import ANN, BOB, SPIRAL, WASP, World
 
 

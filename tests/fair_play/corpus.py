@@ -15,13 +15,13 @@ from contextlib import closing
 from pathlib import Path
 
 from pbem.engine.catalogue import find_game, installed_games
-from pbem.service import booking, membership, rounds, rulings, seasons
 from pbem.service.clock import real_time
-from pbem.service.export import export_season
 from pbem.service.fair_play.verifying import verify
-from pbem.service.installing import install
-from pbem.service.leagues import find_league, game_of
+from pbem.service.installation.installing import install
 from pbem.service.office import Office
+from pbem.service.play import booking, membership, rounds, rulings, seasons
+from pbem.service.play.leagues import find_league, game_of
+from pbem.service.showing.export import export_season
 
 FOLDER = Path(__file__).parent / "corpus"
 HASH_SEEDS = ("0", "1", "2027")

@@ -12,12 +12,13 @@ from sqlalchemy import inspect, select, text
 from pbem.demo.mail_app import reply_to
 from pbem.mail.listener import listening
 from pbem.mail.servers import Server
-from pbem.service import answering, handling, rounds
-from pbem.service.deaths import MOST_DEATHS
-from pbem.service.intake import take
+from pbem.service.mailroom import answering, handling
+from pbem.service.mailroom.intake import take
+from pbem.service.mailroom.porter import Porter
 from pbem.service.office import Office
-from pbem.service.porter import Porter
-from pbem.service.tick import tick
+from pbem.service.play import rounds
+from pbem.service.running.deaths import MOST_DEATHS
+from pbem.service.running.tick import tick
 from pbem.store.database import METADATA, connect, create_file, snapshot
 from pbem.store.leagues import OrdersVersion
 from pbem.store.mail import Inbound, Outbound

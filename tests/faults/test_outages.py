@@ -14,12 +14,12 @@ from sqlalchemy import select, text
 from pbem.demo.mail_app import reply_to
 from pbem.mail.listener import listening
 from pbem.mail.servers import Server
-from pbem.service import answering, handling
-from pbem.service.intake import take
+from pbem.service.mailroom import answering, handling
+from pbem.service.mailroom.intake import take
+from pbem.service.mailroom.porter import Porter
 from pbem.service.office import Office
-from pbem.service.outages import TROUBLE, outage_since
-from pbem.service.porter import Porter
-from pbem.service.tick import tick
+from pbem.service.running.outages import TROUBLE, outage_since
+from pbem.service.running.tick import tick
 from pbem.store import database as databases
 from pbem.store.mail import Inbound
 from tests.faults.killing import in_a_child

@@ -14,7 +14,7 @@ import trustme
 from pbem.cli import main
 from pbem.demo.servers import Provider
 from pbem.engine.resources import shipped
-from pbem.service.installing import install
+from pbem.service.installation.installing import install
 from pbem.service.office import Office
 from pbem.store.migrate import known_revisions
 from tests.operations.dovecot import running_dovecot

@@ -11,10 +11,10 @@ from pbem.demo.mail_app import new_mail, opened, reply_to
 from pbem.engine.dice import Dice
 from pbem.engine.reading import lines_of
 from pbem.reports.letters import Letter, note
-from pbem.service.leagues import find_league, game_of
-from pbem.service.membership import fill_places, sign_up
+from pbem.service.play.leagues import find_league, game_of
+from pbem.service.play.membership import fill_places, sign_up
+from pbem.service.play.seasons import create_league, start_season
 from pbem.service.post import post
-from pbem.service.seasons import create_league, start_season
 from pbem.store.database import METADATA
 from pbem.store.mail import Inbound, Outbound
 from pbem.store.people import person_for

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from sqlalchemy import text
 
 from pbem.engine.refusal import Refusal
-from pbem.service.archive import open_archive
-from pbem.service.backup import restore
-from pbem.service.intake import take
+from pbem.service.installation.archive import open_archive
+from pbem.service.installation.backup import restore
+from pbem.service.installation.private_files import write_private
+from pbem.service.mailroom.intake import take
 from pbem.service.office import Office
-from pbem.service.private_files import write_private
-from pbem.service.tick import tick
+from pbem.service.running.tick import tick
 from pbem.store.database import METADATA, connect
 from pbem.store.people import person_for
 from tests.operations.rig import (

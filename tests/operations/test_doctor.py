@@ -7,8 +7,8 @@ from datetime import timedelta
 
 import pytest
 
-from pbem.service.serving import serve
-from pbem.service.tick import tick
+from pbem.service.running.serving import serve
+from pbem.service.running.tick import tick
 from tests.operations.relay import HOST, free_port, is_listening
 from tests.operations.rig import COACH, LEAGUE, PBEM, inbox, outbox, wait_for, write_to
 

@@ -9,11 +9,11 @@ from prometheus_client.parser import text_string_to_metric_families
 from sqlalchemy import text, update
 
 from pbem.mail.servers import Unreachable
-from pbem.service.delivery import send_outbox
-from pbem.service.intake import take
-from pbem.service.pulse import Pulse
-from pbem.service.tick import STEPS, tick
-from pbem.service.ticker import Ticker
+from pbem.service.mailroom.delivery import send_outbox
+from pbem.service.mailroom.intake import take
+from pbem.service.running.pulse import Pulse
+from pbem.service.running.tick import STEPS, tick
+from pbem.service.running.ticker import Ticker
 from pbem.store.leagues import League
 from pbem.web.app import create_app
 from tests.operations.rig import (
@@ -130,7 +130,7 @@ def test_a_step_that_raises_is_logged_once_and_stops_no_other(watch, monkeypatch
         assert mended.is_set()
 
     monkeypatch.setitem(STEPS, "handling", broken)
-    monkeypatch.setattr("pbem.service.ticker._SECONDS_OF_REST", 0)
+    monkeypatch.setattr("pbem.service.running.ticker._SECONDS_OF_REST", 0)
     it = watch(poll_seconds=1)
     write_to(it.office, COACH)
     with Ticker(it.office, it.pulse, lambda: send_outbox(it.office)):

@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from imapclient import IMAPClient
 
-from pbem.service.lookout import Lookout
-from pbem.service.polling import poll
-from pbem.service.serving import serve
+from pbem.service.mailroom.lookout import Lookout
+from pbem.service.mailroom.polling import poll
+from pbem.service.running.serving import serve
 from tests.operations.dovecot import PASSWORD
 from tests.operations.relay import HOST
 from tests.operations.rig import COACH, STRANGER, inbox, mail, outbox, start_league, wait_for
@@ -18,7 +18,7 @@ from tests.operations.rig import COACH, STRANGER, inbox, mail, outbox, start_lea
 
 @pytest.fixture(autouse=True)
 def in_a_hurry(monkeypatch, caplog):
-    monkeypatch.setattr("pbem.service.lookout.FIRST_PAUSE", 0.01)
+    monkeypatch.setattr("pbem.service.mailroom.lookout.FIRST_PAUSE", 0.01)
     monkeypatch.setattr("pbem.mail.mailbox._SECONDS_BETWEEN_GLANCES", 0.01)
     caplog.set_level(logging.INFO, "pbem")
 
@@ -117,7 +117,7 @@ class Pauses(threading.Event):
 
 
 def pauses_of(office, monkeypatch):
-    monkeypatch.setattr("pbem.service.lookout.FIRST_PAUSE", 1)
+    monkeypatch.setattr("pbem.service.mailroom.lookout.FIRST_PAUSE", 1)
     office.stopping = Pauses()
     lookout = Lookout(office, lambda: None)
     lookout.note_poll(worked=True)

@@ -15,9 +15,9 @@ from pbem.mail import listener
 from pbem.mail.listener import listening
 from pbem.mail.reading import MAX_MESSAGE_BYTES
 from pbem.mail.servers import Server
-from pbem.service import delivery
-from pbem.service.clerk import Clerk
-from pbem.service.porter import Porter
+from pbem.service.mailroom import delivery
+from pbem.service.mailroom.clerk import Clerk
+from pbem.service.mailroom.porter import Porter
 from tests.operations.relay import HOST, free_port
 from tests.operations.rig import LEAGUE, STRANGER, inbox, mail, outbox, wait_for
 

@@ -8,7 +8,7 @@ from sqlalchemy import text
 
 from pbem.demo.mail_app import opened, reply_to
 from pbem.mail.tokens import KEY
-from pbem.service.logs import _Discreet
+from pbem.service.running.logs import _Discreet
 from tests.operations.relay import HOST, free_port
 from tests.operations.rig import COACH, LEAGUE, inbox, outbox, start_league, wait_for
 from tests.operations.served import visit

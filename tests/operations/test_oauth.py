@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from pbem.mail.servers import Unreachable
-from pbem.service.delivery import send_outbox
-from pbem.service.tick import tick
+from pbem.service.mailroom.delivery import send_outbox
+from pbem.service.running.tick import tick
 from tests.operations.dovecot import PASSWORD
 from tests.operations.relay import HOST
 from tests.operations.rig import COACH, LEAGUE, mode_of, write_to

@@ -8,9 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from pbem.service.open_line import LONGEST_SILENCE, LONGEST_USE, OpenLine
-from pbem.service.polling import mailbox_is_read_up_to, poll
-from pbem.service.serving import serve
+from pbem.service.mailroom.open_line import LONGEST_SILENCE, LONGEST_USE, OpenLine
+from pbem.service.mailroom.polling import mailbox_is_read_up_to, poll
+from pbem.service.running.serving import serve
 from tests.operations.dovecot import PASSWORD
 from tests.operations.relay import HOST
 from tests.operations.rig import (
@@ -114,7 +114,7 @@ def test_it_is_made_again_when_old_long_silent_or_doubted(wire, kept):
 
 @contextmanager
 def serving(office, monkeypatch):
-    monkeypatch.setattr("pbem.service.ticker._SECONDS_OF_REST", 0.01)
+    monkeypatch.setattr("pbem.service.running.ticker._SECONDS_OF_REST", 0.01)
     stop = threading.Event()
     with ThreadPoolExecutor() as pool:
         served = pool.submit(serve, office, stop)
@@ -128,9 +128,11 @@ def serving(office, monkeypatch):
 def test_a_round_never_rests_on_a_connection_that_has_gone_blind(
     app, wire, set_up, clock, monkeypatch
 ):
-    monkeypatch.setattr("pbem.service.lookout.FIRST_PAUSE", 3600)
+    monkeypatch.setattr("pbem.service.mailroom.lookout.FIRST_PAUSE", 3600)
     glances = []
-    monkeypatch.setattr("pbem.service.polling._has_no_news", lambda *_: not glances.append(1))
+    monkeypatch.setattr(
+        "pbem.service.mailroom.polling._has_no_news", lambda *_: not glances.append(1)
+    )
     office = set_up(imap_url=wire.url, poll_seconds=1)
     orders, clock.now = start_league(office), DEADLINE - timedelta(seconds=5)
     with serving(office, monkeypatch):

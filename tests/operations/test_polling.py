@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from pbem.mail.reading import MAX_MESSAGE_BYTES
-from pbem.service.tick import tick
+from pbem.service.running.tick import tick
 from tests.operations.dovecot import ODD_PASSWORD, ODD_USER, PASSWORD
 from tests.operations.relay import HOST, free_port
 from tests.operations.rig import (

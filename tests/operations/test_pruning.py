@@ -4,9 +4,9 @@ import pytest
 from sqlalchemy import update
 
 from pbem.demo.mail_app import opened, reply_to
-from pbem.service.intake import take
-from pbem.service.pruning import prune_if_due
-from pbem.service.tick import tick
+from pbem.service.mailroom.intake import take
+from pbem.service.mailroom.pruning import prune_if_due
+from pbem.service.running.tick import tick
 from pbem.store.mail import Inbound
 from tests.operations.rig import COACH, inbox, mail, outbox, start_league, write_to
 
@@ -16,7 +16,7 @@ def whole(rows):
 
 
 def test_old_mail_goes_but_not_what_is_recent_waiting_or_set_aside(set_up, clock, monkeypatch):
-    monkeypatch.setattr("pbem.service.pruning._ROWS_A_TRANSACTION", 1)
+    monkeypatch.setattr("pbem.service.mailroom.pruning._ROWS_A_TRANSACTION", 1)
     office = set_up(keep_mail_days=10)
     for name, days in (("aside", 0), ("old", 0), ("older", 2), ("recent", 0)):
         take(office, mail(sender=f"{name}@elsewhere.example"), "pipe")

@@ -8,8 +8,8 @@ import trustme
 from sqlalchemy import update
 
 from pbem.mail.servers import Server, Unreachable
-from pbem.service.delivery import GIVE_UP_AFTER, send_outbox
-from pbem.service.erasure import erase
+from pbem.service.installation.erasure import erase
+from pbem.service.mailroom.delivery import GIVE_UP_AFTER, send_outbox
 from pbem.store.mail import Outbound
 from tests.operations.relay import HOST
 from tests.operations.rig import MONDAY, mode_of, outbox, write_to

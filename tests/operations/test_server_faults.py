@@ -6,8 +6,8 @@ from datetime import timedelta
 
 import pytest
 
-from pbem.service.polling import poll
-from pbem.service.tick import tick
+from pbem.service.mailroom.polling import poll
+from pbem.service.running.tick import tick
 from tests.operations.relay import HOST, free_port
 from tests.operations.rig import (
     BOSS,

@@ -8,7 +8,7 @@ from pbem.engine.dice import Dice
 from pbem.engine.events import Weight
 from pbem.league.cards import Fixture, Outcome
 from pbem.reports.commentary import LONGEST_STORY, Commentator
-from pbem.service.leagues import game_of
+from pbem.service.play.leagues import game_of
 from pbem.service.reporting.front_page import shape_of
 from tests.world import ANN, BOB, BOSS, SPIRAL, WASP, World
 

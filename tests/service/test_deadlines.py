@@ -1,7 +1,7 @@
 from datetime import UTC, datetime, timedelta
 
 from pbem.demo.mail_app import reply_to
-from pbem.service.intake import take
+from pbem.service.mailroom.intake import take
 from tests.world import ANN, BOB, BOSS, CAT, DAN, EVE, WASP
 
 FRIDAY = datetime(2027, 1, 8, 18, tzinfo=UTC)

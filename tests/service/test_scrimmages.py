@@ -8,11 +8,11 @@ from pbem.demo.mail_app import reply_to
 from pbem.engine import practice
 from pbem.engine.dice import Dice
 from pbem.reports.guide import guide_to
-from pbem.service.delivery import send_outbox
-from pbem.service.leagues import find_entrant, game_of
-from pbem.service.public_history import matches_watched
+from pbem.service.mailroom.delivery import send_outbox
+from pbem.service.play.leagues import find_entrant, game_of
 from pbem.service.scrimmages import queue
 from pbem.service.scrimmages.apart import practise_apart
+from pbem.service.showing.public_history import matches_watched
 from pbem.store.scrimmages import Scrimmage
 from tests.world import ANN, BOB, CAT, DAN, SPIRAL, WASP, World
 

@@ -9,9 +9,9 @@ import pytest
 from sqlalchemy import event, select
 
 from pbem.demo.mail_app import reply_to
-from pbem.service import answering, delivery, handling
-from pbem.service.intake import take
-from pbem.service.porter import Porter
+from pbem.service.mailroom import answering, delivery, handling
+from pbem.service.mailroom.intake import take
+from pbem.service.mailroom.porter import Porter
 from pbem.store.mail import Inbound, Outbound
 from tests.world import ANN, BOB, BOSS, CAT, DAN, LEAGUE, SPIRAL, WASP, World
 

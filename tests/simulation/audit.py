@@ -4,12 +4,12 @@ import json
 import logging
 from collections import Counter
 
-from pbem.service import outages
-from pbem.service.export import export_season
 from pbem.service.fair_play.notices import seals_in
 from pbem.service.fair_play.verifying import verify
-from pbem.service.leagues import find_league, game_of
-from pbem.service.orders import standing_orders
+from pbem.service.play.leagues import find_league, game_of
+from pbem.service.play.orders import standing_orders
+from pbem.service.running import outages
+from pbem.service.showing.export import export_season
 from pbem.service.site.contents import contents
 from pbem.service.site.pages import Download, Page
 from pbem.web.rendering import View, render

@@ -16,15 +16,15 @@ import tomli_w
 from pbem.demo.servers import HOST
 from pbem.mail.listener import listening
 from pbem.mail.servers import Server
-from pbem.service.delivery import send_outbox
-from pbem.service.handling import handle_inbox
-from pbem.service.installing import install
-from pbem.service.intake import take
+from pbem.service.installation.installing import install
+from pbem.service.installation.private_files import DATABASE_FILE, SETTINGS_FILE
+from pbem.service.mailroom.delivery import send_outbox
+from pbem.service.mailroom.handling import handle_inbox
+from pbem.service.mailroom.intake import take
+from pbem.service.mailroom.porter import Porter
 from pbem.service.office import Office
-from pbem.service.porter import Porter
-from pbem.service.private_files import DATABASE_FILE, SETTINGS_FILE
+from pbem.service.running.tick import attempt
 from pbem.service.scrimmages import queue as scrimmages
-from pbem.service.tick import attempt
 from tests.simulation.cast import COMMISSIONER
 from tests.simulation.faults import Crash, DatabaseFaults
 from tests.simulation.provider import LEAGUE, FickleProvider

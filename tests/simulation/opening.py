@@ -3,9 +3,9 @@
 from pbem.engine.catalogue import find_game
 from pbem.engine.dice import Dice
 from pbem.engine.reading import lines_of
-from pbem.service.leagues import find_league, game_of
-from pbem.service.membership import fill_places, holder_of, sign_up
-from pbem.service.seasons import create_league, start_season
+from pbem.service.play.leagues import find_league, game_of
+from pbem.service.play.membership import fill_places, holder_of, sign_up
+from pbem.service.play.seasons import create_league, start_season
 from pbem.store.people import person_for
 from tests.simulation.cast import COACHES, COMMISSIONER
 

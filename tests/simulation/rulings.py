@@ -1,7 +1,7 @@
 """What the commissioner may do, with the league as it is."""
 
 from pbem.engine.reading import lines_of
-from pbem.service import booking, deadlines, handovers, rounds, rulings
+from pbem.service.play import booking, deadlines, handovers, rounds, rulings
 from tests.simulation.cast import Ruling
 
 NEW_NAMES = ("Grey Wardens", "Old Thunder", "Salt Miners", "Nine Lives")

@@ -5,9 +5,9 @@ from datetime import timedelta
 
 from pbem.engine.dice import Dice
 from pbem.engine.refusal import Refusal
-from pbem.service.handling import retry_set_aside
-from pbem.service.leagues import find_league
-from pbem.service.tick import tick
+from pbem.service.mailroom.handling import retry_set_aside
+from pbem.service.play.leagues import find_league
+from pbem.service.running.tick import tick
 from tests.simulation import invariants
 from tests.simulation.cast import Letter
 from tests.simulation.faults import break_the_network

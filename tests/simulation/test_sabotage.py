@@ -7,9 +7,11 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import update
 
-from pbem.service import answering, intake, porter, rounds, tending, views
 from pbem.service.dialogue import changes
-from pbem.service.orders import described_orders
+from pbem.service.mailroom import answering, intake, porter
+from pbem.service.play import rounds, tending
+from pbem.service.play.orders import described_orders
+from pbem.service.showing import views
 from pbem.store.mail import Outbound
 from tests.simulation import audit, invariants, moves
 
@@ -145,6 +147,6 @@ def test_reports_that_are_given_up_on(run):
 
 
 def test_dice_that_arent_those_of_the_seed(run, monkeypatch):
-    monkeypatch.setattr("pbem.service.matches.Dice", lambda *_, dice=run.dice: dice)
+    monkeypatch.setattr("pbem.service.play.matches.Dice", lambda *_, dice=run.dice: dice)
     with breaking(invariants.VERIFIED):
         run.play_out()

@@ -10,13 +10,14 @@ from sqlalchemy import select, text
 
 from pbem.demo.mail_app import new_mail, reply_to
 from pbem.mail.carriers import MaildirCarrier
-from pbem.service import answering, delivery, intake, rounds
-from pbem.service.delivery import send_outbox
-from pbem.service.handling import handle_inbox, handle_next
-from pbem.service.intake import take
-from pbem.service.leagues import find_league
+from pbem.service.mailroom import answering, delivery, intake
+from pbem.service.mailroom.delivery import send_outbox
+from pbem.service.mailroom.handling import handle_inbox, handle_next
+from pbem.service.mailroom.intake import take
 from pbem.service.office import Office
-from pbem.service.tending import tend_leagues
+from pbem.service.play import rounds
+from pbem.service.play.leagues import find_league
+from pbem.service.play.tending import tend_leagues
 from pbem.store import migrate
 from pbem.store.mail import Inbound, Outbound
 from pbem.store.marks import set_mark

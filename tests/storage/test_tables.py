@@ -10,7 +10,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import event, select, text
 
 from pbem.demo.mail_app import new_mail
-from pbem.service.intake import take
+from pbem.service.mailroom.intake import take
 from pbem.service.office import Office
 from pbem.store.database import METADATA
 from pbem.store.mail import FolderCursor

@@ -1,8 +1,8 @@
 """Whole seasons to look at, played quickly."""
 
 from pbem.engine.dice import Dice
-from pbem.service import membership, rounds, seasons
-from pbem.service.leagues import find_league, game_of
+from pbem.service.play import membership, rounds, seasons
+from pbem.service.play.leagues import find_league, game_of
 from tests.web.visitors import NASTY
 from tests.world import ANN
 

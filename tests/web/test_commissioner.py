@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import select
 
 from pbem.demo.mail_app import reply_to
-from pbem.service.intake import take
+from pbem.service.mailroom.intake import take
 from pbem.store.mail import Inbound, Outbound
 from tests.web.visitors import Visitor
 from tests.world import ANN, BOB, BOSS, CAT, SPIRAL, WASP

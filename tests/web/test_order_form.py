@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from pbem.engine.dice import Dice
-from pbem.service.leagues import game_of
+from pbem.service.play.leagues import game_of
 from pbem.service.site.order_form import LONGEST_ORDERS
 from tests.web.visitors import NASTY, SITE, Visitor
 from tests.world import ANN, BOB, BOSS, SPIRAL, WASP, World

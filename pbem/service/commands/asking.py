@@ -3,16 +3,16 @@
 from pbem.engine.reading import unknown
 from pbem.engine.refusal import Refusal
 from pbem.reports.letters import Attachment, note, section, tables
-from pbem.service import table_views, views
-from pbem.service.attendance import attendance_of, expected, silent
 from pbem.service.dialogue.registry import Effect, all_commands, command, commands_for
 from pbem.service.dialogue.talk import Talk
-from pbem.service.leagues import find_entrant, find_season, game_of
-from pbem.service.match_views import full_log
-from pbem.service.membership import coach_in
+from pbem.service.play.attendance import attendance_of, expected, silent
+from pbem.service.play.leagues import find_entrant, find_season, game_of
+from pbem.service.play.membership import coach_in
+from pbem.service.play.seasons import opening_letter
 from pbem.service.reporting.report import Report
-from pbem.service.seasons import opening_letter
-from pbem.service.status import status_tables
+from pbem.service.running.status import status_tables
+from pbem.service.showing import table_views, views
+from pbem.service.showing.match_views import full_log
 from pbem.store.leagues import Coach
 
 

@@ -9,20 +9,12 @@ from pbem.engine.numbers import CLASSIC
 from pbem.engine.reading import Line
 from pbem.league.options import FIXED_AT_PLAYOFFS, option_key
 from pbem.reports.letters import Attachment, note
-from pbem.service import (
-    deadlines,
-    erasure,
-    export,
-    handovers,
-    importing,
-    membership,
-    rounds,
-    rulings,
-    seasons,
-)
 from pbem.service.dialogue.registry import Effect, command
 from pbem.service.dialogue.talk import Talk
-from pbem.service.leagues import find_league
+from pbem.service.installation import erasure
+from pbem.service.play import deadlines, handovers, importing, membership, rounds, rulings, seasons
+from pbem.service.play.leagues import find_league
+from pbem.service.showing import export
 
 ruling = partial(command, for_commissioner=True, capitals=True)
 

@@ -6,10 +6,11 @@ from pbem.engine.reading import Line, listed
 from pbem.engine.refusal import Refusal
 from pbem.reports.guide import guide_to
 from pbem.reports.letters import note, points, tables
-from pbem.service import handovers, membership, views
 from pbem.service.dialogue.registry import Effect, command
 from pbem.service.dialogue.talk import Faults, Talk
-from pbem.service.leagues import game_of, playable_leagues
+from pbem.service.play import handovers, membership
+from pbem.service.play.leagues import game_of, playable_leagues
+from pbem.service.showing import views
 from pbem.store.leagues import League
 
 

@@ -3,11 +3,11 @@
 from pbem.engine.reading import counted
 from pbem.engine.refusal import Refusal
 from pbem.league.deadlines import read_zone
-from pbem.service import views
-from pbem.service.attendance import mark_present, round_number_for
 from pbem.service.dialogue.registry import Effect, command
 from pbem.service.dialogue.talk import Talk
 from pbem.service.identity import issue_key, revoke_tokens
+from pbem.service.play.attendance import mark_present, round_number_for
+from pbem.service.showing import views
 from pbem.store.rounds import Attendance
 
 LONGEST_ABSENCE = 12  # rounds

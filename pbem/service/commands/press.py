@@ -10,8 +10,8 @@ from pbem.reports.letters import Letter, note
 from pbem.service.dialogue.registry import Effect, command
 from pbem.service.dialogue.talk import Talk
 from pbem.service.fair_play.notices import seals_in
-from pbem.service.leagues import find_entrant, game_of
-from pbem.service.membership import coach_in
+from pbem.service.play.leagues import find_entrant, game_of
+from pbem.service.play.membership import coach_in
 from pbem.service.post import post
 from pbem.store.leagues import Press
 

@@ -8,8 +8,8 @@ from pbem.service.dialogue.parts import cut_at_for
 from pbem.service.dialogue.receipts import by_entrant
 from pbem.service.dialogue.registry import Effect, command
 from pbem.service.dialogue.talk import Faults, Talk
-from pbem.service.leagues import find_entrant, game_of
-from pbem.service.orders import standing_orders
+from pbem.service.play.leagues import find_entrant, game_of
+from pbem.service.play.orders import standing_orders
 from pbem.service.scrimmages.planning import fixtures_for, ration_left
 from pbem.store.base import Json
 from pbem.store.scrimmages import Scrimmage

@@ -6,8 +6,8 @@ from pbem.engine.refusal import Refusal
 from pbem.reports.letters import Attachment, section
 from pbem.service.dialogue.registry import Effect, command
 from pbem.service.dialogue.talk import Talk
-from pbem.service.export import export_season, file_name
-from pbem.service.leagues import find_season
+from pbem.service.play.leagues import find_season
+from pbem.service.showing.export import export_season, file_name
 
 
 @command("VERIFY", Effect.SHOWS, r"(?:season (?P<number>\d{1,4}))?")

@@ -9,14 +9,14 @@ from pbem.engine.reading import Line, listed, squash, unknown
 from pbem.engine.refusal import Refusal
 from pbem.league.federation.pacts import PactKind
 from pbem.reports.letters import note, points, tables
-from pbem.service import booking, pacts
-from pbem.service import federation_views as views
 from pbem.service.commands.press import paragraph
 from pbem.service.dialogue.registry import Effect, command
 from pbem.service.dialogue.talk import Talk
-from pbem.service.leagues import federation_of, find_entrant, open_round_of
-from pbem.service.membership import coach_in
-from pbem.service.views import card_table
+from pbem.service.play import booking, pacts
+from pbem.service.play.leagues import federation_of, find_entrant, open_round_of
+from pbem.service.play.membership import coach_in
+from pbem.service.showing import federation_views as views
+from pbem.service.showing.views import card_table
 from pbem.store.leagues import Entrant, Press
 
 wrestling = partial(command, in_federation=True)

@@ -11,14 +11,14 @@ from typing import Literal
 from pbem.engine.reading import Line, Problem, clip
 from pbem.engine.refusal import Refusal
 from pbem.reports.letters import note, section
-from pbem.service import views
-from pbem.service.attendance import round_number_for
 from pbem.service.dialogue.grammar import Asked, Call
 from pbem.service.dialogue.receipts import Receipt, receipt_section, take_orders
 from pbem.service.dialogue.registry import Effect
 from pbem.service.dialogue.talk import Answer, Faults, Talk
 from pbem.service.dialogue.understanding import has_orders, understand
-from pbem.service.membership import coach_in
+from pbem.service.play.attendance import round_number_for
+from pbem.service.play.membership import coach_in
+from pbem.service.showing import views
 from pbem.store.leagues import Coach, League
 from pbem.store.mail import Hold
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from pbem.engine.reading import Line, Reading
-from pbem.service.leagues import game_of
+from pbem.service.play.leagues import game_of
 from pbem.store.base import Json
 from pbem.store.leagues import Entrant
 

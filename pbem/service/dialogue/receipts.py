@@ -6,15 +6,15 @@ from typing import Any
 from pbem.engine.reading import Line, Problem, unknown
 from pbem.reports.letters import Section, section
 from pbem.reports.wording import when
-from pbem.service.attendance import note_presence, round_number_for
 from pbem.service.dialogue.parts import cut_at_for
 from pbem.service.dialogue.readings import Sent
 from pbem.service.dialogue.talk import Faults, Talk
-from pbem.service.leagues import game_of
-from pbem.service.orders import keep_orders, standing_orders, warnings_on
+from pbem.service.play.attendance import note_presence, round_number_for
+from pbem.service.play.leagues import game_of
+from pbem.service.play.orders import keep_orders, standing_orders, warnings_on
+from pbem.service.play.roster_changes import keep_roster_change
 from pbem.service.post import zone_of
-from pbem.service.roster_changes import keep_roster_change
-from pbem.service.views import has_place
+from pbem.service.showing.views import has_place
 from pbem.store.leagues import Coach, Entrant
 
 Receipt = dict[str, Any]

@@ -11,16 +11,16 @@ from pbem.engine.reading import Line, clip, listed, plain, squash
 from pbem.engine.refusal import Refusal
 from pbem.mail.incoming import Body
 from pbem.reports.letters import note, section
-from pbem.service import views
-from pbem.service.attendance import welcome_back
 from pbem.service.dialogue.changes import hold_request, make_changes, perform
 from pbem.service.dialogue.grammar import Asked
 from pbem.service.dialogue.registry import Effect
 from pbem.service.dialogue.talk import NOTHING_NEW, LeagueUnclear, Request, Talk
 from pbem.service.dialogue.understanding import understand
-from pbem.service.leagues import game_of
-from pbem.service.membership import coach_in
+from pbem.service.play.attendance import welcome_back
+from pbem.service.play.leagues import game_of
+from pbem.service.play.membership import coach_in
 from pbem.service.post import answers_since
+from pbem.service.showing import views
 from pbem.store.mail import Outbound
 
 MOST_EMPTY_REPLIES = 5  # that are answered in a day

@@ -6,13 +6,13 @@ from pbem.engine.dice import Dice
 from pbem.engine.game import AnyGame
 from pbem.engine.reading import Line
 from pbem.reports.letters import Letter, note
-from pbem.service import views
 from pbem.service.dialogue.grammar import Asked
 from pbem.service.dialogue.skimming import skimmed
 from pbem.service.identity import Sender
-from pbem.service.leagues import game_of, playable_leagues
-from pbem.service.membership import read_sign_up
 from pbem.service.office import Desk
+from pbem.service.play.leagues import game_of, playable_leagues
+from pbem.service.play.membership import read_sign_up
+from pbem.service.showing import views
 from pbem.store.leagues import League
 from pbem.store.mail import waiting_hold
 

@@ -8,9 +8,9 @@ from pbem.engine.refusal import Refusal
 from pbem.reports.letters import Attachment, Section, note
 from pbem.service.dialogue.readings import Readings
 from pbem.service.identity import is_commissioner, memberships
-from pbem.service.leagues import all_leagues
-from pbem.service.membership import coach_in
 from pbem.service.office import Desk
+from pbem.service.play.leagues import all_leagues
+from pbem.service.play.membership import coach_in
 from pbem.store.leagues import Coach, League
 from pbem.store.mail import Hold, Outbound
 from pbem.store.people import Person

@@ -10,8 +10,8 @@ from pbem.service.dialogue.parts import part_opened_by
 from pbem.service.dialogue.registry import all_commands
 from pbem.service.dialogue.talk import Talk
 from pbem.service.identity import memberships
-from pbem.service.leagues import all_slugs, find_league, game_of, playable_leagues
-from pbem.service.membership import coach_in, read_sign_up
+from pbem.service.play.leagues import all_slugs, find_league, game_of, playable_leagues
+from pbem.service.play.membership import coach_in, read_sign_up
 from pbem.store.leagues import League
 
 

@@ -11,8 +11,8 @@ from pbem.service.clock import Clock
 from pbem.service.doctor import home as at_home
 from pbem.service.doctor.findings import Finding, failed
 from pbem.service.doctor.mail import check_mail
+from pbem.service.installation.settings import load_settings
 from pbem.service.office import Office
-from pbem.service.settings import load_settings
 
 
 def examine(home: Path, clock: Clock, wait: float, *, pipe: bool = False) -> Iterator[Finding]:

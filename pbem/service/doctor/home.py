@@ -7,9 +7,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pbem.service.doctor.findings import Finding, failed, note, ok
+from pbem.service.installation.private_files import (
+    BACKUPS,
+    DATABASE_FILES,
+    OUTBOX,
+    SECRETS,
+    SETTINGS_FILE,
+)
+from pbem.service.installation.settings import Settings
 from pbem.service.office import Office
-from pbem.service.private_files import BACKUPS, DATABASE_FILES, OUTBOX, SECRETS, SETTINGS_FILE
-from pbem.service.settings import Settings
 from pbem.store.database import damage
 from pbem.store.marks import set_mark
 

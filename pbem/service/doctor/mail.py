@@ -13,9 +13,9 @@ from pbem.mail.providers import find_provider
 from pbem.mail.servers import Rebuffed, Server, Unreachable
 from pbem.service.doctor.findings import Finding, failed, note, ok
 from pbem.service.doctor.round_trip import TOPIC, check_round_trip
+from pbem.service.installation.private_files import OUTBOX
+from pbem.service.mailroom.rebuffs import end_pause
 from pbem.service.office import Office
-from pbem.service.private_files import OUTBOX
-from pbem.service.rebuffs import end_pause
 
 _ANY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 _SECONDS_FOR_A_GREETING = 5

@@ -11,8 +11,8 @@ from pbem.mail.mailbox import Mailbox, open_mailbox
 from pbem.mail.reading import read_heading
 from pbem.mail.servers import Unreachable
 from pbem.service.doctor.findings import Finding, failed, note, ok
+from pbem.service.mailroom.probes import Probe, new_probe, probe_subject, was_noted
 from pbem.service.office import Office
-from pbem.service.probes import Probe, new_probe, probe_subject, was_noted
 
 TOPIC = "Round trip"
 

@@ -12,8 +12,8 @@ from pbem.league.knockout import is_needed, survivors
 from pbem.service.fair_play.digests import canonical, reordered
 from pbem.service.fair_play.entries import Entry, Opening, PlayedMatch, PlayedRound
 from pbem.service.fair_play.sealing import RESULT, match_entry, rosters_of
-from pbem.service.leagues import competition_of, game_of
-from pbem.service.matches import clear_record, pass_the_week, play_in_turn, restore_rosters
+from pbem.service.play.leagues import competition_of, game_of
+from pbem.service.play.matches import clear_record, pass_the_week, play_in_turn, restore_rosters
 from pbem.store.base import Json
 from pbem.store.leagues import Entrant, League, Seal, Season
 from pbem.store.rounds import Match, Round

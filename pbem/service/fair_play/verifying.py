@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pbem.engine.reading import counted, listed
-from pbem.service.export import public_results
 from pbem.service.fair_play.digests import DIGEST, digest_of
 from pbem.service.fair_play.entries import Opening, PlayedRound, Ruling, read_record
 from pbem.service.fair_play.notices import CORRECTED, MailedSeal
 from pbem.service.fair_play.replay import Differs, Replay, blamed_on, compare, match_title
 from pbem.service.fair_play.sealing import corrected_after_reveal, match_entry
-from pbem.service.leagues import game_of
-from pbem.service.matches import draw_lots
+from pbem.service.play.leagues import game_of
+from pbem.service.play.matches import draw_lots
+from pbem.service.showing.export import public_results
 from pbem.store.base import Json
 from pbem.store.leagues import Season
 

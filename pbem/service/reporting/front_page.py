@@ -10,10 +10,10 @@ from pbem.league.cards import Outcome
 from pbem.league.federation.titles import BELTS
 from pbem.league.standings import Standing
 from pbem.reports.wording import ordinal, place_in_words
-from pbem.service.federation_views import titles_of
-from pbem.service.leagues import champion_of, competition_of, game_of
-from pbem.service.match_views import swing
-from pbem.service.matches import FORFEIT
+from pbem.service.play.leagues import champion_of, competition_of, game_of
+from pbem.service.play.matches import FORFEIT
+from pbem.service.showing.federation_views import titles_of
+from pbem.service.showing.match_views import swing
 from pbem.store.leagues import Coach, Entrant
 from pbem.store.rounds import Match, Round
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pbem.engine.events import Event, Record, Weight
-from pbem.service.leagues import game_of
+from pbem.service.play.leagues import game_of
 from pbem.store.base import Json
 from pbem.store.rounds import Round
 

@@ -14,19 +14,19 @@ from pbem.league.news import news_of
 from pbem.reports.commentary import Commentator
 from pbem.reports.letters import Letter, Section, note, points, section
 from pbem.reports.swing import picture
-from pbem.service import table_views, views
 from pbem.service.fair_play.notices import CORRECTED, latest_seal
 from pbem.service.fair_play.sealing import corrected_after_reveal
-from pbem.service.federation_views import relations_table, title_news, titles_table
-from pbem.service.leagues import competition_of, game_of
-from pbem.service.match_views import box_score, commentator_for, newsreader_for, swing
 from pbem.service.office import Desk
-from pbem.service.orders import standing_orders, warnings_on
-from pbem.service.pacts import in_words, offers_to
+from pbem.service.play.leagues import competition_of, game_of
+from pbem.service.play.orders import standing_orders, warnings_on
+from pbem.service.play.pacts import in_words, offers_to
 from pbem.service.post import post
 from pbem.service.reporting.front_page import FrontPage
 from pbem.service.reporting.records import MOST_INJURIES, new_records, worst_injuries
 from pbem.service.reporting.scouting import next_opponents, orders_tables, scouting_note
+from pbem.service.showing import table_views, views
+from pbem.service.showing.federation_views import relations_table, title_news, titles_table
+from pbem.service.showing.match_views import box_score, commentator_for, newsreader_for, swing
 from pbem.store.leagues import Coach, Press
 from pbem.store.rounds import Match, Round
 

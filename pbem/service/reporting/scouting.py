@@ -2,10 +2,10 @@
 
 from pbem.engine.tables import Table
 from pbem.league.news import form_of
-from pbem.service.leagues import game_of
-from pbem.service.matches import entrant_from
-from pbem.service.public_history import matches_watched
-from pbem.service.table_views import result_line
+from pbem.service.play.leagues import game_of
+from pbem.service.play.matches import entrant_from
+from pbem.service.showing.public_history import matches_watched
+from pbem.service.showing.table_views import result_line
 from pbem.store.leagues import Coach, Entrant
 from pbem.store.rounds import Match
 

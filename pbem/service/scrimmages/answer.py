@@ -9,10 +9,10 @@ from pbem.engine.practice import Drill, Experience
 from pbem.engine.reading import counted, listed
 from pbem.engine.tables import Table
 from pbem.reports.letters import Letter, Section, note, points, section, tables
-from pbem.service.leagues import game_of
 from pbem.service.office import Desk
+from pbem.service.play.leagues import game_of
 from pbem.service.scrimmages.planning import Side, ration_left
-from pbem.service.views import coming_up
+from pbem.service.showing.views import coming_up
 from pbem.store.leagues import Coach
 
 SCRIMMAGE = "scrimmage"  # as the outbox calls it

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from pbem.engine.game import AnyGame
 from pbem.engine.practice import Drill, Experience, practise
-from pbem.service.logs import log_crash, start_logging
+from pbem.service.running.logs import log_crash, start_logging
 
 _SECONDS_BEFORE_GIVING_UP = 60
 

@@ -11,11 +11,11 @@ from pbem.engine.reading import lines_of
 from pbem.engine.refusal import Refusal
 from pbem.league.cards import Card, Fixture
 from pbem.league.federation.titles import BELTS
-from pbem.service.leagues import game_of
-from pbem.service.matches import paired_with
 from pbem.service.office import Desk
-from pbem.service.orders import standing_orders
-from pbem.service.public_history import matches_watched
+from pbem.service.play.leagues import game_of
+from pbem.service.play.matches import paired_with
+from pbem.service.play.orders import standing_orders
+from pbem.service.showing.public_history import matches_watched
 from pbem.store.leagues import Coach, Entrant
 from pbem.store.scrimmages import Scrimmage
 

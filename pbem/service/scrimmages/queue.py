@@ -12,8 +12,8 @@ from pbem.engine.practice import Drill, Experience, practise
 from pbem.engine.refusal import Refusal
 from pbem.mail.reading import read_heading
 from pbem.reports.letters import Letter, note
-from pbem.service.leagues import game_of
 from pbem.service.office import Desk, Office
+from pbem.service.play.leagues import game_of
 from pbem.service.post import post
 from pbem.service.scrimmages.answer import SCRIMMAGE, scrimmage_letter
 from pbem.service.scrimmages.planning import drills_for

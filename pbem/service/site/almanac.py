@@ -12,11 +12,11 @@ from pbem.league.ratings import ratings
 from pbem.reports.wording import ordinal, when
 from pbem.service.fair_play.notices import CORRECTED
 from pbem.service.fair_play.sealing import corrected_after_reveal
-from pbem.service.leagues import competition_of, game_of
 from pbem.service.office import Desk
+from pbem.service.play.leagues import competition_of, game_of
+from pbem.service.showing.table_views import result_line
+from pbem.service.showing.views import billing_of
 from pbem.service.site.pages import Link, Masthead, Page
-from pbem.service.table_views import result_line
-from pbem.service.views import billing_of
 from pbem.store.base import Json
 from pbem.store.leagues import Season
 from pbem.store.rounds import Match, Round

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from pbem.engine.tables import Table
-from pbem.service.federation_views import titles_of
+from pbem.service.showing.federation_views import titles_of
 from pbem.service.site.almanac import APPEARANCES, Almanac, performer_file, verdict
 from pbem.service.site.pages import INDEX, Folder, Page
 from pbem.store.leagues import Entrant, Season

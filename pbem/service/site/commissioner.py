@@ -9,17 +9,18 @@ from sqlalchemy import func, select
 from pbem.engine.reading import clip, counted, plain
 from pbem.engine.refusal import Refusal
 from pbem.engine.tables import Table
-from pbem.service import deadlines, rounds, rulings, seasons, troubled_mail
-from pbem.service.alarms import all_trouble
-from pbem.service.attendance import expected, silent
-from pbem.service.handling import retry_set_aside
-from pbem.service.leagues import log_action
+from pbem.service.mailroom import troubled_mail
+from pbem.service.mailroom.handling import retry_set_aside
 from pbem.service.office import Desk, Office
+from pbem.service.play import deadlines, rounds, rulings, seasons
+from pbem.service.play.attendance import expected, silent
+from pbem.service.play.leagues import log_action
+from pbem.service.running.alarms import all_trouble
+from pbem.service.running.status import status_tables
+from pbem.service.running.tick import read_the_mail
+from pbem.service.showing.table_views import log_table
 from pbem.service.site.almanac import Almanac
 from pbem.service.site.pages import Page
-from pbem.service.status import status_tables
-from pbem.service.table_views import log_table
-from pbem.service.tick import read_the_mail
 from pbem.store.leagues import League, LogEntry
 
 LONGEST_WORDS = 500

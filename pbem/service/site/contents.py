@@ -4,14 +4,14 @@ from collections.abc import Collection
 from functools import cache, partial
 
 from pbem.reports.guide import guide_to
-from pbem.service.leagues import playable_leagues
 from pbem.service.office import Desk
+from pbem.service.play.leagues import playable_leagues
+from pbem.service.showing.table_views import leaders_table, options_table
 from pbem.service.site import fair_play_page, season_pages
 from pbem.service.site.almanac import Almanac
 from pbem.service.site.careers import Career
 from pbem.service.site.match_pages import match_page
 from pbem.service.site.pages import INDEX, Folder, Page
-from pbem.service.table_views import leaders_table, options_table
 from pbem.store.leagues import Entrant, League, Season
 from pbem.store.rounds import Round
 

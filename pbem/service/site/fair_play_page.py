@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from pbem.service.export import file_name, proof_of, public_results
 from pbem.service.fair_play.sealing import corrected_after_reveal, is_revealed
+from pbem.service.showing.export import file_name, proof_of, public_results
 from pbem.service.site.almanac import Almanac
 from pbem.service.site.pages import Download, Folder, Link, Page
 from pbem.store.leagues import Seal, Season

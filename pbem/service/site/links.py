@@ -10,8 +10,8 @@ from sqlalchemy import func, select
 from pbem.engine.refusal import Refusal
 from pbem.reports.letters import Letter, section
 from pbem.service.identity import is_commissioner, is_known, memberships
-from pbem.service.leagues import all_slugs
 from pbem.service.office import Desk, Office
+from pbem.service.play.leagues import all_slugs
 from pbem.service.post import answers_since, post
 from pbem.store.leagues import League
 from pbem.store.mail import Outbound

@@ -5,7 +5,7 @@ from collections import defaultdict
 from pbem.engine.events import PLAY
 from pbem.engine.reading import counted
 from pbem.engine.tables import Table
-from pbem.service.match_views import box_score, commentator_for, full_log, swing
+from pbem.service.showing.match_views import box_score, commentator_for, full_log, swing
 from pbem.service.site.almanac import Almanac
 from pbem.service.site.pages import Link, Page
 from pbem.store.rounds import Match

@@ -12,16 +12,16 @@ from pbem.engine.reading import Line, lines_of, listed
 from pbem.reports.guide import guide_to
 from pbem.reports.letters import Letter, note
 from pbem.reports.wording import when
-from pbem.service import views
-from pbem.service.attendance import welcome_back
 from pbem.service.dialogue.changes import make_changes
 from pbem.service.dialogue.grammar import Asked, read_commands
 from pbem.service.dialogue.talk import ANSWER, NOTHING_NEW, Answer, Request, Talk
 from pbem.service.identity import without_keys
-from pbem.service.leagues import game_of
 from pbem.service.office import Desk
-from pbem.service.orders import described_orders, standing_orders
+from pbem.service.play.attendance import welcome_back
+from pbem.service.play.leagues import game_of
+from pbem.service.play.orders import described_orders, standing_orders
 from pbem.service.post import answers_since, post, zone_of
+from pbem.service.showing import views
 from pbem.service.site.almanac import Almanac
 from pbem.service.site.pages import Page
 from pbem.store.leagues import Coach

@@ -6,12 +6,12 @@ from pbem.league.cards import Bracket, Outcome, Seeded
 from pbem.league.federation.titles import BELTS
 from pbem.league.knockout import survivors
 from pbem.reports.wording import when
-from pbem.service.federation_views import relations_table, title_history_table, titles_of
-from pbem.service.leaders import season_totals
+from pbem.service.showing.federation_views import relations_table, title_history_table, titles_of
+from pbem.service.showing.leaders import season_totals
+from pbem.service.showing.table_views import standings_tables
+from pbem.service.showing.views import deadlines_ahead
 from pbem.service.site.almanac import Almanac, Scoreline
 from pbem.service.site.pages import Link, Page
-from pbem.service.table_views import standings_tables
-from pbem.service.views import deadlines_ahead
 from pbem.store.rounds import Round
 
 FORM_SHOWN = 5

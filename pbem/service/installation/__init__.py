@@ -1,0 +1,1 @@
+"""An installation's home: its settings, its secrets and its backups."""

@@ -1,0 +1,44 @@
+"""A thread with one job, which it does again whenever its bell is rung."""
+
+import logging
+import threading
+from collections.abc import Callable
+
+from pbem.service.office import Office
+from pbem.service.running.logs import described
+from pbem.service.running.outages import note_outage
+
+log = logging.getLogger(__name__)
+
+
+class Errand(threading.Thread):
+    def __init__(self, name: str, office: Office, job: Callable[[], None]) -> None:
+        super().__init__(name=name)
+        self._office, self._job = office, job
+        self._bell = threading.Event()
+        self._going_home = False
+
+    def ring(self) -> None:
+        self._bell.set()
+
+    def is_rung(self, within_seconds: float | None = None) -> bool:
+        if self._going_home or not self._bell.wait(within_seconds):
+            return False
+        self._bell.clear()
+        return True
+
+    def run(self) -> None:
+        last_fault = ""  # one that lasts is logged once
+        while self.is_rung():
+            try:
+                self._job()
+                last_fault = ""
+            except Exception as fault:
+                if not note_outage(self._office, fault) and described(fault) != last_fault:
+                    log.exception("Mail could not be answered. The next tick will try again")
+                last_fault = described(fault)
+
+    def finish(self) -> None:
+        self._going_home = True
+        self.ring()
+        self.join()

@@ -1,0 +1,86 @@
+"""Who has been heard from for a round, and who has gone quiet."""
+
+from datetime import datetime
+
+from sqlalchemy import bindparam, insert, select
+
+from pbem.engine.reading import counted, listed
+from pbem.service.office import Desk
+from pbem.service.play.leagues import log_action
+from pbem.store.base import run
+from pbem.store.leagues import Coach, Season
+from pbem.store.rounds import Attendance, Round
+
+_ONE_COACH = select(Attendance.id).filter_by(
+    **{key: bindparam(key) for key in ("season_id", "round_number", "coach_id")}
+)
+_PRESENT = insert(Attendance).returning(Attendance.id)
+
+
+def round_number_for(season: Season, arrived_at: datetime) -> int:
+    """The round that a mail counts for: the open one, or the next if it came too late."""
+    round_ = season.open_round
+    return round_.number if round_ and round_.takes(arrived_at) else len(season.rounds) + 1
+
+
+def note_presence(desk: Desk, coach: Coach, round_number: int) -> int:
+    """Returns the id of the coach's attendance."""
+    key = {"season_id": coach.league.season.id, "round_number": round_number, "coach_id": coach.id}
+    noted = run(desk.session, _ONE_COACH, **key).scalar()
+    return int(noted or run(desk.session, _PRESENT, **key).scalar_one())
+
+
+def mark_present(desk: Desk, coach: Coach, round_number: int) -> Attendance:
+    return desk.session.get_one(Attendance, note_presence(desk, coach, round_number))
+
+
+def attendance_of(desk: Desk, round_: Round) -> dict[int, Attendance]:
+    """By coach."""
+    rows = select(Attendance).filter_by(season_id=round_.season_id, round_number=round_.number)
+    return {row.coach_id: row for row in desk.session.scalars(rows)}
+
+
+def expected(round_: Round) -> list[Coach]:
+    """Coaches who have a match in this round, and are in charge of it."""
+    return [c for c in round_.season.coaches if round_.has_match_for(c) and not c.is_absent]
+
+
+def silent(desk: Desk, round_: Round) -> list[Coach]:
+    heard = attendance_of(desk, round_)
+    return [coach for coach in expected(round_) if coach.id not in heard]
+
+
+def everyone_is_ready(desk: Desk, round_: Round) -> bool:
+    ready = {coach_id for coach_id, row in attendance_of(desk, round_).items() if row.ready}
+    coaches = expected(round_)
+    return bool(coaches) and all(coach.id in ready for coach in coaches)
+
+
+def count_silences(desk: Desk, round_: Round) -> None:
+    """Late orders are for the next round, so the computer must not take that one over."""
+    answers = select(Attendance.coach_id).filter_by(season_id=round_.season_id)
+    heard = set(desk.session.scalars(answers.where(Attendance.round_number >= round_.number)))
+    quiet = [coach for coach in expected(round_) if coach.id not in heard]
+    for coach in round_.season.coaches:
+        if coach.id in heard:
+            coach.silent_rounds = 0
+    for coach in quiet:
+        coach.silent_rounds += 1
+        if coach.is_absent:
+            rounds = counted(coach.silent_rounds, "silent round")
+            log_action(
+                desk, coach.league, f"The computer took over {_names(coach)} after {rounds}."
+            )
+
+
+def welcome_back(desk: Desk, coach: Coach) -> str | None:
+    """Any proved mail puts an absent coach back in charge."""
+    if not coach.is_absent:
+        return None
+    coach.silent_rounds = 0
+    log_action(desk, coach.league, f"The coach of {_names(coach)} is back.")
+    return f"Welcome back. You are in charge of {_names(coach)} again, with your standing orders."
+
+
+def _names(coach: Coach) -> str:
+    return listed(entrant.name for entrant in coach.entrants)

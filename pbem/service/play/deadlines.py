@@ -1,0 +1,81 @@
+"""Moving a deadline, stopping the clock, and reminding those who are about to miss it."""
+
+from datetime import timedelta
+
+from pbem.engine.refusal import Refusal
+from pbem.league.deadlines import LEAST_FIRST_NOTICE, read_new_deadline
+from pbem.reports.letters import Letter, note, section
+from pbem.reports.wording import when
+from pbem.service.office import Desk
+from pbem.service.play.attendance import silent
+from pbem.service.play.leagues import log_action, open_round_of
+from pbem.service.post import post, zone_of
+from pbem.service.showing.views import calendar, coming_up, how_to_order, orders_in_force
+from pbem.store.leagues import League
+from pbem.store.rounds import Round
+
+
+def extend(desk: Desk, league: League, until: str) -> str:
+    round_, zone = open_round_of(league), league.season.options.zone
+    deadline = read_new_deadline(until, round_.deadline, zone)
+    if deadline <= max(round_.deadline, desk.now):
+        raise Refusal(
+            f"{when(deadline, zone)} is no extension: the deadline is "
+            f"{when(round_.deadline, zone)}, and it is now {when(desk.now, zone)}."
+        )
+    round_.deadline, round_.reminded = deadline, False
+    news = f"The deadline of round {round_.number} was extended to {when(deadline, zone)}."
+    announce_deadline(desk, league, f"Round {round_.number} has a new deadline", news)
+    return log_action(desk, league, news)
+
+
+def pause(desk: Desk, league: League) -> str:
+    open_round_of(league)
+    if league.paused:
+        raise Refusal(f"{league.slug} is paused already. Resume it when you are ready.")
+    league.paused = True
+    news = "The league was paused."
+    announce_deadline(desk, league, "The league is paused", news, "Orders are still taken.")
+    return log_action(desk, league, news)
+
+
+def resume(desk: Desk, league: League) -> str:
+    if not league.paused:
+        raise Refusal(f"{league.slug} is not paused.")
+    league.paused = False
+    round_, options = open_round_of(league), league.season.options
+    if round_.deadline - desk.now < LEAST_FIRST_NOTICE:
+        round_.deadline = max(round_.deadline, options.rhythm.next_deadline(desk.now))
+        round_.reminded = False
+    news = f"The league was resumed. The deadline is {when(round_.deadline, options.zone)}."
+    announce_deadline(desk, league, "The league is back on", news)
+    return log_action(desk, league, news)
+
+
+def announce_deadline(desk: Desk, league: League, subject: str, *news: str) -> None:
+    for coach in league.season.coaches:
+        attachments = [] if league.paused else calendar(desk, league.season)
+        letter = Letter("notice", subject, [note(*news), coming_up(coach)], attachments)
+        post(desk, letter, coach.person, league)
+
+
+def reminder_is_due(desk: Desk, round_: Round) -> bool:
+    hours = round_.season.options.reminder_hours
+    notice = min(timedelta(hours=hours), (round_.deadline - round_.opened_at) / 2)
+    is_time = round_.deadline - notice <= desk.now < round_.deadline
+    return is_time and not round_.reminded and not round_.closed
+
+
+def remind(desk: Desk, round_: Round) -> None:
+    round_.reminded = True
+    league = round_.season.league
+    for coach in silent(desk, round_):
+        sections = [
+            section("reminder"),
+            coming_up(coach),
+            orders_in_force(desk, coach, "What will be played for %s:"),
+            how_to_order(league),
+        ]
+        due = when(round_.deadline, zone_of(coach.person, league))
+        subject = f"Reminder: orders for round {round_.number} are due {due}"
+        post(desk, Letter("reminder", subject, sections), coach.person, league)

@@ -1,0 +1,1 @@
+"""Keeping the server going: its ticks, and its watch on itself."""

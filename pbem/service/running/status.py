@@ -1,0 +1,110 @@
+"""Keeping watch: who has sent orders (never what), and how the mail is flowing."""
+
+from datetime import timedelta
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import func, select
+
+from pbem.engine.reading import counted
+from pbem.engine.refusal import Refusal
+from pbem.engine.tables import Table
+from pbem.reports.letters import Letter, tables
+from pbem.reports.wording import when
+from pbem.service.mailroom import troubled_mail
+from pbem.service.office import Desk
+from pbem.service.play.attendance import attendance_of
+from pbem.service.play.leagues import all_leagues, champion_of, game_of
+from pbem.service.post import tell_commissioner
+from pbem.service.running.alarms import all_trouble
+from pbem.service.running.logs import described
+from pbem.store.faults import is_outage
+from pbem.store.leagues import Entrant, League
+from pbem.store.mail import Inbound, Outbound
+from pbem.store.marks import INSTALLED, LAST_GOOD_POLL, find_mark, set_mark
+from pbem.store.rounds import Attendance
+
+WEEK = timedelta(days=7)
+
+_LAST_DIGEST = "last digest"
+_MOST_LISTED = 20
+
+
+def status_tables(desk: Desk, leagues: list[League]) -> list[Table]:
+    """For the commissioner alone, since they show addresses."""
+    zone = leagues[0].season.options.zone if leagues else ZoneInfo("UTC")
+    poll = find_mark(desk.session, LAST_GOOD_POLL)
+    polled = f"The last good poll was on {when(poll.at, zone)}." if poll else "No good poll yet."
+    lines = [polled] if desk.settings.imap_url else []
+    lines += mail_trouble(desk) or ["No mail is held, stuck or bouncing."]
+    return [
+        *(_league_table_or_fault(desk, one) for one in leagues),
+        Table("Mail", [""], [[n] for n in lines]),
+    ]
+
+
+def mail_trouble(desk: Desk) -> list[str]:
+    lines = all_trouble(desk)
+    for table, state, what in ((Inbound, "new", "read"), (Outbound, "queued", "sent")):
+        if waiting := desk.session.scalar(select(func.count()).where(table.state == state)):
+            lines.append(f"Waiting to be {what}: {counted(waiting, 'message')}.")
+    aside = troubled_mail.set_aside(desk, _MOST_LISTED)
+    lines += [f"Set aside: mail from {m.sender} ({m.remark})." for m in aside]
+    lines += [
+        f"Held: mail from {hold.person.address} of {hold.arrived_at:%d %B} waits for "
+        f"{hold.waits_for.upper()}."
+        for hold in troubled_mail.held(desk, _MOST_LISTED)
+    ]
+    return lines + [
+        f"Not delivered ({mail.state}): the {mail.kind} to {mail.address}. {mail.remark}"
+        for mail in troubled_mail.undelivered(desk, _MOST_LISTED)
+    ]
+
+
+def send_digest_if_due(desk: Desk) -> None:
+    last = find_mark(desk.session, _LAST_DIGEST) or find_mark(desk.session, INSTALLED)
+    if last and abs(desk.now - last.at) < WEEK:
+        return
+    set_mark(desk.session, _LAST_DIGEST, desk.now)
+    if live := [league for league in all_leagues(desk) if not league.season.finished]:
+        sections = [tables(status_tables(desk, live))]
+        tell_commissioner(desk, Letter("digest", "Your weekly league digest", sections))
+
+
+def _league_table_or_fault(desk: Desk, league: League) -> Table:
+    """One broken league hides no other."""
+    try:
+        return _league_table(desk, league)
+    except Exception as fault:
+        if is_outage(fault):
+            raise
+        why = str(fault) if isinstance(fault, Refusal) else f"It fails with a {described(fault)}."
+        return Table(f"{league.slug}, season {league.season.number}: can't be shown", [""], [[why]])
+
+
+def _league_table(desk: Desk, league: League) -> Table:
+    season, round_ = league.season, league.season.open_round
+    if round_:
+        due = "paused" if league.paused else f"due {when(round_.deadline, season.options.zone)}"
+        stage = f"round {round_.number}, {due}"
+    else:
+        stage = f"won by {champion_of(season)}" if season.started else "open for sign-up"
+    heard = attendance_of(desk, round_) if round_ else {}
+    rows = [
+        [one.name, one.coach.person.address if one.coach else "computer", _state(one, heard)]
+        for one in season.sign_ups
+    ]
+    columns = [game_of(season).entrant_noun.capitalize(), "Coach", "This round"]
+    return Table(f"{league.slug}, season {season.number}: {stage}", columns, rows)
+
+
+def _state(entrant: Entrant, heard: dict[int, Attendance]) -> str:
+    coach, round_ = entrant.coach, entrant.season.open_round
+    if entrant.waiting:
+        return "waiting list"
+    if not coach or not round_:
+        return ""
+    if coach.id in heard:
+        return "ready" if heard[coach.id].ready else "sent"
+    if coach.is_absent:
+        return "computer stands in"
+    return "nothing yet" if round_.matches_of(entrant) else "no match"

@@ -1,0 +1,1 @@
+"""What mail, pages and exports show of a season."""
