@@ -94,7 +94,7 @@ def serve(context: typer.Context) -> None:
 
 @app.command()
 def retry(context: typer.Context) -> None:
-    """Handle again the messages that were set aside."""
+    """Handle again the messages that were set aside, and let a stuck round be tried again."""
     from pbem.service.mailroom.handling import handle_inbox, retry_set_aside
 
     with open_office(context) as office:

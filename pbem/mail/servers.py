@@ -55,7 +55,7 @@ class Server:
         except ValueError:
             raise Refusal(
                 f"{setting} must look like {' or '.join(f'{s}://host:port' for s in schemes)}. "
-                "In a user name or password, write / as %2F, # as %23 and ? as %3F."
+                "In a user name or password, write / as %2F, # as %23, ? as %3F and % as %25."
             ) from None
         login = unquote(parts.username or ""), unquote(parts.password or "")
         return cls(parts.scheme, parts.hostname, port, unquote(parts.path.strip("/")), *login)

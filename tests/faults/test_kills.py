@@ -221,6 +221,6 @@ def test_a_round_that_kills_or_breaks_stops_no_other_league(league, monkeypatch,
         assert [lives_until_a_tick_ends(league) for _ in range(2)] == [lives, 1]
     assert [league.export(slug)["round"] for slug in ("spring", "autumn")] == [0, 1]
     assert sum("spring is stuck" in mail.subject for mail in league.mails(BOSS)) == 1
-    league.run("retry")
+    assert ("1 stuck round" in league.run("retry")) == (mishap is die)
     league.tick()
     assert league.export()["round"] == 1 and "is stuck" not in league.run("status")

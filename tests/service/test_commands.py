@@ -88,6 +88,12 @@ def test_a_near_command_is_not_dropped_in_silence(league, line, hint):
     assert not league.export()["paused"]
 
 
+def test_help_says_whose_a_command_is_if_it_is_not_the_askers(league):
+    assert "BOOK is only for the commissioner." in league.ask(ANN, "HELP BOOK")
+    assert "BOOK is only for wrestling federations." in league.ask(BOSS, "HELP BOOK")
+    assert "Unknown command 'BOKO'" in league.ask(ANN, "HELP BOKO")
+
+
 def test_every_command_has_its_own_help(league):
     everything = league.ask(BOSS, "HELP")
     for command in commands_for(commissioner=True):

@@ -26,10 +26,15 @@ def help_(talk: Talk, topic: str | None) -> None:
     if not any(league.season.is_federation for league in talk.leagues):
         commands = [one for one in commands if not one.in_federation]
     sections = [note("Put each command on a line of its own. A mail can hold several, and orders.")]
-    if topic and (wanted := all_commands().get(topic.upper())) in commands:
+    wanted = all_commands().get(topic.upper()) if topic else None
+    if topic and wanted in commands:
         talk.show(f"Help: {topic.upper()}", section("help", commands=[wanted]))
         return
-    if topic and topic.isupper():
+    if wanted and topic and topic.isupper():
+        is_not_theirs = wanted.for_commissioner and not talk.from_commissioner
+        whose = "the commissioner" if is_not_theirs else "wrestling federations"
+        sections.insert(0, note(f"{topic} is only for {whose}."))
+    elif topic and topic.isupper():
         sections.insert(0, note(unknown("command", topic, [one.keyword for one in commands])))
     league = talk.chosen_league or next(iter(talk.leagues), None)
     if league and coach_in(league, talk.person):

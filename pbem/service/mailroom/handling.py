@@ -69,10 +69,11 @@ def handle_next(office: Office, most: int = MOST_AT_ONCE) -> bool:
 
 
 def retry_set_aside(desk: Desk) -> str:
-    forget_deaths(desk.home)
+    stuck = sum(work.startswith("round") for work in forget_deaths(desk.home))
     again = update(Inbound).filter_by(state="set aside").values(state="new", remark="")
     tried = desk.session.scalars(again.returning(Inbound.id)).all()
-    return f"{counted(len(tried), 'message')} went back into the queue."
+    rounds = f" The next tick will try {counted(stuck, 'stuck round')} again." if stuck else ""
+    return f"{counted(len(tried), 'message')} went back into the queue.{rounds}"
 
 
 def _take_turn(office: Office, most: int, first_desk: Desk) -> Trail:

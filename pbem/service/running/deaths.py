@@ -43,5 +43,9 @@ def in_hand(home: Path, work: str) -> Iterator[int]:
             tally.unlink()
 
 
-def forget_deaths(home: Path) -> None:
+def forget_deaths(home: Path) -> list[str]:
+    """Returns the work that had been left alone."""
+    tallied = (tally.name for tally in (home / _FOLDER).glob("*"))
+    left_alone = [work for work in tallied if deaths_of(home, work) >= MOST_DEATHS]
     shutil.rmtree(home / _FOLDER, ignore_errors=True)
+    return left_alone
