@@ -200,6 +200,17 @@ def test_a_message_that_kills_the_process_is_set_aside(league, monkeypatch):
     assert league.offense() == "wasp"
 
 
+def test_each_deadly_message_kills_only_so_often_and_harms_none_ahead_of_it(league, monkeypatch):
+    read_body = answering.read_body
+    for coach, words in ((ANN, WASP), (BOB, "poison"), (CAT, "poison")):
+        take(league.office, orders_from(league, coach, words), "pipe")
+    monkeypatch.setattr(
+        answering, "read_body", lambda raw: die() if b"poison" in raw else read_body(raw)
+    )
+    assert lives_until_a_tick_ends(league) == 2 * MOST_DEATHS + 1
+    assert column(league, Inbound.state).count("set aside") == 2 and league.offense() == "wasp"
+
+
 def test_a_message_is_set_aside_even_if_the_apology_kills_too(league, monkeypatch):
     take(league.office, orders_from(league, ANN, WASP), "pipe")
     monkeypatch.setattr(handling, "read_heading", lambda _: die())

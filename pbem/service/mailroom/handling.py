@@ -27,7 +27,6 @@ from pbem.store.queues import Message, claim_message, has_unhandled, latest_mess
 
 log = logging.getLogger(__name__)
 
-
 MOST_AT_ONCE = 20
 _LONGEST_TURN = timedelta(milliseconds=50)  # while other writers wait
 
@@ -79,15 +78,18 @@ def retry_set_aside(desk: Desk) -> str:
 def _take_turn(office: Office, most: int, first_desk: Desk) -> Trail:
     trail, desk = Trail(), replace(first_desk)
     while message := claim_message(desk.session):
-        _handle_with_care(desk, message, trail)
+        deaths = _handle_with_care(desk, message, trail)
         desk = replace(first_desk, now=office.clock())
+        if deaths:  # its count is wiped now, so the next message must not take it down too
+            break
         if len(trail) == most or desk.now - first_desk.now > _LONGEST_TURN:
             break
         start_afresh(desk.session)
     return trail
 
 
-def _handle_with_care(desk: Desk, message: Message, trail: Trail) -> None:
+def _handle_with_care(desk: Desk, message: Message, trail: Trail) -> int:
+    """Returns how often the process had died of it."""
     if is_sharing(desk.session) and _is_from_commissioner(desk, message):
         raise Clash  # a ruling must not overtake the orders that came before it
     try:
@@ -101,6 +103,7 @@ def _handle_with_care(desk: Desk, message: Message, trail: Trail) -> None:
         if is_outage(fault):  # the database is to blame, and not the message
             raise
         raise _Unhandled(message, after=len(trail)) from fault
+    return deaths
 
 
 def _is_from_commissioner(desk: Desk, message: Message) -> bool:
