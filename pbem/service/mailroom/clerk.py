@@ -8,6 +8,9 @@ from pbem.service.mailroom.errands import Errand
 from pbem.service.mailroom.handling import handle_next
 from pbem.service.office import Office
 
+# Two busy threads keep handing Python's lock to and fro, so it is quicker to take turns.
+_SECONDS_FOR_THE_SENDER = 0.02
+
 
 class Clerk:
     """A slow mail server holds up only the sending."""
@@ -36,7 +39,7 @@ class Clerk:
 
     def _handle(self) -> None:
         while not self._office.stopping.is_set() and handle_next(self._office):
-            self._sender.ring()
+            self._sender.ring_and_wait(_SECONDS_FOR_THE_SENDER)
 
     def _send(self) -> None:
         with suppress(Unreachable):  # it has raised its own alarm

@@ -16,12 +16,19 @@ class Errand(threading.Thread):
         super().__init__(name=name)
         self._office, self._job = office, job
         self._bell = threading.Event()
+        self._at_rest = threading.Event()
         self._going_home = False
 
     def ring(self) -> None:
         self._bell.set()
 
+    def ring_and_wait(self, at_most_seconds: float) -> None:
+        self._at_rest.clear()
+        self.ring()
+        self._at_rest.wait(at_most_seconds)
+
     def is_rung(self, within_seconds: float | None = None) -> bool:
+        self._at_rest.set()
         if self._going_home or not self._bell.wait(within_seconds):
             return False
         self._bell.clear()

@@ -1,5 +1,6 @@
 """The thread that ticks while serving. Nothing that a tick raises stops it."""
 
+import gc
 import threading
 from collections.abc import Callable
 from contextlib import closing
@@ -48,6 +49,7 @@ class Ticker(threading.Thread):
             while not stopping.is_set():
                 self._bell.clear()
                 self._tick()
+                _sweep_up()
                 if not stopping.wait(_SECONDS_OF_REST):
                     self._bell.wait(interval)  # a clock that is put back stalls the scheduler
 
@@ -103,6 +105,12 @@ class Ticker(threading.Thread):
             self._scheduler.add_job(
                 self._bell.set, "date", run_date=moment, id="cutoff", replace_existing=True
             )
+
+
+def _sweep_up() -> None:
+    """Python leaves its oldest garbage until that is a quarter of all it holds."""
+    if gc.get_count()[2] > 1:  # collections of younger garbage since the last full one
+        gc.collect()
 
 
 def _next_cutoff(office: Office, last_tick: datetime) -> datetime | None:
