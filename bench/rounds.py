@@ -6,6 +6,8 @@ python -m bench.rounds [--game bloodbowl] [--coaches 1000 10000] [--round 1]
 import sys
 import time
 from argparse import ArgumentParser
+from contextlib import ExitStack
+from fractions import Fraction
 
 from sqlalchemy import func, select
 
@@ -14,7 +16,7 @@ from pbem.cli.app import tune_garbage_collection
 from pbem.service.clock import stopped_at
 from pbem.service.office import Office
 from pbem.service.play.leagues import all_leagues, open_round_of
-from pbem.service.play.tending import tend_leagues
+from pbem.service.play.tending import tend_one_by_one
 from pbem.store.mail import Outbound
 
 MOST_SECONDS_A_THOUSAND = 30
@@ -22,29 +24,50 @@ MOST_GROWTH = 1.2  # in the time for each coach
 SHORTEST_REPORT = 5000  # bytes
 
 
-def play_round(office: Office, coaches: int) -> tuple[float, float]:
-    """Seconds by the wall and of the processor, until the last report is committed."""
-    with office.desk() as desk:
-        cutoff = max(open_round_of(league).cutoff for league in all_leagues(desk))
-    office.clock = stopped_at(cutoff)
-    wall, cpu = time.perf_counter(), time.process_time()
-    failures = tend_leagues(office)
-    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    readers = select(func.count(Outbound.address.distinct())).where(
-        Outbound.kind == "report",
-        Outbound.written_at == cutoff,
-        func.length(Outbound.raw) > SHORTEST_REPORT,
-    )
-    with office.desk() as desk:
-        reports = desk.session.scalar(readers)
-    require(not failures and reports == coaches, f"{reports} of {coaches} reports. {failures}")
-    return wall, cpu
+class TimedRound:
+    """One tick's work on an installation's leagues, which can be stopped after each of them."""
+
+    def __init__(self, office: Office, coaches: int) -> None:
+        self._office, self.coaches = office, coaches
+        with office.desk() as desk:
+            self._cutoff = max(open_round_of(league).cutoff for league in all_leagues(desk))
+        office.clock = stopped_at(self._cutoff)
+        self._leagues = tend_one_by_one(office)
+        self.share_played, self.seconds, self._cpu_seconds = Fraction(0), 0.0, 0.0
+
+    def play_a_league(self) -> None:
+        wall, cpu = time.perf_counter(), time.process_time()
+        failures = next(self._leagues)
+        self.seconds += time.perf_counter() - wall
+        self._cpu_seconds += time.process_time() - cpu
+        self.share_played += Fraction(LEAGUE_SIZE, self.coaches)
+        require(not failures, f"{failures}")
+
+    def check_reports(self) -> None:
+        readers = select(func.count(Outbound.address.distinct())).where(
+            Outbound.kind == "report",
+            Outbound.written_at == self._cutoff,
+            func.length(Outbound.raw) > SHORTEST_REPORT,
+        )
+        with self._office.desk() as desk:
+            reports = desk.session.scalar(readers)
+        require(reports == self.coaches, f"{reports} of {self.coaches} reports")
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s ({self._cpu_seconds:.1f} s CPU)"
 
 
-def measure(game: str, coaches: int, round_number: int) -> tuple[float, str]:
-    with installation(game, coaches) as office:
-        *_, (wall, cpu) = (play_round(office, coaches) for _ in range(round_number))
-    return wall, f"{wall:.1f} s ({cpu:.1f} s CPU)"
+def measure(game: str, sizes: list[int], round_number: int) -> list[TimedRound]:
+    """The sizes take turns and finish together, so a slow minute costs them all alike."""
+    with ExitStack() as stack:
+        offices = [(stack.enter_context(installation(game, size)), size) for size in sizes]
+        for _ in range(round_number):
+            rounds = [TimedRound(office, size) for office, size in offices]
+            while (behind := min(rounds, key=lambda one: one.share_played)).share_played < 1:
+                behind.play_a_league()
+            for round_ in rounds:
+                round_.check_reports()
+    return rounds
 
 
 def main() -> bool:
@@ -56,15 +79,13 @@ def main() -> bool:
     if any(size < 1 or size % LEAGUE_SIZE for size in asked.coaches) or asked.round < 1:
         parser.error(f"coaches come in leagues of {LEAGUE_SIZE}, and rounds count from 1")
     tune_garbage_collection()
-    few, *more = asked.coaches
-    what = f"Round {asked.round} of {asked.game}, {{:,}} coaches"
-    first, figure = measure(asked.game, few, asked.round)
-    most = MOST_SECONDS_A_THOUSAND * few / 1000
-    verdicts = [shown(what.format(few), figure, f"under {most:g} s", is_met=first < most)]
+    few, *more = measure(asked.game, asked.coaches, asked.round)
+    what = f"Round {asked.round} of {asked.game}, {{0.coaches:,}} coaches"
+    most = MOST_SECONDS_A_THOUSAND * few.coaches / 1000
+    verdicts = [shown(what.format(few), str(few), f"under {most:g} s", is_met=few.seconds < most)]
     for many in more:
-        seconds, figure = measure(asked.game, many, asked.round)
-        times, most = seconds / first, MOST_GROWTH * many / few
-        figure, target = f"{figure}, {times:.1f} times", f"at most {most:g} times"
+        times, most = many.seconds / few.seconds, MOST_GROWTH * many.coaches / few.coaches
+        figure, target = f"{many}, {times:.1f} times", f"at most {most:g} times"
         verdicts.append(shown(what.format(many), figure, target, is_met=times <= most))
     return all(verdicts)
 

@@ -1,7 +1,7 @@
 """What each league is due: a reminder, or its round."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime
 
 from sqlalchemy import select
@@ -32,19 +32,22 @@ class _Busy(Exception):
 
 
 def tend_leagues(office: Office) -> list[str]:
-    """Returns what couldn't be done. Leagues that another node has are left until last."""
+    """Returns what couldn't be done."""
+    return [failure for failures in tend_one_by_one(office) for failure in failures]
+
+
+def tend_one_by_one(office: Office) -> Iterator[list[str]]:
+    """Leagues that another node has are left until last."""
     with office.desk() as desk:  # it waits for every door, so all mail until now is in the inbox
         slugs, stored_up_to = all_slugs(desk), desk.now
-    failures = []
     queue = [(slug, False) for slug in slugs]
     for slug, wait in queue:
         if office.stopping.is_set():
             break
         try:
-            failures += _tend(office, slug, stored_up_to, wait=wait)
+            yield _tend(office, slug, stored_up_to, wait=wait)
         except _Busy:
             queue.append((slug, True))
-    return failures
 
 
 def _tend(office: Office, slug: str, stored_up_to: datetime, *, wait: bool) -> list[str]:
