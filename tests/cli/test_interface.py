@@ -131,3 +131,8 @@ def test_a_mistake_gets_one_clear_message(league, arguments, status, complaint):
 def test_a_folder_with_no_installation(tmp_path):
     status, printed = run_pbem("--home", tmp_path, "export", "spring")
     assert (status, "Run `pbem init`" in printed) == (1, True)
+
+
+def test_help_shows_whole_summaries_and_flags_without_values():
+    assert "Fit for cron. serve" in " ".join(run_pbem("--help")[1].split())
+    assert "--verbose Log each mail" in " ".join(run_pbem("tick", "--help")[1].split())
