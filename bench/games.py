@@ -16,6 +16,7 @@ from pbem.engine.catalogue import find_game, installed_games
 from pbem.engine.computer import Strength
 from pbem.engine.dice import Dice
 from pbem.engine.game import AnyGame
+from pbem.engine.numbers import CLASSIC
 from pbem.engine.reading import lines_of
 from pbem.service.balance.lab import computer_side
 from pbem.service.simulation import Side, read_side, shared_out, simulate
@@ -83,4 +84,4 @@ if __name__ == "__main__":
     parser.add_argument("--seconds", type=float, default=2, help="for each turn with one job")
     arguments = parser.parse_args()
     for key in arguments.games:
-        print(measure(find_game(key).from_preset(), arguments.seconds))
+        print(measure(find_game(key).from_preset(CLASSIC), arguments.seconds))

@@ -6,13 +6,14 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli.app import AsJson, GameKey, HouseRules, Preset, app, pairs
+from pbem.cli.app import AsJson, GameKey, HouseRules, app, pairs
+from pbem.cli.offline import Preset
 
 
 @app.command()
 def balance(
     game: GameKey,
-    preset: Preset = "classic",
+    preset: Preset = None,
     house_rules: HouseRules = None,
     study: Annotated[str, typer.Option(help="Only those with this word in their title.")] = "",
     games: Annotated[int, typer.Option(min=2, help="For each choice in each matchup.")] = 400,
@@ -30,6 +31,7 @@ def balance(
     from pbem.engine.catalogue import find_game
     from pbem.service.balance.lab import Lab, cells_of
 
+    preset = preset or find_game(game).default_preset()
     rules = find_game(game).from_preset(preset, pairs(house_rules))
     lab = Lab(rules, games, seed, jobs or os.cpu_count() or 1)
     studies = lab.studies(study)

@@ -6,11 +6,16 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli.app import WRONG, AsJson, GameKey, HouseRules, Preset, app, pairs, print_tables
+from pbem.cli.app import WRONG, AsJson, GameKey, HouseRules, app, pairs, print_tables
+
+Preset = Annotated[
+    str | None,
+    typer.Option(help="The rule numbers: balanced if the game has it, or classic as printed."),
+]
 
 
 @app.command()
-def check(game: GameKey, file: Path, as_json: AsJson = False, preset: Preset = "classic") -> None:
+def check(game: GameKey, file: Path, as_json: AsJson = False, preset: Preset = None) -> None:
     """Read orders from an .eml or a text file, as the server would."""
     from pbem.engine.catalogue import find_game
     from pbem.mail.reading import MAX_MESSAGE_BYTES
@@ -44,7 +49,7 @@ def simulate(
     games: Annotated[int, typer.Option(min=1, help="How many to play.")] = 1000,
     seed: Annotated[str, typer.Option(help="The same seed gives the same figures.")] = "1",
     jobs: Annotated[int, typer.Option(min=1, max=64, help="Processes to use.")] = 1,
-    preset: Preset = "classic",
+    preset: Preset = None,
     house_rules: HouseRules = None,
     as_json: AsJson = False,
 ) -> None:
@@ -76,6 +81,7 @@ def simulate(
 @app.command()
 def demo(
     game: GameKey = "bloodbowl",
+    preset: Preset = None,
     folder: Annotated[
         Path | None, typer.Option(help="Where to leave the mail. By default, a new pbem-demo.")
     ] = None,
@@ -83,7 +89,7 @@ def demo(
     """Play a whole season on loopback mail servers, and leave its mail to read."""
     from pbem.demo.season import play_demo
 
-    ending = play_demo(game, folder)
+    ending = play_demo(game, folder, preset)
     print()
     print_tables(ending.standings)
     print(f"Champion: {ending.champion}\n\nEvery mail is in {ending.mail}. Start with:")

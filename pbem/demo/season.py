@@ -52,13 +52,14 @@ class Ending:
     own_mail: Path  # one coach's, to check the export against
 
 
-def play_demo(game: str, folder: Path | None) -> Ending:
-    find_game(game)
+def play_demo(game: str, folder: Path | None, preset: str | None = None) -> Ending:
+    preset = preset or find_game(game).default_preset()
+    find_game(game).from_preset(preset)  # refuses a wrong one before any folder is made
     names = (Path("pbem-demo" if number == 1 else f"pbem-demo-{number}") for number in count(1))
     folder = folder or next(name for name in names if not name.exists())
     if folder.exists() and any(folder.iterdir()):
         raise Refusal(f"{folder} is not empty. Give the demo a new folder.")
-    demo = _Demo(game)
+    demo = _Demo(game, preset)
     with _no_settings_from_outside(), demo.provider as provider:
         servers = {"imap_url": provider.imap_url, "smtp_url": provider.smtp_url}
         install(folder, demo.clock, LEAGUE, COMMISSIONER, servers | {"plus_addressing": True})
@@ -78,8 +79,9 @@ def play_demo(game: str, folder: Path | None) -> Ending:
 
 
 class _Demo:
-    def __init__(self, game: str) -> None:
+    def __init__(self, game: str, preset: str) -> None:
         self._game = game
+        self._preset = preset
         self._now = real_time().replace(microsecond=0)
         self.provider = Provider(LEAGUE, self.clock)
 
@@ -116,7 +118,7 @@ class _Demo:
 
     def _sign_up(self, office: Office) -> None:
         with office.desk("the commissioner") as desk:
-            create_league(desk, SLUG, self._game, {"title": "Demo League"})
+            create_league(desk, SLUG, self._game, {"title": "Demo League"}, self._preset)
             season = find_league(desk, SLUG).season
             season.seed = SEED
             game = game_of(season)

@@ -17,7 +17,7 @@ from pbem.engine.computer import Strength
 from pbem.engine.dice import Dice
 from pbem.engine.events import Event, Record
 from pbem.engine.match import SINGLES, Entrant, Match, MatchKind, OrdersT, Result, RosterT, Stat
-from pbem.engine.numbers import CLASSIC, apply_house_rules, explain, read_preset
+from pbem.engine.numbers import BALANCED, CLASSIC, apply_house_rules, explain, read_preset
 from pbem.engine.reading import Line, Problem, Reading, lines_of
 from pbem.engine.refusal import Refusal
 from pbem.engine.resources import shipped
@@ -239,11 +239,19 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
         return shipped("templates") / cls.key
 
     @classmethod
+    def default_preset(cls) -> str:
+        """The preset that is played unless one is named: `balanced` if the game has it."""
+        return BALANCED if (cls.config_folder() / BALANCED).is_dir() else CLASSIC
+
+    @classmethod
     def from_preset(
-        cls, preset: str = CLASSIC, house_rules: Mapping[str, str] | None = None
+        cls, preset: str | None = None, house_rules: Mapping[str, str] | None = None
     ) -> Self:
-        """House rules may also set the numbers that the files leave to their defaults."""
-        game = cls.from_numbers(read_preset(cls.config_folder(), preset))
+        """The game under a preset, or else the default one, with house rules on top.
+
+        House rules may also set the numbers that the files leave to their defaults.
+        """
+        game = cls.from_numbers(read_preset(cls.config_folder(), preset or cls.default_preset()))
         if not house_rules:
             return game
         numbers = game.dump_numbers()

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pbem.engine.reading import unknown
 from pbem.engine.refusal import Refusal
 
-CLASSIC = "classic"
+CLASSIC, BALANCED = "classic", "balanced"
 
 _WANTED = {  # by pydantic's name for the fault, in place of its words
     **dict.fromkeys(["int_parsing", "int_from_float", "int_type"], "a whole number"),

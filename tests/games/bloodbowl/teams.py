@@ -7,7 +7,7 @@ from pbem.engine.match import Entrant, Match
 from pbem.engine.reading import lines_of
 from pbem.games.bloodbowl import BloodBowl
 
-GAME = BloodBowl.from_preset()
+GAME = BloodBowl.from_preset("classic")
 BALANCED = BloodBowl.from_preset("balanced")
 WASP_AND_STOP = "Score *-* OFF=Wasp DEF=Stop"
 FULL_LINEUP = "1 2 3 4 5 6 7 8 9 10 11 12 13 14 15"
@@ -16,7 +16,7 @@ FULL_LINEUP = "1 2 3 4 5 6 7 8 9 10 11 12 13 14 15"
 def house(**numbers):
     """The game under house rules, with `__` for each dot of a key."""
     return BloodBowl.from_preset(
-        house_rules={key.replace("__", "."): str(value) for key, value in numbers.items()}
+        "classic", {key.replace("__", "."): str(value) for key, value in numbers.items()}
     )
 
 

@@ -19,7 +19,7 @@ FINISHER: The Foundry"""
 def house(**rules):
     """`track__time_limit=5` sets `track.time_limit`."""
     changes = {key.replace("__", "."): str(value) for key, value in rules.items()}
-    return Shockwave.from_preset(house_rules=changes)
+    return Shockwave.from_preset("classic", changes)
 
 
 GAME = house()
