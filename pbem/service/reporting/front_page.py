@@ -14,6 +14,7 @@ from pbem.service.play.leagues import champion_of, competition_of, game_of
 from pbem.service.play.matches import FORFEIT
 from pbem.service.showing.federation_views import titles_of
 from pbem.service.showing.match_views import swing
+from pbem.service.showing.present_names import player_of
 from pbem.store.leagues import Coach, Entrant
 from pbem.store.rounds import Match, Round
 
@@ -46,10 +47,11 @@ class Star(Event):
     entrant: str
     number: int
     stat: str
+    is_player: bool
 
     @property
     def variant(self) -> str:
-        return "self" if self.performer == self.entrant else "player"
+        return "player" if self.is_player else "self"
 
 
 @dataclass(frozen=True, slots=True)
@@ -219,9 +221,8 @@ class FrontPage:
             numbers = [line["numbers"].get(key, 0) for line in lines]
             if stat.award and any(numbers):
                 best = lines[numbers.index(max(numbers))]
-                return Star(
-                    best["performer"], self._names[best["entrant"]], max(numbers), stat.meaning
-                )
+                entrant, player = self._names[best["entrant"]], player_of(best, match)
+                return Star(player or entrant, entrant, max(numbers), stat.meaning, bool(player))
         return None
 
     def _table_of(self, entrant: Entrant) -> list[Standing]:

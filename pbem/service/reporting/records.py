@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from pbem.engine.events import Event, Record, Weight
 from pbem.service.play.leagues import game_of
+from pbem.service.showing.present_names import events_of, player_of
 from pbem.store.base import Json
-from pbem.store.rounds import Round
+from pbem.store.rounds import Match, Round
 
 INJURIES = "injuries"
 MOST_INJURIES = 4
@@ -23,27 +24,29 @@ class SeasonRecord(Event):
 def new_records(round_: Round) -> list[Event]:
     """Best single matches, in what the game gives awards for."""
     season, records = round_.season, []
-    earlier = [line for one in season.played_rounds[:-1] for line in _stat_lines(one)]
+    earlier = [line for one in season.played_rounds[:-1] for _, line in _stat_lines(one)]
     for key, stat in game_of(season).stats.items():
         old = max((line["numbers"].get(key, 0) for line in earlier), default=0)
         better = [
-            (n, line) for line in _stat_lines(round_) if (n := line["numbers"].get(key, 0)) > old
+            (number, match, line)
+            for match, line in _stat_lines(round_)
+            if (number := line["numbers"].get(key, 0)) > old
         ]
         if stat.award and old and better:
-            number, line = max(better, key=lambda pair: pair[0])
-            entrant, performer = season.names[line["entrant"]], line["performer"]
-            who = entrant if performer == entrant else f"{performer} of {entrant}"
+            number, match, line = max(better, key=lambda found: found[0])
+            entrant, player = season.names[line["entrant"]], player_of(line, match)
+            who = f"{player} of {entrant}" if player else entrant
             records.append(SeasonRecord(who, number, stat.meaning, old))
     return list(records[:MOST_RECORDS])
 
 
 def worst_injuries(round_: Round) -> list[Record]:
-    events = [event for match in round_.matches for event in match.events]
+    events = [event for match in round_.matches for event in events_of(match)]
     hurt = [
         event for event in events if event["topic"] == INJURIES and event["weight"] > Weight.LOG
     ]
     return sorted(hurt, key=lambda event: -event["weight"])
 
 
-def _stat_lines(round_: Round) -> list[Json]:
-    return [line for match in round_.matches for line in match.stat_lines]
+def _stat_lines(round_: Round) -> list[tuple[Match, Json]]:
+    return [(match, line) for match in round_.matches for line in match.stat_lines]

@@ -27,6 +27,7 @@ from pbem.service.reporting.scouting import next_opponents, orders_tables, scout
 from pbem.service.showing import table_views, views
 from pbem.service.showing.federation_views import relations_table, title_news, titles_table
 from pbem.service.showing.match_views import box_score, commentator_for, newsreader_for, swing
+from pbem.service.showing.present_names import events_after, events_of
 from pbem.store.leagues import Coach, Press
 from pbem.store.rounds import Match, Round
 
@@ -118,7 +119,7 @@ class Report:
             if match in in_full
             else {
                 "title": self._title(match),
-                "story": [commentator.summary(match.events)] * bool(match.events),
+                "story": [commentator.summary(events_of(match))] * bool(match.events),
             }
             for match in self._played
             if match in in_full or match in in_brief
@@ -133,7 +134,7 @@ class Report:
         above, below, *_ = (listed(names[one] for one in side) for side in match.fixture.sides)
         return {
             "title": self._title(match),
-            "story": commentator.story(match.events),
+            "story": commentator.story(events_of(match)),
             "swing": picture(above, below, swing(match)),
             "box_score": box_score(match),
             "orders": orders_tables(match, coach),
@@ -182,8 +183,8 @@ class Report:
 
     @cached_property
     def _aftermath_events(self) -> list[Record]:
-        events = [*(event for match in self._played for event in match.events), *self._round.events]
-        return [event for event in events if event["topic"] != PLAY]
+        events = [event for match in self._played for event in events_of(match)]
+        return [event for event in (*events, *events_after(self._round)) if event["topic"] != PLAY]
 
     @cached_property
     def _injuries(self) -> list[Record]:

@@ -15,15 +15,19 @@ _FORM = {"W": "won", "D": "drew", "L": "lost"}
 
 
 def orders_tables(match: Match, coach: Coach) -> list[Table]:
-    """For the coach's eyes alone, since the lines that never applied are still secret."""
-    game, tables = game_of(match.round.season), []
+    """Returns what a coach's orders did. Lines that never applied are secret, so show no other."""
+    if not match.events:
+        return []
+    game, names, tables = game_of(match.round.season), match.round.season.names, []
     theirs = {one.id for one in coach.entrants if one.handed_over_after < match.round.number}
     for given in (one for one in match.inputs if one["entrant"] in theirs):
         side = match.fixture.sides[match.fixture.side_of(given["entrant"])]
         opponents = [one["name"] for one in match.inputs if one["entrant"] not in side]
         uses = game.account_for_orders(match.events, entrant_from(game, given), opponents)
         rows = [[use.line, str(use.times or "never"), use.fared] for use in uses]
-        title = "What your orders did" + (f" for {given['name']}" if len(theirs) > 1 else "")
+        title = "What your orders did" + (
+            f" for {names[given['entrant']]}" if len(theirs) > 1 else ""
+        )
         tables += [Table(title, ["Line", "Applied", "How it fared"], rows)] if rows else []
     return tables
 

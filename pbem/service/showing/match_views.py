@@ -10,6 +10,7 @@ from pbem.reports.commentary import Commentator
 from pbem.reports.stationery import stationery_in
 from pbem.service.office import Desk
 from pbem.service.play.leagues import game_of
+from pbem.service.showing.present_names import events_of
 from pbem.store.rounds import Match, Round
 
 
@@ -28,7 +29,7 @@ def newsreader_for(desk: Desk, round_: Round) -> Commentator:
 def full_log(desk: Desk, match: Match) -> list[str]:
     """Every event, with its dice."""
     commentator = commentator_for(desk, match.round)
-    return [commentator.log(event) for event in match.events]
+    return [commentator.log(event) for event in events_of(match)]
 
 
 def swing(match: Match) -> list[float]:

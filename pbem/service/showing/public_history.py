@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from pbem.service.showing.present_names import events_of
 from pbem.store.base import Json
 from pbem.store.leagues import Entrant
 
@@ -9,12 +10,8 @@ MATCHES_WATCHED = 4
 
 
 def matches_watched(entrant: Entrant) -> list[list[Json]]:
-    """The events of its latest matches, if it played them under its present name."""
+    """Returns the events of its latest matches. A forfeit has none, and is not counted."""
     rounds = entrant.season.played_rounds
     played = [match for round_ in rounds for match in round_.matches_of(entrant) if match.outcome]
     latest = islice((match for match in reversed(played) if match.events), MATCHES_WATCHED)
-    return [  # a forfeit has no events, and takes no place among them
-        match.events
-        for match in reversed(list(latest))
-        if entrant.name in [given["name"] for given in match.inputs]
-    ]
+    return [events_of(match) for match in reversed(list(latest))]

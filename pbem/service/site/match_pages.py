@@ -6,6 +6,7 @@ from pbem.engine.events import PLAY
 from pbem.engine.reading import counted
 from pbem.engine.tables import Table
 from pbem.service.showing.match_views import box_score, commentator_for, full_log, swing
+from pbem.service.showing.present_names import events_of
 from pbem.service.site.almanac import Almanac
 from pbem.service.site.pages import Link, Page
 from pbem.store.rounds import Match
@@ -14,10 +15,10 @@ from pbem.store.rounds import Match
 def match_page(almanac: Almanac, match: Match) -> Page:
     assert match.outcome
     round_, length, entrants = match.round, match.outcome.length, match.fixture.entrants
-    commentator = commentator_for(almanac.desk, round_)
-    story = commentator.story(match.events)
+    commentator, events = commentator_for(almanac.desk, round_), events_of(match)
+    story = commentator.story(events)
     aftermath = defaultdict(list)
-    for event in match.events:
+    for event in events:
         if event["topic"] != PLAY:
             aftermath[event["topic"].capitalize()].append(commentator.say(event))
     page = almanac.page(
