@@ -14,6 +14,7 @@ from pbem.service.office import Office
 from pbem.service.running.tick import attempt
 from pbem.service.site import commissioner, links
 from pbem.service.site.contents import contents
+from pbem.service.site.link_expiry import end_future_links
 from pbem.service.site.order_form import order_form, send_orders
 from pbem.service.site.pages import Download, Page, page_at
 from pbem.web.rendering import ASSETS, FOLDER, as_json
@@ -71,7 +72,7 @@ class Routes:
         """The address is looked up later, so that not even the answer's speed tells of it."""
         with self._office.reading_desk() as desk:
             visit, typed = Visit(desk), request.form.get("address", "")
-            visit.check_form()
+            visit.check_open_form()
             try:
                 address = read_address(typed)
             except Refusal as refusal:
@@ -83,23 +84,24 @@ class Routes:
         return go_to("_link?sent")
 
     def enter(self) -> Response:
-        """Moves the token from the address into a cookie. Nothing else changes."""
+        """Moves the token from the address into a cookie. A good link changes nothing else."""
         token = request.args.get("t", "")
         with self._office.reading_desk() as desk:
             visitor = links.visitor_with(desk, token)
-            if not visitor:
-                return go_to("_link?ended")
-            places = [f"{slug}/orders" for slug in visitor.coaches_in]
-            places += [f"{slug}/commissioner" for slug in visitor.runs]
-            onward = go_to(places[0] if len(places) == 1 else "")
-            return Visit(desk).with_cookie(onward, LINK_COOKIE, token)
+            if visitor:
+                places = [f"{slug}/orders" for slug in visitor.coaches_in]
+                places += [f"{slug}/commissioner" for slug in visitor.runs]
+                onward = go_to(places[0] if len(places) == 1 else "")
+                return Visit(desk).with_cookie(onward, LINK_COOKIE, token)
+        end_future_links(self._office)
+        return go_to("_link?ended")
 
     def leave(self) -> Response:
         with self._office.reading_desk() as desk:
             visit = Visit(desk)
-            if not visit.visitor:
+            if LINK_COOKIE not in request.cookies:
                 return go_to("")
-            visit.check_form()
+            visit.check_open_form()
             return visit.with_cookie(go_to(""), LINK_COOKIE, "")
 
     def orders(self, slug: str) -> Response:

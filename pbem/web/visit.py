@@ -11,7 +11,14 @@ from flask import Response, abort, request
 from pbem.service.office import Desk
 from pbem.service.play.membership import coach_in
 from pbem.service.site.contents import leagues_shown
-from pbem.service.site.links import LIFETIME, Visitor, form_token, visitor_with
+from pbem.service.site.link_expiry import LIFETIME
+from pbem.service.site.links import (
+    Visitor,
+    browser_form_token,
+    owner_of_form,
+    personal_form_token,
+    visitor_with,
+)
 from pbem.service.site.pages import Page
 from pbem.store.leagues import Coach, League
 from pbem.web.rendering import View, render
@@ -54,10 +61,17 @@ class Visit:
         return league if self.visitor and slug in self.visitor.runs else abort(403)
 
     def check_form(self) -> None:
-        """Refuses a form that another site made this browser send."""
-        seed = self._link if self.visitor else request.cookies.get(FORM_COOKIE, "")
-        sent, wanted = request.form.get("token", ""), form_token(self.desk, seed)
-        if not (seed and is_from_here() and hmac.compare_digest(sent.encode(), wanted.encode())):
+        """Refuses a form that was shown to someone else, or that another site had sent."""
+        owner = owner_of_form(self.desk, request.form.get("token", ""))
+        if not (self.visitor and owner == self.visitor.person.id and is_from_here()):
+            abort(400)
+
+    def check_open_form(self) -> None:
+        """Refuses a form that another site had sent. It acts for nobody, so anyone's will do."""
+        seed, sent = request.cookies.get(FORM_COOKIE, ""), request.form.get("token", "")
+        wanted = browser_form_token(self.desk, seed)
+        is_this_browsers = seed and hmac.compare_digest(sent.encode(), wanted.encode())
+        if not (is_from_here() and (is_this_browsers or owner_of_form(self.desk, sent))):
             abort(400)
 
     def show(self, page: Page, status: int = 200) -> Response:
@@ -65,7 +79,7 @@ class Visit:
         if visitor := self.visitor:
             view = replace(
                 view,
-                form_token=form_token(self.desk, self._link),
+                form_token=personal_form_token(self.desk, visitor.person.id),
                 is_signed_in=True,
                 coaches_in=visitor.coaches_in,
                 runs=visitor.runs,
@@ -77,7 +91,7 @@ class Visit:
         if self.visitor:
             return self.show(page, status)
         seed = request.cookies.get(FORM_COOKIE) or secrets.token_hex(16)
-        view = replace(here(), form_token=form_token(self.desk, seed))
+        view = replace(here(), form_token=browser_form_token(self.desk, seed))
         return self.with_cookie(Response(render(page, view), status), FORM_COOKIE, seed)
 
     def with_cookie(self, response: Response, name: str, value: str) -> Response:

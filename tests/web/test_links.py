@@ -1,15 +1,17 @@
 """Asking for a link, opening it, and all that ends it."""
 
+import hmac
 import logging
 from datetime import timedelta
 
 import pytest
 
 from pbem.service.site.links import LIFETIME, LINKS_AN_HOUR
+from pbem.store.people import person_at
 from pbem.web.routes import ASKING_SPAN, ASKS_PER_CLIENT
 from pbem.web.throttle import Throttle
 from tests.web.visitors import Seen, Visitor, link_in
-from tests.world import ANN, BOB, BOSS, MONDAY, World
+from tests.world import ANN, BOB, BOSS, MONDAY, WASP, World
 
 
 def link_by_mail(world, address=ANN):
@@ -150,6 +152,73 @@ def test_a_link_that_was_altered_opens_nothing(league, visitor):
 def test_signing_out(visitor):
     visitor.press(visitor.enter_as(ANN), "Sign out")
     assert visitor.get("/spring/orders").status == 403
+
+
+@pytest.mark.parametrize("between", ["STATUS", "NEWKEY"])
+def test_a_tab_from_an_earlier_link_still_works(league, visitor, between):
+    asking, tab = visitor.get("/_link"), visitor.enter_as(ANN)
+    league.ask(ANN, between)
+    league.now += LIFETIME
+    visitor.enter_as(ANN)
+    assert visitor.press(tab, "Send orders", orders=WASP).status == 200
+    assert league.offense() == "wasp"
+    assert visitor.press(asking, "Mail me a link", address=ANN).status == 200
+    assert visitor.press(tab, "Sign out").status == 200
+    assert visitor.get("/spring/orders").status == 403
+
+
+def test_another_persons_tab_can_sign_out_but_not_send_orders(league, visitor):
+    tab = visitor.enter_as(ANN)
+    visitor.enter_as(BOB)
+    assert visitor.press(tab, "Send orders", orders=WASP).status == 400
+    assert visitor.press(tab, "Sign out", token="2-" + "0" * 32).status == 400
+    assert visitor.press(tab, "Sign out", {"Sec-Fetch-Site": "cross-site"}).status == 400
+    assert visitor.press(tab, "Sign out").status == 200
+    assert visitor.get("/spring/orders").status == 403
+
+
+def test_the_commissioners_link_outlasts_their_sign_up_but_not_a_new_key(world):
+    world.open_league()
+    url = link_by_mail(world, BOSS)
+    world.join(BOSS, "TEAM: Top Brass\nRACE: Human")
+    visitor = Visitor(world)
+    visitor.get(url)
+    assert visitor.get("/spring/commissioner").status == visitor.get("/spring/orders").status == 200
+    world.ask(BOSS, "NEWKEY")
+    assert visitor.get("/spring/commissioner").status == 403
+
+
+def test_a_link_is_signed_as_the_first_release_signed_it(league, visitor):
+    expiry = int((league.now + LIFETIME).timestamp())
+    with league.office.reading_desk() as desk:
+        ann = person_at(desk.session, ANN)
+        facts = ascii(("link", ann.id, expiry, ANN, ann.key_digest, 0)).encode()
+        token = f"{ann.id}-{expiry}-{hmac.new(desk.secret, facts, 'sha256').hexdigest()[:32]}"
+    assert visitor.get(f"/_enter?t={token}").url == "http://localhost/spring/orders"
+
+
+@pytest.mark.parametrize("fast", [timedelta(hours=2), timedelta(days=30)])
+@pytest.mark.parametrize("then", ["a visit", "other mail"])
+def test_a_link_made_by_a_fast_clock_lasts_a_day_at_most(league, visitor, fast, then):
+    right = league.now
+    league.now += fast
+    url = link_by_mail(league)
+    league.now = right
+    if then == "a visit":
+        visitor.get(url)
+    else:
+        league.ask(BOB, "STATUS")
+    for later in (fast + LIFETIME / 2 + timedelta(hours=11), LIFETIME + timedelta(minutes=1)):
+        league.now = right + later
+        assert Visitor(league).get(url).url.endswith("?ended")
+    assert visitor.enter_as(ANN).url.endswith("/spring/orders")
+
+
+def test_links_that_have_ended_leave_room_for_another(league, visitor):
+    for _ in range(LINKS_AN_HOUR):
+        link_by_mail(league)
+    league.ask(ANN, "NEWKEY")
+    assert visitor.get(link_by_mail(league)).url.endswith("/spring/orders")
 
 
 def test_behind_a_proxy_links_and_cookies_follow_the_public_address(tmp_path):

@@ -1,4 +1,4 @@
-"""Signed links, which stand in for a password. Nothing about them is stored."""
+"""Signed links, which stand in for a password."""
 
 import hmac
 import re
@@ -12,17 +12,17 @@ from pbem.reports.letters import Letter, section
 from pbem.service.identity import is_commissioner, is_known, memberships
 from pbem.service.office import Desk, Office
 from pbem.service.play.leagues import all_slugs
-from pbem.service.post import answers_since, post
+from pbem.service.post import post
+from pbem.service.site.link_expiry import LIFETIME, LINK, has_expired
 from pbem.store.leagues import League
 from pbem.store.mail import Outbound
 from pbem.store.people import Person, person_at
 
-LIFETIME = timedelta(hours=24)
 LINKS_AN_HOUR = 3  # to one address, so that a stranger can't flood it
-LINK = "link"  # as the outbox calls it
 ENTRANCE = "_enter"  # no slug begins with an underscore
 
 _TOKEN = re.compile(r"([1-9][0-9]{0,8})-([0-9]{1,11})-[0-9a-f]{32}")
+_FORM_TOKEN = re.compile(r"([1-9][0-9]{0,8})-[0-9a-f]{32}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +30,6 @@ class Visitor:
     """Someone who has opened a link that still holds."""
 
     person: Person
-    until: datetime
     coaches_in: list[str]  # slugs
     runs: list[str]
 
@@ -46,7 +45,8 @@ def send_link(desk: Desk, person: Person, league: League | None = None) -> None:
     if not _may_have_another(desk, person):
         raise Refusal(f"You have had {LINKS_AN_HOUR} links this hour. Use one of those.")
     until = desk.now + LIFETIME
-    url = f"{desk.settings.site_url}{ENTRANCE}?t={_token(desk, person, int(until.timestamp()))}"
+    token = _token(desk, person, int(until.timestamp()), person.key_digest)
+    url = f"{desk.settings.site_url}{ENTRANCE}?t={token}"
     body = section("link", url=url, until=until, for_commissioner=is_commissioner(desk, person))
     post(desk, Letter(LINK, "Your link to the web site", [body]), person, league)
 
@@ -68,20 +68,37 @@ def visitor_with(desk: Desk, token: str) -> Visitor | None:
     if not parts or not person:
         return None
     expiry = int(parts[2])
-    is_ours = hmac.compare_digest(token, _token(desk, person, expiry))
-    if not is_ours or expiry <= desk.now.timestamp() or not is_known(desk, person):
+    is_ours = any(
+        hmac.compare_digest(token, _token(desk, person, expiry, key_digest))
+        for key_digest in {person.key_digest, None}  # a commissioner's first key ends no link
+    )
+    if not is_ours or not is_known(desk, person):
+        return None
+    if has_expired(desk, person, datetime.fromtimestamp(expiry, UTC)):
         return None
     return Visitor(
         person,
-        datetime.fromtimestamp(expiry, UTC),
         [coach.league.slug for coach in memberships(desk, person)],
         all_slugs(desk) if is_commissioner(desk, person) else [],
     )
 
 
-def form_token(desk: Desk, cookie: str) -> str:
-    """What a form must send back, to show that it was ours and was shown to this browser."""
+def browser_form_token(desk: Desk, cookie: str) -> str:
+    """Returns what a form must send back, to show that we gave it to this browser."""
     return _signed(desk, "form", cookie)
+
+
+def personal_form_token(desk: Desk, person_id: int) -> str:
+    """Returns what a form must send back, to show that we gave it to this person, by any link."""
+    return f"{person_id}-{_signed(desk, 'personal form', person_id)}"
+
+
+def owner_of_form(desk: Desk, token: str) -> int | None:
+    """Returns the id of the person whose form token this is, if it is one."""
+    parts = _FORM_TOKEN.fullmatch(token)
+    if parts and hmac.compare_digest(token, personal_form_token(desk, int(parts[1]))):
+        return int(parts[1])
+    return None
 
 
 def _asker(desk: Desk, address: str) -> Person | None:
@@ -90,13 +107,22 @@ def _asker(desk: Desk, address: str) -> Person | None:
 
 
 def _may_have_another(desk: Desk, person: Person) -> bool:
-    return answers_since(desk, person.address, timedelta(hours=1), LINK) < LINKS_AN_HOUR
+    """Returns whether this hour's ration is unspent. A link that has ended is not counted."""
+    texts = select(Outbound.text).where(
+        Outbound.address == person.address,
+        Outbound.kind == LINK,
+        Outbound.written_at > desk.now - timedelta(hours=1),
+        Outbound.written_at <= desk.now,
+    )
+    tokens = [_TOKEN.search(text) for text in desk.session.scalars(texts).all()]
+    ended = [token for token in tokens if token and not visitor_with(desk, token[0])]
+    return len(tokens) - len(ended) < LINKS_AN_HOUR
 
 
-def _token(desk: Desk, person: Person, expiry: int) -> str:
+def _token(desk: Desk, person: Person, expiry: int, key_digest: str | None) -> str:
     """A new key, a new address or leaving a league changes what is signed, and so ends it."""
     revoked = select(func.count()).where(Outbound.person_id == person.id, Outbound.revoked)
-    standing = person.address, person.key_digest, desk.session.scalar(revoked)
+    standing = person.address, key_digest, desk.session.scalar(revoked)
     return f"{person.id}-{expiry}-{_signed(desk, 'link', person.id, expiry, *standing)}"
 
 
