@@ -78,9 +78,26 @@ def test_extend_counts_once_however_often_it_is_sent(league, visitor, page):
     before = league.deadline
     assert "Nothing was done" in visitor.press(page, "Extend the deadline", words="soonish")
     visitor.press(page, "Extend the deadline", words="2 days")
-    assert "The league has moved on" in visitor.press(page, "Extend the deadline", words="2 days")
+    again = visitor.press(page, "Extend the deadline", words="2 days")
+    assert again.status == 200 and "Nothing was done" not in again
+    assert "was extended" in again.text.split("Actions")[0]
+    assert "The league has moved on" in visitor.press(page, "Extend the deadline", words="3 days")
     assert league.deadline == before + timedelta(days=2)
     assert "was extended" in last_logged(league)
+
+
+def test_any_action_sent_twice_is_done_once_and_says_so(league, visitor, page):
+    for button, news in [
+        ("Pause", "was paused"),
+        ("Resume", "was resumed"),
+        ("Dry run", "can be played"),
+        ("Retry mail", "back into the queue"),
+    ]:
+        after, log = visitor.press(page, button), league.export()["log"]
+        again = visitor.press(page, button)
+        assert again.status == 200 and news in again.text.split("Actions")[0]
+        assert league.export()["log"] == log
+        page = after
 
 
 def test_pause_resume_and_dry_run(league, visitor, page):
@@ -99,7 +116,7 @@ def test_run_and_undo_ask_first_and_unread_orders_count(league, visitor, page):
     question = visitor.press(page, "Play the round now")
     assert league.export()["round"] == 0
     page = visitor.press(question, "Yes, play the round now")
-    assert visitor.press(question, "Yes, play the round now").status == 422
+    assert visitor.press(question, "Yes, play the round now").status == 200
     assert (league.export()["round"], last_logged(league)) == (1, "Round 1 was played.")
     assert league.played_orders("Ash Vale", 1)[0]["plans"][0]["offense"] == "wasp"
 

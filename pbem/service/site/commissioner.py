@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from hashlib import sha256
 
 from sqlalchemy import func, select
 
@@ -22,6 +23,7 @@ from pbem.service.showing.table_views import log_table
 from pbem.service.site.almanac import Almanac
 from pbem.service.site.pages import Page
 from pbem.store.leagues import League, LogEntry
+from pbem.store.marks import find_mark, set_mark
 
 LONGEST_WORDS = 500
 _MOST_LISTED = 20
@@ -36,6 +38,7 @@ class Action:
     asks: str = ""
     is_grave: bool = False  # so it must be confirmed
     reads_mail_first: bool = False
+    only_reports: bool = False  # so its answer is given afresh if it is sent twice
 
 
 def _retry(desk: Desk, league: League) -> str:
@@ -79,6 +82,7 @@ ACTIONS = {
         rulings.dry_run,
         _is_under_way,
         reads_mail_first=True,
+        only_reports=True,
     ),
     "run": Action(
         "Play the round now",
@@ -146,12 +150,24 @@ def catch_up(office: Office) -> list[str]:
 
 
 def act(desk: Desk, league: League, key: str, words: str, position: str) -> str:
-    """`position` is where the league stood on the page, so that no click counts twice."""
-    if position != _position(desk, league):
-        raise Refusal("The league has moved on since that page was shown. Look, and ask again.")
+    """Does an action, and returns its news. Sent again, it only says what it did the first time.
+
+    `position` is where the league stood on the page, and so tells one click from another.
+    """
     action = ACTIONS[key]
     typed = [clip(plain(" ".join(words.split())), LONGEST_WORDS)] if action.asks else []
-    return action.run(desk, league, *typed)
+    click = sha256(ascii([league.id, position, key, typed]).encode()).hexdigest()
+    mark = f"done on the site: {click}"
+    if done := find_mark(desk.session, mark):
+        if action.only_reports:
+            with desk.rehearsal():
+                return action.run(desk, league, *typed)
+        return f"This was done when you first sent it, and was not done again.\n{done.text}"
+    if position != _position(desk, league):
+        raise Refusal("The league has moved on since that page was shown. Look, and ask again.")
+    news = action.run(desk, league, *typed)
+    set_mark(desk.session, mark, desk.now, "" if action.only_reports else news)
+    return news
 
 
 def _position(desk: Desk, league: League) -> str:
