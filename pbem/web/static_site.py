@@ -6,39 +6,45 @@ from pathlib import Path
 from pbem.engine.refusal import Refusal
 from pbem.service.office import Office
 from pbem.service.site.contents import contents
-from pbem.service.site.pages import Download, every_page
+from pbem.service.site.pages import Download, Folder, every_page
 from pbem.web.rendering import ASSETS, FOLDER, View, as_json, render
 
 _MARK = b"Written by pbem site"  # near the top of each of our files
+_STALE = ("*.html", "*.json", ".*.draft")  # a run that is killed may leave a draft
 
 
 def write_site(office: Office, folder: Path) -> int:
     """Returns the number of pages. Files that aren't ours are never changed or removed."""
     if office.home.resolve().is_relative_to(folder.resolve()):
         raise Refusal(f"{folder} holds the installation and its secrets. Choose another folder.")
-    stale = set(filter(_is_ours, [*folder.rglob("*.html"), *folder.rglob("*.json")]))
+    stale = {file for kind in _STALE for file in folder.rglob(kind) if _is_ours(file)}
     pages = 0
-    for path, content in _files(office):
-        file = folder / path
-        if file.exists() and not _is_ours(file):
-            raise Refusal(f"{file} was not written by pbem. Move it, or choose another folder.")
-        _write(file, content)
-        stale.discard(file)
-        pages += file.suffix == ".html"
-    for file in stale:
+    with office.reading_desk() as desk:
+        site = contents(desk)
+        hidden = {file for file in stale if file.relative_to(folder).parts[0] not in site}
+        for file in hidden:  # first, so that no later fault leaves a private league up
+            _remove(file, folder)
+        for path, content in _files(site):
+            file = folder / path
+            if file.exists() and not _is_ours(file):
+                raise Refusal(f"{file} was not written by pbem. Move it, or choose another folder.")
+            _write(file, content)
+            stale.discard(file)
+            pages += file.suffix == ".html"
+    for file in filter(Path.exists, stale - hidden):
         _remove(file, folder)
     return pages
 
 
-def _files(office: Office) -> Iterator[tuple[str, bytes]]:
+def _files(site: Folder) -> Iterator[tuple[str, bytes]]:
+    """Yields each path and its content. The front page, which names the leagues, comes first."""
+    for path, page in every_page(site):
+        if isinstance(page, Download):
+            yield path, as_json(page, origin=_MARK.decode()).encode()
+        else:
+            yield path, render(page, View(path)).encode()
     for name in ASSETS:
         yield name, (FOLDER / name).read_bytes()
-    with office.reading_desk() as desk:
-        for path, page in every_page(contents(desk)):
-            if isinstance(page, Download):
-                yield path, as_json(page, origin=_MARK.decode()).encode()
-            else:
-                yield path, render(page, View(path)).encode()
 
 
 def _is_ours(file: Path) -> bool:
