@@ -3,6 +3,7 @@
 import json
 import posixpath
 import re
+from collections.abc import Container
 from dataclasses import dataclass, field
 from functools import cache, partial
 from zlib import crc32
@@ -11,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from pbem.engine.reading import counted, listed
 from pbem.engine.resources import shipped
+from pbem.engine.tables import Table
 from pbem.reports.plain_text import numeric_columns
 from pbem.service.site.pages import INDEX, Download, Page
 from pbem.web import charts
@@ -19,6 +21,8 @@ FOLDER = shipped("templates") / "web"
 ASSETS = {"style.css": "text/css", "icon.svg": "image/svg+xml"}
 POLICY = "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'"
 HUES, HUES_FOR_A_PAGE = 8, 5  # as in style.css; the last few are muddy in a masthead
+
+_LONG_WORD = re.compile(r"\S{15}")  # would push a table off a phone's screen
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,12 +69,20 @@ def _templates() -> Environment:
         "counted": counted,
         "listed": listed,
         "numeric_columns": numeric_columns,
+        "column_with_most": _column_with_most,
+        "has_long_word": lambda cell: bool(_LONG_WORD.search(str(cell))),
         "hue": partial(_hue, HUES),
         "league_hue": partial(_hue, HUES_FOR_A_PAGE),
         "initials": lambda name: "".join(re.findall(r"\b\w", name)[:2]).upper(),
     }
     templates.globals |= {"charts": charts, "policy": POLICY}
     return templates
+
+
+def _column_with_most(table: Table, names: Container[str]) -> int:
+    """Returns the index of the column of names. A player may be called what another cell says."""
+    found = [{cell for cell in column if cell in names} for column in zip(*table.rows, strict=True)]
+    return found.index(max(found, key=len)) if found else 0
 
 
 def _hue(choices: int, name: str) -> str:

@@ -13,7 +13,7 @@ from pbem.reports.wording import ordinal, place_in_words
 from pbem.service.play.leagues import champion_of, competition_of, game_of
 from pbem.service.play.matches import FORFEIT
 from pbem.service.showing.federation_views import titles_of
-from pbem.service.showing.match_views import swing
+from pbem.service.showing.match_views import round_name, swing
 from pbem.service.showing.present_names import player_of
 from pbem.store.leagues import Coach, Entrant
 from pbem.store.rounds import Match, Round
@@ -82,6 +82,12 @@ class FrontPage:
             for rows in (before.tables.values() if before.history else ())
             for place, row in enumerate(rows, start=1)
         }
+
+    def round_name(self, coach: Coach) -> str:
+        """Returns what to call the round above the headline, which may be of the undercard."""
+        played = self._played(self._lead(coach))
+        names = {round_name(match) for match, _ in played}
+        return names.pop() if len(names) == 1 else self._round.name
 
     def headline(self, coach: Coach) -> str:
         """Such as "Rotters beat Ash Vale 3-2, and go second"."""

@@ -22,11 +22,17 @@ from pbem.service.play.orders import standing_orders, warnings_on
 from pbem.service.play.pacts import in_words, offers_to
 from pbem.service.post import post
 from pbem.service.reporting.front_page import FrontPage
-from pbem.service.reporting.records import MOST_INJURIES, new_records, worst_injuries
+from pbem.service.reporting.records import INJURIES, MOST_INJURIES, new_records, worst_injuries
 from pbem.service.reporting.scouting import next_opponents, orders_tables, scouting_note
 from pbem.service.showing import table_views, views
 from pbem.service.showing.federation_views import relations_table, title_news, titles_table
-from pbem.service.showing.match_views import box_score, commentator_for, newsreader_for, swing
+from pbem.service.showing.match_views import (
+    box_score,
+    commentator_for,
+    newsreader_for,
+    swing,
+    with_entrant,
+)
 from pbem.service.showing.present_names import events_after, events_of
 from pbem.store.leagues import Coach, Press
 from pbem.store.rounds import Match, Round
@@ -82,7 +88,8 @@ class Report:
             sections.append(views.how_to_order(coach.league))
         sections += latest_seal(self._season)
         corrected = ", corrected" if self._correction else ""
-        return Letter("report", f"{self._round.name}{corrected}: {headline}", sections)
+        subject = f"{self._front_page.round_name(coach)}{corrected}: {headline}"
+        return Letter("report", subject, sections)
 
     def _for_your_attention(self, coach: Coach) -> list[Section]:
         upcoming, game = self._season.open_round, game_of(self._season)
@@ -149,7 +156,9 @@ class Report:
         by_topic = defaultdict(list)
         for event in self._aftermath_events:
             if event["entrant"] in mine and (words := commentator.say(event)):
-                by_topic[event["topic"]].append(words)
+                is_injury = event["topic"] == INJURIES
+                line = with_entrant(words, event, self._season) if is_injury else words
+                by_topic[event["topic"]].append(line)
         return dict(by_topic)
 
     def _league_news(
@@ -158,7 +167,7 @@ class Report:
         others = [event for event in self._injuries if event["entrant"] not in mine][:MOST_INJURIES]
         news = [newsreader.say(event.record()) for event in self._news]
         injuries = [
-            f"{event['entrant']}: {words}" if event["entrant"] not in words else words
+            with_entrant(words, event, self._season)
             for event in others
             if (words := commentator.say(event))
         ]

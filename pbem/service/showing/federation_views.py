@@ -11,6 +11,8 @@ from pbem.service.play.leagues import federation_of
 from pbem.store.leagues import Season
 from pbem.store.rounds import Round
 
+_SEASONS_END = "the season's end"
+
 
 def titles_of(season: Season) -> Titles:
     upcoming = season.open_round
@@ -21,18 +23,31 @@ def titles_table(season: Season) -> Table:
     titles, rows = titles_of(season), []
     for belt in BELTS:
         reign = titles.reign(belt)
-        held = reign and f"{_named(season, reign.holders)}, since round {reign.won_in}"
+        held = reign and f"{_named(season, reign.holders)}, {held_since(reign, season)}"
         rows.append([belt.capitalize(), held or "vacant"])
     champion = titles.reign(TITLE)
     ranked = sorted(federation_of(season).ranking, key=lambda one: one != titles.shot)
     contenders = [one for one in ranked if not (champion and one in champion.holders)]
-    rows.append(["Contenders", _named(season, contenders[:CONTENDERS])])
+    if not season.finished:
+        rows.append(["Contenders", _named(season, contenders[:CONTENDERS])])
     return Table("Titles", ["", ""], rows)
+
+
+def held_since(reign: Reign, season: Season) -> str:
+    """Returns how long a title's last holder has had it, or had it in a season that is over."""
+    if season.finished:
+        return f"from round {reign.won_in} to {_SEASONS_END}"
+    return f"since round {reign.won_in}"
 
 
 def title_history_table(season: Season) -> Table:
     rows = [
-        [reign.belt.capitalize(), _named(season, reign.holders), _span(reign), str(reign.defences)]
+        [
+            reign.belt.capitalize(),
+            _named(season, reign.holders),
+            _span(reign, season),
+            str(reign.defences),
+        ]
         for reign in titles_of(season).reigns
     ]
     return Table("Title history", ["Title", "Held by", "Rounds", "Defences"], rows)
@@ -73,6 +88,7 @@ def _named(season: Season, wrestlers: Iterable[int]) -> str:
     return listed(names[one] for one in wrestlers)
 
 
-def _span(reign: Reign) -> str:
-    ending = f"{reign.ended_in}{', vacated' * reign.vacated}" if reign.ended_in else "now"
-    return f"{reign.won_in} to {ending}"
+def _span(reign: Reign, season: Season) -> str:
+    if reign.ended_in:
+        return f"{reign.won_in} to {reign.ended_in}{', vacated' * reign.vacated}"
+    return f"{reign.won_in} to {_SEASONS_END if season.finished else 'now'}"

@@ -6,6 +6,7 @@ from functools import partial
 
 from pbem.engine.tables import Table
 from pbem.service.showing.federation_views import titles_of
+from pbem.service.showing.match_views import round_name
 from pbem.service.site.almanac import APPEARANCES, Almanac, performer_file, verdict
 from pbem.service.site.pages import INDEX, Folder, Page
 from pbem.store.leagues import Entrant, Season
@@ -58,7 +59,7 @@ class Career:
             ],
             upcoming=almanac.fixtures(fixtures),
             results=[
-                (match.round.name, verdict(outcome, entrant.id), almanac.link_to_match(match))
+                (round_name(match), verdict(outcome, entrant.id), almanac.link_to_match(match))
                 for match, outcome in reversed(almanac.results_of(entrant.id))
             ],
             sheets=almanac.game.sheet(

@@ -6,8 +6,14 @@ from pbem.league.cards import Bracket, Outcome, Seeded
 from pbem.league.federation.titles import BELTS
 from pbem.league.knockout import survivors
 from pbem.reports.wording import when
-from pbem.service.showing.federation_views import relations_table, title_history_table, titles_of
+from pbem.service.showing.federation_views import (
+    held_since,
+    relations_table,
+    title_history_table,
+    titles_of,
+)
 from pbem.service.showing.leaders import season_totals
+from pbem.service.showing.match_views import round_heading
 from pbem.service.showing.table_views import standings_tables
 from pbem.service.showing.views import deadlines_ahead
 from pbem.service.site.almanac import Almanac, Scoreline
@@ -70,7 +76,8 @@ def schedule(almanac: Almanac) -> Page:
 def leaders(almanac: Almanac) -> Page:
     boards, totals = [], season_totals(almanac.season)
     for key, stat in almanac.game.stats.items():
-        best = (+totals[key]).most_common(LEADERS_SHOWN)
+        ranked = (+totals[key]).most_common()
+        best = [one for n, one in enumerate(ranked) if n < LEADERS_SHOWN or one[1] == ranked[0][1]]
         rows = [
             {
                 "place": 1 + sum(other > total for _, other in best),
@@ -92,6 +99,7 @@ def ratings(almanac: Almanac) -> Page:
         "Ratings",
         histories=histories if almanac.season.played_rounds else [],
         noun=almanac.game.entrant_noun,
+        finished=almanac.season.finished,
     )
 
 
@@ -120,13 +128,18 @@ def _card(almanac: Almanac, round_: Round) -> RoundCard:
     else:
         date = "Paused" if almanac.season.league.paused else f"Due {when(round_.deadline, zone)}"
     byes = list(map(almanac.link_to, round_.card.byes))
-    return RoundCard(round_.number, round_.name, date, almanac.card_of(round_), byes)
+    return RoundCard(round_.number, round_heading(round_), date, almanac.card_of(round_), byes)
 
 
 def _belts(almanac: Almanac) -> list[dict[str, object]]:
     held = titles_of(almanac.season)
     return [
-        {"name": belt, "reign": reign, "holders": list(map(almanac.link_to, holders))}
+        {
+            "name": belt,
+            "reign": reign,
+            "holders": list(map(almanac.link_to, holders)),
+            "since": reign and held_since(reign, almanac.season),
+        }
         for belt in BELTS
         for reign in [held.reign(belt)]
         for holders in [reign.holders if reign else ()]
