@@ -71,7 +71,8 @@ def public_results(season: Season) -> Json:
         "matches": _matches(season),
         "standings": _standings(season),
         "leaders": [
-            dict(zip(CSV_PARTS["leaders"], row, strict=True)) for row in leaders_table(season).rows
+            dict(zip(CSV_PARTS["leaders"], row, strict=True))
+            for row in leaders_table(season, form="version 1").rows
         ],
     }
     return results | ({"titles": _titles(season)} if season.is_federation else {})

@@ -1,7 +1,8 @@
 """A season's public record as tables: standings, results, the schedule and the leaders."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from typing import Literal
 
 from pbem.engine.catalogue import find_game
 from pbem.engine.reading import listed
@@ -14,11 +15,15 @@ from pbem.service.office import Desk
 from pbem.service.play.leagues import audit_log, competition_of, game_of
 from pbem.service.post import zone_of
 from pbem.service.showing.leaders import season_totals
+from pbem.service.showing.league_rules import season_in_words, unused_options
+from pbem.service.showing.match_views import round_heading
 from pbem.service.showing.views import deadlines_ahead, fixture_line
 from pbem.store.leagues import Coach, League, Season
 from pbem.store.rounds import Round
 
 LEADERS_SHOWN = 3
+MOST_LEVEL_ROWS = 4
+MOST_LEVEL_NAMED = 6  # while the season runs; all winners of an award are named
 MOST_LOSERS_NAMED = 3
 
 
@@ -56,7 +61,9 @@ def results_table(round_: Round) -> Table:
     names = round_.season.names
     rows = [[result_line(outcome, round_.season)] for outcome in round_.played.outcomes]
     byes = [names[entrant] for entrant in round_.card.byes]
-    return Table(f"{round_.name}: results", [""], rows, f"Bye: {listed(byes)}." if byes else "")
+    return Table(
+        f"{round_heading(round_)}: results", [""], rows, f"Bye: {listed(byes)}." if byes else ""
+    )
 
 
 def result_line(outcome: Outcome, season: Season) -> str:
@@ -94,23 +101,40 @@ def schedule_table(season: Season, coach: Coach | None = None) -> Table:
     return Table("Schedule", ["Round", "Deadline", "Matches"], rows, note)
 
 
-def leaders_table(season: Season, shown: int = LEADERS_SHOWN) -> Table:
-    """Once the season is over, the first in each has won its award."""
-    totals = season_totals(season)
+def leaders_table(
+    season: Season,
+    shown: int = LEADERS_SHOWN,
+    form: Literal["brief", "full", "version 1"] = "brief",
+) -> Table:
+    """Returns each stat's leaders or, once the season is over, the winners of its award.
+
+    "full" has a row for everyone who is level at the top. "brief" names a large tie in the note.
+    "version 1" has what a record holds under version 1 of the league's rules: three at most.
+    """
+    totals, entrants, notes = season_totals(season), season.names, []
     rows: list[Sequence[str | int]] = []
-    names = season.names
     for key, stat in game_of(season).stats.items():
-        ranked = (+totals[key]).most_common() if stat.award else []
-        for place, ((performer, entrant), total) in enumerate(ranked):
-            is_level = total == ranked[0][1] and place < LEADERS_SHOWN
-            if is_level or (place < shown and not season.finished):
-                name = (
-                    performer if performer == names[entrant] else f"{performer} ({names[entrant]})"
-                )
-                rows.append(
-                    [stat.award if season.finished else stat.meaning.capitalize(), name, total]
-                )
-    return Table("Awards" if season.finished else "Leaders", ["", "", ""], rows)
+        if not stat.award or not (ranked := (+totals[key]).most_common()):
+            continue
+        category, best = stat.award if season.finished else stat.meaning.capitalize(), ranked[0][1]
+        level = sum(total == best for _, total in ranked)
+        level = min(level, LEADERS_SHOWN) if form == "version 1" else level
+        leaders = ranked[: level if season.finished else max(level, shown)]
+        squads = Counter(entrant for _, entrant in totals[key])  # a player may have a team's name
+        names = [
+            name
+            if name == entrants[entrant] and (squads[entrant] == 1 or form == "version 1")
+            else f"{name} ({entrants[entrant]})"
+            for (name, entrant), _ in leaders
+        ]
+        if form == "brief" and level > MOST_LEVEL_ROWS:
+            rows.append([category, f"Shared by {level}", best])
+            if not season.finished and level > MOST_LEVEL_NAMED + 1:
+                names[MOST_LEVEL_NAMED:] = [f"{level - MOST_LEVEL_NAMED} others"]
+            notes.append(f"{category}: {listed(names)}.")
+        else:
+            rows += [[category, name, one[1]] for name, one in zip(names, leaders, strict=True)]
+    return Table("Awards" if season.finished else "Leaders", ["", "", ""], rows, " ".join(notes))
 
 
 def log_table(desk: Desk, league: League) -> Table:
@@ -123,11 +147,17 @@ def log_table(desk: Desk, league: League) -> Table:
 
 
 def options_table(season: Season) -> Table:
-    fields = type(season.options).model_fields
+    """Returns every option by the key that sets it, and says what season they make."""
+    unused = unused_options(season)
     rows = [
-        [key, season.options.shown(key), field.description or ""] for key, field in fields.items()
+        [
+            key,
+            season.options.shown(key),
+            f"{'Not used in this season. ' * (key in unused)}{field.description or ''}",
+        ]
+        for key, field in type(season.options).model_fields.items()
     ]
-    return Table("Options", ["Option", "Now", "Meaning"], rows)
+    return Table("Options", ["Option", "Now", "Meaning"], rows, season_in_words(season))
 
 
 def _tiebreaks(rows: Sequence[Standing]) -> str:

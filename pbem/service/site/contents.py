@@ -6,7 +6,12 @@ from functools import cache, partial
 from pbem.reports.guide import guide_to
 from pbem.service.office import Desk
 from pbem.service.play.leagues import playable_leagues
-from pbem.service.showing.table_views import leaders_table, options_table
+from pbem.service.showing.league_rules import (
+    deadlines_in_words,
+    is_by_invitation,
+    league_rules_table,
+)
+from pbem.service.showing.table_views import leaders_table
 from pbem.service.site import fair_play_page, season_pages
 from pbem.service.site.almanac import Almanac
 from pbem.service.site.careers import Career
@@ -91,7 +96,7 @@ class _LeagueSite:
                 "path": almanac.path,
                 "champion": almanac.champion,
                 "stage": almanac.stage,
-                "awards": leaders_table(season).rows if season.finished else [],
+                "awards": leaders_table(season, form="full").rows if season.finished else [],
             }
             for season in reversed(self._league.seasons)
             for almanac in [self._almanac_of(season)]
@@ -100,8 +105,15 @@ class _LeagueSite:
 
     def _rules(self) -> Page:
         game = self._now.game
-        tables = [*game.reference(), options_table(self._league.season)]
-        return self._now.page("rules", "Rules", guide=guide_to(game), tables=tables)
+        return self._now.page(
+            "rules",
+            "Rules",
+            guide=guide_to(game),
+            league_rules=league_rules_table(self._league.season),
+            address=self._desk.settings.address,
+            sign_up=self._with_join_line(guide_to(game).full_sign_up),
+            tables=game.reference(),
+        )
 
     def _join(self) -> Page:
         season, game = self._league.season, self._now.game
@@ -110,10 +122,13 @@ class _LeagueSite:
             "join",
             "How to join",
             address=self._desk.settings.address,
-            sign_up=f"JOIN {self._league.slug}\n{guide_to(game).sign_up.strip()}",
+            sign_up=self._with_join_line(guide_to(game).sign_up),
             orders=guide_to(game).orders,
             noun=game.entrant_noun,
-            by_invitation=season.options.sign_up != "open",
+            by_invitation=is_by_invitation(season.options),
             must_wait=season.started or bool(limit and len(season.entrants) >= limit),
-            deadline=f"{season.options.deadline.title()} ({season.options.timezone})",
+            deadline=deadlines_in_words(season.options),
         )
+
+    def _with_join_line(self, sign_up: str) -> str:
+        return f"JOIN {self._league.slug}\n{sign_up.strip()}"
