@@ -1,5 +1,6 @@
 """The site in a real browser, with JavaScript off: served by waitress, and opened from a disk."""
 
+import itertools
 import os
 import re
 import shutil
@@ -13,6 +14,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from pbem.engine.refusal import Refusal
+from pbem.service.site.contents import contents
+from pbem.service.site.pages import every_page
 from pbem.web.server import serving_site
 from tests.web.seasons import fill_and_start, play
 from tests.web.visitors import NASTY, link_in
@@ -27,6 +30,15 @@ FLAGS = [
     "--disable-sync",
 ]
 PHONE = {"width": 360, "height": 740}
+# What is wider than its box. A table of many columns may scroll, as may a game's own.
+STICKING_OUT = """() => {
+    document.querySelector("details")?.setAttribute("open", "");
+    return [...document.querySelectorAll("html, .card, .scroll, .notice, .masthead-row, pre")]
+        .filter(box => box.scrollWidth > box.clientWidth + 1)
+        .filter(box => !box.querySelector(":scope > .wide"))
+        .filter(box => !box.matches("[id^=table-] + .scroll"))
+        .map(box => `${box.tagName}.${box.className}: ${box.innerText.slice(0, 40)}`);
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -155,6 +167,44 @@ def test_the_files_can_be_walked_from_a_disk_on_a_phone(world, tab, tmp_path):
     light = tab.evaluate(paper)
     tab.emulate_media(color_scheme="dark")
     assert tab.evaluate(paper) != light
+
+
+def lengthen_names(world, slug, length):
+    """Gives every entrant, player and move a name of wide letters with no space."""
+    numbers = itertools.count()
+
+    def name():
+        return f"{next(numbers)}".rjust(length, "W")
+
+    def lengthened(value, key=""):
+        if isinstance(value, dict):
+            return {key: lengthened(one, key) for key, one in value.items()}
+        if isinstance(value, list):
+            return list(map(lengthened, value))
+        is_name = key in ("name", "manager", "finisher_name", "specialty", "signature")
+        return name() if is_name else value
+
+    with world.season(slug) as season:
+        for entrant in season.entrants:
+            entrant.name, entrant.roster = name(), lengthened(entrant.roster)
+
+
+@pytest.mark.parametrize(("game", "length"), [("bloodbowl", 40), ("shockwave", 30)])
+def test_every_kind_of_page_fits_a_phone_with_the_longest_names(world, tab, url, game, length):
+    slug = "w" * length
+    fill_and_start(world, slug, game, 4, rounds=2, title="W" * length, silent_rounds=0)
+    lengthen_names(world, slug, length)
+    play(world, slug, 2)
+    with serving_site(world.office):
+        for address in (BOSS, ANN):
+            tab.goto(link_in(world.reply(address, "LINK")[0]))
+            assert tab.evaluate(STICKING_OUT) == [], tab.url
+        play(world, slug)
+        with world.office.reading_desk() as desk:
+            kinds = {getattr(page, "template", ""): at for at, page in every_page(contents(desk))}
+        for path in (path for kind, path in kinds.items() if kind):
+            tab.goto(f"{url}/{path}")
+            assert tab.evaluate(STICKING_OUT) == [], path
 
 
 def test_pbem_serve_runs_the_site_and_keeps_tokens_out_of_its_log(world, url):
