@@ -32,6 +32,11 @@ class Match(Generic[RosterT, OrdersT]):
     for_title: bool = False
     at_big_event: bool = False
 
+    @property
+    def names(self) -> list[str]:
+        """Everyone in the match, in the order of the booking."""
+        return [entrant.name for side in self.sides for entrant in side]
+
 
 @dataclass(frozen=True, slots=True)
 class MatchKind:

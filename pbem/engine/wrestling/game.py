@@ -3,8 +3,9 @@
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
+from pbem.engine.dice import Dice
 from pbem.engine.events import Record
 from pbem.engine.game import Game, LineUse, RulesT
 from pbem.engine.match import Entrant, RosterT
@@ -21,6 +22,8 @@ from pbem.engine.wrestling.strategy import (
     when_label,
 )
 from pbem.engine.wrestling.strategy_reader import allowed, read_strategies
+
+T = TypeVar("T")
 
 FINISHES = {
     "pinfall": "pinfall",
@@ -59,6 +62,13 @@ class WrestlingGame(Game[RulesT, RosterT, Strategies]):
     @cached_property
     def vocabulary(self) -> Vocabulary[Any]:
         return self.make_vocabulary()
+
+    def draw_lots(self, places: Sequence[T], dice: Dice) -> list[T]:
+        """Sides or wrestlers in a random order, for `play` to use in place of the booked one.
+
+        Whoever is first may start, or win a tie, so the booked order would be an edge.
+        """
+        return dice.shuffled(places)
 
     def read_orders(self, lines: Sequence[Line], roster: RosterT | None) -> Reading[Strategies]:
         return read_strategies(lines, self.vocabulary)

@@ -81,11 +81,11 @@ class Strategies:
     against: Mapping[str, Strategy | None] = field(default_factory=dict)
 
     def facing(self, opponents: Sequence[str]) -> Strategy:
-        """The strategy for the first of these opponents who has one, or else the usual one."""
+        """The first-listed strategy that is for one of these opponents, or else the usual one."""
         if self.against:
-            special = {squash(name): strategy for name, strategy in self.against.items()}
-            for name in opponents:
-                if strategy := special.get(squash(name)):
+            met = set(map(squash, opponents))
+            for name, strategy in self.against.items():
+                if strategy and squash(name) in met:
                     return strategy
         return self.usual or Strategy()
 

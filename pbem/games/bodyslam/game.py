@@ -15,6 +15,7 @@ from pbem.engine.tables import Table
 from pbem.engine.wrestling.game import FINISHES, WrestlingGame
 from pbem.engine.wrestling.hindsight import LinesUsed
 from pbem.engine.wrestling.strategy import Strategies, Vocabulary
+from pbem.engine.wrestling.version_1 import InBookedOrder
 from pbem.games.bodyslam import aftermath, guesswork, health, hindsight, sheets, vocabulary
 from pbem.games.bodyslam.computer.orders import invent_orders
 from pbem.games.bodyslam.computer.sign_up import TASTES, invent_sign_up
@@ -30,6 +31,7 @@ from pbem.games.bodyslam.studies import studies
 class Bodyslam(WrestlingGame[Rules, Roster]):
     key = "bodyslam"
     title = "BODYSLAM!"
+    version = 2
     stats = aftermath.BOX_SCORE
     risks = aftermath.RISKS
     match_kinds: ClassVar[Mapping[str, MatchKind]] = {
@@ -61,7 +63,8 @@ class Bodyslam(WrestlingGame[Rules, Roster]):
         return [Problem(None, remark) for remark in vocabulary.review(orders, roster, self.rules)]
 
     def play(self, match: bout.Booking, dice: Dice, *, record: bool = True) -> Result[Roster]:
-        ring = bout.set_up(match, self.rules, self.vocabulary, dice, record=record)
+        drawn = replace(match, sides=[self.draw_lots(side, dice) for side in match.sides])
+        ring = bout.set_up(drawn, self.rules, self.vocabulary, dice, record=record)
         bell = bout.wrestle(ring, for_title=match.for_title)
         result: Result[Roster] = Result(
             winner=bell.winner.side if bell.winner else None,
@@ -72,6 +75,7 @@ class Bodyslam(WrestlingGame[Rules, Roster]):
         if not record:
             return result
         wrestlers = [wrestler for team in ring.teams for wrestler in team]
+        wrestlers.sort(key=lambda one: match.names.index(one.name))
         events: list[Event] = [*story.edit(ring.scenes)]
         rosters = {}
         for wrestler in wrestlers:
@@ -122,3 +126,11 @@ class Bodyslam(WrestlingGame[Rules, Roster]):
         self, roster: Roster, dice: Dice, strength: Strength = Strength.REGULAR
     ) -> str:
         return invent_orders(roster, self.rules, dice, strength)
+
+    @classmethod
+    def earlier_versions(cls) -> Sequence[type["Bodyslam"]]:
+        return [BodyslamVersion1]
+
+
+class BodyslamVersion1(InBookedOrder[Rules, Roster], Bodyslam):
+    version = 1

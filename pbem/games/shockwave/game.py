@@ -16,6 +16,7 @@ from pbem.engine.tables import Table
 from pbem.engine.wrestling.game import FINISHES, WrestlingGame
 from pbem.engine.wrestling.hindsight import LinesUsed
 from pbem.engine.wrestling.strategy import Strategies, Vocabulary
+from pbem.engine.wrestling.version_1 import InBookedOrder
 from pbem.games.shockwave import career, computer, hindsight, sheets, tactics
 from pbem.games.shockwave.bout import Bout
 from pbem.games.shockwave.chronicle import Chronicle
@@ -45,6 +46,7 @@ _RINGS: dict[str, type[Ring]] = {
 class Shockwave(WrestlingGame[Rules, Wrestler]):
     key = "shockwave"
     title = "Face to the Mat Shockwave"
+    version = 2
     match_kinds = MATCH_KINDS
     stats: ClassVar[Mapping[str, Stat]] = {
         "points": Stat("Pts", "points scored", "Most Dominant"),
@@ -78,14 +80,18 @@ class Shockwave(WrestlingGame[Rules, Wrestler]):
         self, match: Match[Wrestler, Strategies], dice: Dice, *, record: bool = True
     ) -> Result[Wrestler]:
         options = options_of(match)
+        sides = [[Fighter(entrant) for entrant in side] for side in match.sides]
         corners = [
-            Corner(number, [Fighter(entrant) for entrant in side], self.rules.track)
-            for number, side in enumerate(match.sides)
+            Corner(number, self.draw_lots(side, dice), self.rules.track)
+            for number, side in enumerate(sides)
         ]
-        fighters = [fighter for corner in corners for fighter in corner.fighters]
-        is_royale = _RINGS[match.kind] is Royale
+        fighters = [fighter for side in sides for fighter in side]
+        ring_type = _RINGS[match.kind]
+        is_royale = ring_type is Royale
+        # A singles match is the same from either corner, and a royale shuffles its own field.
+        drawn = self.draw_lots(corners, dice) if issubclass(ring_type, TagMatch) else corners
         log = Chronicle([f.name for f in fighters], is_royale=is_royale) if record else None
-        ring = _RINGS[match.kind](self.rules, self.vocabulary, corners, options, dice, log)
+        ring = ring_type(self.rules, self.vocabulary, drawn, options, dice, log)
         decision = ring.wrestle()
         result: Result[Wrestler] = Result(
             winner=decision.winner.side if decision else None,
@@ -140,6 +146,10 @@ class Shockwave(WrestlingGame[Rules, Wrestler]):
     def studies(self) -> list[Study]:
         return studies(self.rules, self._drawing_board.shortlist)
 
+    @classmethod
+    def earlier_versions(cls) -> Sequence[type["Shockwave"]]:
+        return [ShockwaveVersion1]
+
     @cached_property
     def _drawing_board(self) -> DrawingBoard:
         return DrawingBoard(self.rules)
@@ -161,3 +171,7 @@ class Shockwave(WrestlingGame[Rules, Wrestler]):
         bonds = list(log.bonds.values())
         events = [*log.events, *news]
         return replace(result, rosters=rosters, events=events, stat_lines=lines, bonds=bonds)
+
+
+class ShockwaveVersion1(InBookedOrder[Rules, Wrestler], Shockwave):
+    version = 1

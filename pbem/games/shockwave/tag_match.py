@@ -42,13 +42,16 @@ class TagMatch(Bout):
 
 
 class FourWay(TagMatch):
-    """Two sides are in the ring, and each of the four has a track of its own."""
+    """Two sides are in the ring, and each of the four has a track of its own.
+
+    The sides come numbered by lot. Dice name them by that number, and a tie goes to the lowest.
+    """
 
     def starters(self) -> list[Corner]:
         chosen: list[Corner] = []
         for roll in self.dice.roll(2, 6):
             waiting = [corner for corner in self.corners if corner not in chosen]
-            rolled = [corner for corner in waiting if corner.side == roll - 1]
+            rolled = [corner for corner in waiting if self.corners.index(corner) == roll - 1]
             chosen.append(rolled[0] if rolled else _angriest(waiting))
         return chosen
 

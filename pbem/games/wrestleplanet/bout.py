@@ -22,6 +22,8 @@ class Decided(Exception):
 
 
 class Bout:
+    """The wrestlers come in the order of their lots, which settles corners, starters and ties."""
+
     def __init__(
         self,
         rules: Rules,
@@ -37,14 +39,18 @@ class Bout:
         self.chronicle = chronicle
         self.holder: Wrestler | None = None
         self.last_hold_round = 0  # in which one was locked in
-        self.is_free_for_all = wrestlers[-1].side > 1
+        self.is_free_for_all = any(wrestler.side > 1 for wrestler in wrestlers)
         self.corners = red, blue = [Corner(node) for node in CORNERS]
         red.across, blue.across = blue, red
         self._take_corners()
 
     def _take_corners(self) -> None:
-        """A team's first wrestler starts. In a three- or four-way, any two may."""
-        places = [(wrestler, wrestler.side) for wrestler in self.wrestlers]
+        """The first side takes the red corner, and the first of each team starts.
+
+        In a three- or four-way, any two may start.
+        """
+        red_side = self.wrestlers[0].side
+        places = [(wrestler, int(wrestler.side != red_side)) for wrestler in self.wrestlers]
         if self.is_free_for_all:
             drawn = self.dice.shuffled(self.wrestlers)
             places = [(wrestler, place % 2) for place, wrestler in enumerate(drawn)]

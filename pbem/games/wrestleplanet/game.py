@@ -15,6 +15,7 @@ from pbem.engine.tables import Table
 from pbem.engine.wrestling.game import FINISHES, WrestlingGame
 from pbem.engine.wrestling.hindsight import LinesUsed
 from pbem.engine.wrestling.strategy import Playbook, Strategies, Vocabulary
+from pbem.engine.wrestling.version_1 import InBookedOrder
 from pbem.games.wrestleplanet import computer, events, guesswork, hindsight, sheets, story
 from pbem.games.wrestleplanet.bout import Bout
 from pbem.games.wrestleplanet.chronicle import Chronicle
@@ -32,6 +33,7 @@ _TALLIES = ("pins", "holds", "reversals", "finishers", "levels")
 class WrestlePlanet(WrestlingGame[Rules, Roster]):
     key = "wrestleplanet"
     title = "Wrestle Planet"
+    version = 2
     final_title = "Collision of Worlds"
     match_kinds: ClassVar[Mapping[str, MatchKind]] = {
         SINGLES: MatchKind("Singles match"),
@@ -72,7 +74,8 @@ class WrestlePlanet(WrestlingGame[Rules, Roster]):
             wrestlers.append(
                 Wrestler(entrant.name, entrant.roster, side, playbook, self.rules, clock)
             )
-        return Bout(self.rules, wrestlers, clock, dice, Chronicle() if record else None)
+        drawn = self.draw_lots(wrestlers, dice)
+        return Bout(self.rules, drawn, clock, dice, Chronicle() if record else None)
 
     def play(
         self, match: Match[Roster, Strategies], dice: Dice, *, record: bool = True
@@ -88,6 +91,7 @@ class WrestlePlanet(WrestlingGame[Rules, Roster]):
         result: Result[Roster] = Result(side, bout.clock.round, finish, tallies=tallies)
         if not bout.chronicle:
             return result
+        wrestlers = sorted(wrestlers, key=lambda one: match.names.index(one.name))
         risen = [one for one in wrestlers if one.level > one.roster.level]
         news = [events.NewLevel(one.name, one.level, one.most_heat) for one in risen]
         return replace(
@@ -128,3 +132,11 @@ class WrestlePlanet(WrestlingGame[Rules, Roster]):
         self, roster: Roster, dice: Dice, strength: Strength = Strength.REGULAR
     ) -> str:
         return computer.invent_orders(roster, self.rules, dice, strength)
+
+    @classmethod
+    def earlier_versions(cls) -> Sequence[type["WrestlePlanet"]]:
+        return [WrestlePlanetVersion1]
+
+
+class WrestlePlanetVersion1(InBookedOrder[Rules, Roster], WrestlePlanet):
+    version = 1

@@ -72,7 +72,7 @@ def test_every_match_ends_legally(match, seed):
     assert [event.round for event in played] == sorted(event.round for event in played)
     assert 3 <= len(turning_points) <= 6
     assert turning_points[-1] is played[-1]
-    assert played[-1].team == [one.name for one in match.sides[result.winner or 0]]
+    assert set(played[-1].team) == {one.name for one in match.sides[result.winner or 0]}
     json.dumps([event.record() for event in result.events])
 
     for one in (one for side in match.sides for one in side):

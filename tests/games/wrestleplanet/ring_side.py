@@ -64,6 +64,9 @@ class Loaded(Dice):
         self.rolls = []
         self.sizes = []
 
+    def shuffled(self, things):
+        return list(things)
+
     def d(self, sides):
         self.sizes.append(sides)
         assert self.rolls, f"an unexpected d{sides}"

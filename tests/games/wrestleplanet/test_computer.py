@@ -17,9 +17,9 @@ NARROW = house(
 )
 
 
-def history(strategy, game=GAME, opposing=""):
+def history(strategy, game=GAME, opposing="", matches=4):
     match = match_of([entrant("Ann", strategy), entrant("Bob", opposing)])
-    return [stored(game.play(match, Dice(seed)).events) for seed in range(4)]
+    return [stored(game.play(match, Dice(seed)).events) for seed in range(matches)]
 
 
 def test_the_studied_strategies_are_the_manuals():
@@ -74,7 +74,7 @@ def test_a_strategy_is_guessed_from_what_it_did_and_not_from_its_lines(strategy,
 
 
 def test_quick_pins_show_against_a_wrestler_who_never_blocks():
-    seen = history("FINISH=quick", opposing="BLOCK=never")
+    seen = history("FINISH=quick", opposing="BLOCK=never", matches=12)
     assert "FINISH=quick" in GAME.guess_orders("Ann", entrant("Ann").roster, seen)
 
 
