@@ -96,7 +96,16 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
 
     @abstractmethod
     def default_orders(self) -> OrdersT:
-        """What is played for a coach who has never sent any."""
+        """The orders of a coach who has never sent any."""
+
+    def with_fallback(self, orders: OrdersT, roster: RosterT) -> OrdersT:
+        """These orders as they are played: where the coach has given no plan at all, the game's
+        choice for this roster is filled in.
+
+        It rolls no dice, and returns `orders` if there is nothing to fill. The result is never
+        stored as the coach's own, since the choice follows the roster from week to week.
+        """
+        return orders
 
     def merge_orders(self, standing: OrdersT, new: OrdersT) -> tuple[OrdersT, list[str]]:
         """The orders in force once `new` have come, and a sentence on each thing dropped."""

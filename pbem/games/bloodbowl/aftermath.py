@@ -9,7 +9,8 @@ from pbem.engine.match import Stat, StatLine
 from pbem.games.bloodbowl import events
 from pbem.games.bloodbowl.chronicle import Chronicle
 from pbem.games.bloodbowl.names import player_name
-from pbem.games.bloodbowl.roster import Player, Roster, in_words, rookie, weakened
+from pbem.games.bloodbowl.roles import Roles
+from pbem.games.bloodbowl.roster import Player, Roster, in_words, weakened
 from pbem.games.bloodbowl.rules import STATS, Injury, Rules
 from pbem.games.bloodbowl.side import Side
 from pbem.games.bloodbowl.squad import Athlete
@@ -43,6 +44,7 @@ class Aftermath:
         squad = sorted(side.lineup, key=lambda athlete: athlete.player.number)
         self.tell_experience(squad)
         players = [self.train(self.nurse(athlete), self.earned(athlete)) for athlete in squad]
+        players = [self.review_role(player) for player in players]
         before = side.entrant.roster
         return replace(before, players=tuple(players), games_played=before.games_played + 1)
 
@@ -124,26 +126,41 @@ class Aftermath:
             )
         return replace(player, stats=stats, experience=total)
 
+    def review_role(self, player: Player) -> Player:
+        """The player, without any role that an injury has left them short of."""
+        legal = player if player.injury == "dead" else self.side.roles.made_legal(player)
+        if player.role and not legal.role:
+            needs = self.rules.roles[player.role].needs
+            lacks = tuple(f"{stat} {n}" for stat, n in needs.items() if legal.stats[stat] < n)
+            regains = in_words({stat: legal.stats[stat] - player.stats[stat] for stat in STATS})
+            who = self.side.name, player.name, player.number
+            self.log.events.append(events.RoleLost(*who, player.role, lacks, tuple(regains)))
+        return legal
+
 
 def replace_the_dead(
-    team: str, roster: Roster, rules: Rules, dice: Dice
+    team: str, roster: Roster, roles: Roles, dice: Dice
 ) -> tuple[Roster, list[Event]]:
     players = list(roster.players)
     signings: list[Event] = []
     for place, old in enumerate(roster.players):
         if old.injury == "dead":
             name = player_name(dice, [player.name for player in players])
-            players[place] = rookie(rules, old.number, name, old.race, old.role)
-            signings.append(_signing(team, old, players[place], rules))
+            players[place] = roles.replacement(old, name)
+            signings.append(_signing(team, old, players[place], roles.rules))
     return replace(roster, players=tuple(players)), signings
 
 
 def rest_until_next_season(roster: Roster, rules: Rules) -> Roster:
-    """Bones knit, though lost stats stay lost."""
+    """The roster with everyone fit, though lost stats stay lost.
+
+    A new season is played under the newest rules, so a roster from older ones is made legal here.
+    """
+    roles = Roles(rules)
     naming = Dice("next season", *(player.name for player in roster.players))
-    roster, _ = replace_the_dead("", roster, rules, naming)
+    roster, _ = replace_the_dead("", roster, roles, naming)
     healed = (replace(player, injury=None, games_out=0) for player in roster.players)
-    return replace(roster, players=tuple(healed))
+    return replace(roster, players=tuple(map(roles.made_legal, healed)))
 
 
 def _signing(team: str, old: Player, new: Player, rules: Rules) -> events.RookieSigned:

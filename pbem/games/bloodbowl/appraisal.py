@@ -15,14 +15,17 @@ _RISK_FROM_TACTICS = 5  # on an average play
 _A_DROPPED_BALL = 30
 _KICKERS_STANDING = 0.7
 _MARKED_HAS_THE_BALL = 1 / 6
-_AS_EXPECTED = 0.5  # how often opponents play what they are expected to
 _OBVIOUS = 2  # how many tactics most coaches choose from
 
 
 class Appraisal:
-    """Of these starters. Tactics are given by their keys, and the best come first."""
+    """Of these starters. Tactics are given by their keys, and the best come first.
 
-    def __init__(self, starters: Sequence[Player], rules: Rules) -> None:
+    `as_expected` is how often opponents are taken to play what they are expected to.
+    """
+
+    def __init__(self, starters: Sequence[Player], rules: Rules, as_expected: float = 0.5) -> None:
+        self.as_expected = as_expected
         self.starters = starters
         self.rules = rules
         self.kickers = sum(player.role == "kicker" for player in starters)
@@ -54,7 +57,7 @@ class Appraisal:
         return _best_first(
             {
                 key: worth
-                + _hedged([defense.against.get(key, 0) for defense in defenses])
+                + self._hedged([defense.against.get(key, 0) for defense in defenses])
                 + self._injuries_on_offense(self.rules.offenses[key])
                 for key, worth in self.offenses_on_paper.items()
             }
@@ -65,7 +68,7 @@ class Appraisal:
         return _best_first(
             {
                 key: worth
-                - _hedged([self.rules.defenses[key].against.get(one, 0) for one in expected])
+                - self._hedged([self.rules.defenses[key].against.get(one, 0) for one in expected])
                 + self._injuries_on_defense(self.rules.defenses[key])
                 for key, worth in self.defenses_on_paper.items()
             }
@@ -100,9 +103,8 @@ class Appraisal:
     def _attrition(self, tactic: Tactic) -> float:
         return tactic.their_injury * self.their_risk - tactic.own_injury * self.own_risk
 
-
-def _hedged(amounts: Sequence[int]) -> float:
-    return _AS_EXPECTED * sum(amounts) / len(amounts) if amounts else 0
+    def _hedged(self, amounts: Sequence[int]) -> float:
+        return self.as_expected * sum(amounts) / len(amounts) if amounts else 0
 
 
 def _best_first(worths: Mapping[str, float]) -> dict[str, float]:

@@ -267,6 +267,19 @@ class RookieSigned(Detail):
 
 
 @dataclass(frozen=True, slots=True)
+class RoleLost(Detail):
+    """A player no longer has the stats for a role."""
+
+    topic: ClassVar[str] = "injuries"
+    entrant: str
+    player: str
+    number: int
+    role: str
+    lacks: tuple[str, ...]
+    regains: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Experience(Event):
     topic: ClassVar[str] = "experience"
     entrant: str

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, ClassVar
 
 from pbem.engine.computer import Strength
@@ -23,11 +24,13 @@ from pbem.games.bloodbowl import (
     studies,
 )
 from pbem.games.bloodbowl.chronicle import Chronicle
+from pbem.games.bloodbowl.fallback import Fallback
 from pbem.games.bloodbowl.orders import Orders
 from pbem.games.bloodbowl.pitch import Pitch
 from pbem.games.bloodbowl.playbook import Playbook
 from pbem.games.bloodbowl.readers.orders import read_orders
 from pbem.games.bloodbowl.readers.sign_up import read_roster_changes, read_sign_up
+from pbem.games.bloodbowl.roles import Roles, RolesVersion1
 from pbem.games.bloodbowl.roster import Roster
 from pbem.games.bloodbowl.rules import GAMES_A_ROUND, Rules
 from pbem.games.bloodbowl.side import Side
@@ -36,6 +39,7 @@ from pbem.games.bloodbowl.side import Side
 class BloodBowl(Game[Rules, Roster, Orders]):
     key = "bloodbowl"
     title = "Blood Bowl"
+    version = 2
     final_title = "Blood Bowl"
     matches_per_round = GAMES_A_ROUND
     stats = aftermath.BOX_SCORE
@@ -44,10 +48,12 @@ class BloodBowl(Game[Rules, Roster, Orders]):
     rules_type = Rules
     roster_type = Roster
     orders_type = Orders
+    roles_type: ClassVar[type[Roles]] = Roles
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
         self._playbook = Playbook(rules)
+        self._roles = self.roles_type(rules)
 
     def read_sign_up(
         self, lines: Sequence[Line], dice: Dice, *, trial: bool = False
@@ -62,6 +68,9 @@ class BloodBowl(Game[Rules, Roster, Orders]):
 
     def default_orders(self) -> Orders:
         return Orders()
+
+    def with_fallback(self, orders: Orders, roster: Roster) -> Orders:
+        return self._fallback.fill_in(orders, roster)
 
     def merge_orders(self, standing: Orders, new: Orders) -> tuple[Orders, list[str]]:
         return receipts.merge(standing, new, self.rules)
@@ -85,7 +94,9 @@ class BloodBowl(Game[Rules, Roster, Orders]):
     def play(
         self, match: Match[Roster, Orders], dice: Dice, *, record: bool = True
     ) -> Result[Roster]:
-        home, away = sides = [Side(self._playbook.squad(side[0])) for side in match.sides]
+        home, away = sides = [
+            Side(self._playbook.squad(side[0]), self._roles) for side in match.sides
+        ]
         log = Chronicle() if record else None
         pitch = Pitch(self._playbook, sides, dice, log)
         winner = pitch.play_game()
@@ -114,7 +125,7 @@ class BloodBowl(Game[Rules, Roster, Orders]):
         return self.rules.game.touchdowns_to_win
 
     def next_round(self, name: str, roster: Roster, dice: Dice) -> tuple[Roster, list[Event]]:
-        return aftermath.replace_the_dead(name, roster, self.rules, dice)
+        return aftermath.replace_the_dead(name, roster, self._roles, dice)
 
     def next_season(self, roster: Roster) -> Roster:
         return aftermath.rest_until_next_season(roster, self.rules)
@@ -151,3 +162,16 @@ class BloodBowl(Game[Rules, Roster, Orders]):
 
     def studies(self) -> list[Study]:
         return studies.studies(self.rules)
+
+    @cached_property
+    def _fallback(self) -> Fallback:
+        return Fallback(self.rules)
+
+    @classmethod
+    def earlier_versions(cls) -> Sequence[type["BloodBowl"]]:
+        return [BloodBowlVersion1]
+
+
+class BloodBowlVersion1(BloodBowl):
+    version = 1
+    roles_type = RolesVersion1

@@ -23,7 +23,7 @@ def describe(orders: Orders, rules: Rules) -> list[str]:
         sentences.append(f"{'Otherwise players' if sentences else 'Players'} go on by number.")
     sentences += [_sentence(plan.game, _in_words(plan, rules)) for plan in orders.plans]
     if not orders.plans:
-        sentences.append(_sentence(None, _in_words(replace(NO_PLAN, score=ANY_SCORE), rules)))
+        sentences.append("Until you send a plan, you play one that suits your roster.")
     elif _leaves_gaps(orders, rules):
         sentences.append("Wherever that leaves a gap, you play Normal.")
     return sentences
@@ -151,7 +151,15 @@ def short_lineup(game: int | None, lineup: Sequence[int], squad_size: int) -> st
 
 
 def _absent_starters(orders: Orders, roster: Roster, rules: Rules) -> Iterator[str]:
-    for game in range(1, GAMES_A_ROUND + 1):
+    """A warning for each injured starter or, with too few substitutes, one for the whole team."""
+    games = range(1, GAMES_A_ROUND + 1)
+    fit = [sum(player.games_out < game for player in roster.players) for game in games]
+    if fit[0] < min(rules.game.players_on_field, len(roster.players)):
+        have = f"only {counted(fit[0], 'fit player')}" if fit[0] else "no fit players"
+        back = f" {fit[-1] - fit[0]} will be back for game {games[-1]}." if fit[-1] > fit[0] else ""
+        yield f"You have {have}.{back}"
+        return
+    for game in games:
         lineup = orders.full_lineup(game, len(roster.players))
         for number in lineup[: rules.game.players_on_field]:
             player = roster.players[number - 1]

@@ -8,7 +8,7 @@ from pbem.engine.dice import Dice
 from pbem.games.bloodbowl.names import player_name
 from pbem.games.bloodbowl.orders import Plan
 from pbem.games.bloodbowl.playbook import Clash
-from pbem.games.bloodbowl.roster import rookie
+from pbem.games.bloodbowl.roles import Roles
 from pbem.games.bloodbowl.rules import Injury
 from pbem.games.bloodbowl.squad import Athlete, Squad, weigh
 
@@ -24,8 +24,9 @@ class Side:
     clash: Clash  # what is played when this side has the ball
     marked: Athlete | None  # by the other side's defense
 
-    def __init__(self, squad: Squad) -> None:
+    def __init__(self, squad: Squad, roles: Roles) -> None:
         self.squad = squad
+        self.roles = roles
         self.entrant = squad.entrant
         self.name = squad.entrant.name
         self.rules = squad.rules
@@ -58,7 +59,7 @@ class Side:
         was = old.player
         naming = Dice(self.name, was.name, self.entrant.roster.games_played, self.hurt)
         name = player_name(naming, [athlete.player.name for athlete in self.lineup])
-        new = Athlete(rookie(self.rules, was.number, name, was.race, was.role), self.rules)
+        new = Athlete(self.roles.replacement(was, name), self.rules)
         self.lineup[self.lineup.index(old)] = new
         self.most_attacks = max(self.most_attacks, new.attacks)
         del self.injuries[old]

@@ -10,6 +10,7 @@ from pbem.engine.dice import Dice
 from pbem.games.bloodbowl.injuries import Hits, roll_lasting_injury
 from pbem.games.bloodbowl.pitch import Pitch
 from pbem.games.bloodbowl.playbook import Playbook
+from pbem.games.bloodbowl.roles import Roles
 from pbem.games.bloodbowl.side import Side
 from pbem.games.bloodbowl.squad import Squad
 from tests.games.bloodbowl.teams import BALANCED, GAME, LoadedDice, house, injured, team
@@ -18,7 +19,7 @@ KICKERS = "PLAYER 1: kicker\nPLAYER 2: kicker\nPLAYER 15: kicker"
 
 
 def side_of(entrant, game=GAME):
-    return Side(Squad(entrant, game.rules))
+    return Side(Squad(entrant, game.rules), Roles(game.rules))
 
 
 def kicked_off(attackers, defenders, *rolls, game=GAME):
@@ -178,7 +179,12 @@ def test_bad_moves_hurt_the_offense_and_a_fight_hurts_both(roll, hurt):
     playbook, dice, totals = Playbook(GAME.rules), Dice("chart"), [0, 0]
     teams = running(), running()
     for _ in range(1500):
-        pitch = Pitch(playbook, [Side(playbook.squad(one)) for one in teams], dice, None)
+        pitch = Pitch(
+            playbook,
+            [Side(playbook.squad(one), Roles(playbook.rules)) for one in teams],
+            dice,
+            None,
+        )
         pitch.kick_off()
         chance_of(pitch)
         pitch.consult_chart(roll, *pitch.sides)

@@ -42,7 +42,7 @@ def test_orders_in_words():
     ]
     assert GAME.describe_orders(GAME.default_orders(), None) == [
         "Players go on by number.",
-        "By default you attack with Normal and defend with Normal.",
+        "Until you send a plan, you play one that suits your roster.",
     ]
 
 
@@ -82,3 +82,28 @@ def test_injured_starters_are_warned_of_but_not_injured_reserves():
 
 def test_a_lineup_from_a_larger_squad_is_warned_of():
     assert "no #16" in warnings(f"LINEUP: 16 {FULL_LINEUP}", roster_of())[0]
+
+
+@pytest.mark.parametrize(
+    ("hurt", "warning"),
+    [
+        ([1, 2, 3, 4, 5, 6, 15], "You have only 8 fit players."),
+        (range(11, 16), "You have only 10 fit players."),
+        (range(2, 16), "You have only 1 fit player."),
+        (range(1, 16), "You have no fit players."),
+    ],
+)
+def test_too_few_fit_players_are_said_once_and_no_substitute_is_promised(hurt, warning):
+    assert warnings("", altered(roster_of(), hurt, injury="leg", games_out=2)) == [warning]
+
+
+def test_a_short_team_hears_who_is_back_for_its_second_game():
+    roster = altered(roster_of(), range(1, 8), injury="leg", games_out=2)
+    assert warnings("", altered(roster, range(1, 5), games_out=1)) == [
+        "You have only 8 fit players. 4 will be back for game 2."
+    ]
+
+
+def test_eleven_fit_players_are_enough():
+    found = warnings("", altered(roster_of(), range(1, 5), injury="leg", games_out=2))
+    assert ["the next fit player starts" in warning for warning in found] == [True] * 4

@@ -28,7 +28,7 @@ def one_event_of_each_variant():
     carnage = house(injury__chance=60, injury__lasting_least=100, experience__per_skill=2)
     short = house(game__players_on_field=16)
     games = season(undead, chaos, 150) + season(undead, chaos, 1, short)
-    games += season(team("Ash"), team("Oak"), 60, carnage)
+    games += season(team("Ash", players="PLAYER 1: kicker"), team("Oak"), 60, carnage)
     games.append(play(injured(team("Ash"), range(1, 17)), injured(chaos, range(1, 17))))
     return {(event.kind(), event.variant): event for game in games for event in game.events}
 

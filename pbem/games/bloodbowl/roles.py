@@ -1,0 +1,42 @@
+"""Keeps a roster legal as it changes: nobody has a role without the stats that it needs."""
+
+from collections import Counter
+from dataclasses import replace
+
+from pbem.games.bloodbowl.roster import Player, rookie
+from pbem.games.bloodbowl.rules import STATS, Rules
+
+
+class Roles:
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+
+    def replacement(self, old: Player, name: str) -> Player:
+        """A rookie in this player's place and role, with the extra points that the role needs."""
+        needs = self.rules.roles[old.role].needs if old.role else {}
+        lacking = Counter(needs) - Counter(self.rules.races[old.race].stats)
+        points = tuple(sorted((Counter(old.points) & lacking).elements()))
+        return self.made_legal(rookie(self.rules, old.number, name, old.race, old.role, points))
+
+    def made_legal(self, player: Player) -> Player:
+        """The player without a role that they fall short of, and with what it cost them back."""
+        if not player.role or not (needs := self.rules.roles[player.role].needs):
+            return player
+        with_role, without = (
+            rookie(self.rules, player.number, player.name, player.race, role, player.points).stats
+            for role in (player.role, None)
+        )
+        stats = {stat: player.stats[stat] + without[stat] - with_role[stat] for stat in STATS}
+        if all(stats[stat] >= least for stat, least in needs.items()):
+            return player
+        return replace(player, role=None, stats=stats)
+
+
+class RolesVersion1(Roles):
+    """A role is kept whatever the stats, and a rookie has no extra points."""
+
+    def replacement(self, old: Player, name: str) -> Player:
+        return rookie(self.rules, old.number, name, old.race, old.role)
+
+    def made_legal(self, player: Player) -> Player:
+        return player

@@ -1,0 +1,58 @@
+"""What is played for a coach who has given no plan."""
+
+from dataclasses import replace
+
+import pytest
+
+from pbem.engine.computer import Strength
+from pbem.engine.dice import Dice
+from pbem.service.balance.lab import computer_side
+from tests.games.bloodbowl.teams import (
+    BALANCED,
+    GAME,
+    altered,
+    house,
+    orders_of,
+    play,
+    roster_of,
+    team,
+)
+
+
+def played(roster, orders="", game=GAME):
+    return game.write_orders(game.with_fallback(orders_of(orders), roster))
+
+
+@pytest.mark.parametrize("game", [GAME, BALANCED], ids=["classic", "balanced"])
+def test_every_kind_of_team_holds_its_own_against_regular_coaches(game):
+    rivals = [computer_side(game, Strength.REGULAR, Dice("rivals", n)) for n in range(200)]
+    for kind in game.rules.teams.values():
+        ours = team("Ours", kind.name, game=game)
+        ours = replace(ours, orders=game.with_fallback(ours.orders, ours.roster))
+        results = [play(ours, rival, n, game, record=False) for n, rival in enumerate(rivals)]
+        assert sum(result.winner == 0 for result in results) > 85, kind.name
+
+
+def test_the_plan_follows_the_roster_and_the_rule_numbers():
+    assert played(roster_of("Human")) == "Score *-* OFF=Wasp DEF=Stop"
+    assert played(roster_of("Halfling")) == "Score *-* OFF=Spiral DEF=Stop"
+    assert played(roster_of("Human"), game=BALANCED) == "Score *-* OFF=Wasp DEF=Trap"
+    assert "Stop" not in played(roster_of("Human"), game=house(defenses__stop__touchdown=0))
+
+
+def test_a_lineup_is_kept_and_the_plan_suits_its_fit_starters():
+    roster = roster_of("Human", "PLAYER 14: kicker\nPLAYER 15: kicker")
+    game = house(offenses__poodle__touchdown_per_kicker=60)
+    assert played(roster, "LINEUP: 15 14", game) == "LINEUP: 15 14\nScore *-* OFF=Poodle DEF=Stop"
+    assert "Poodle" not in played(roster, game=game)
+    hurt = altered(roster, [14, 15], injury="leg", games_out=2)
+    assert "Poodle" not in played(hurt, "LINEUP: 15 14", game)
+
+
+@pytest.mark.parametrize("text", ["Score 1-0 DEF=Kill", "GAME 2\nScore *-* OFF=Normal DEF=Normal"])
+def test_any_plan_of_the_coachs_own_is_played_as_it_is(text):
+    assert GAME.with_fallback(orders_of(text), roster_of()) == orders_of(text)
+
+
+def test_a_team_with_nobody_fit_still_has_a_plan():
+    assert "*-*" in played(altered(roster_of(), range(1, 16), injury="leg", games_out=2))
