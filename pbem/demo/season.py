@@ -38,6 +38,8 @@ COACHES = [
 ]
 TYPIST, TRUANT = COACHES[0], COACHES[1]
 TYPO_ROUND, MISSED_ROUND = 1, 2
+# After the first big event, where a tag title match would leave too few for a royale
+SECOND_TEAM_ROUND = 7
 SEED = "demo"  # so that the demo is the same season for everyone
 
 
@@ -82,6 +84,7 @@ class _Demo:
     def __init__(self, game: str, preset: str) -> None:
         self._game = game
         self._preset = preset
+        self._names: list[str] = []  # of the entrants, in the order of COACHES
         self._now = real_time().replace(microsecond=0)
         self.provider = Provider(LEAGUE, self.clock)
 
@@ -111,6 +114,8 @@ class _Demo:
                     if round_.has_match_for(coach)
                 }
             self._send_orders(office, number, orders)
+            if number == SECOND_TEAM_ROUND and season.is_federation:
+                self._form_a_second_team(office)
             if number == MISSED_ROUND:
                 self._tick(office, deadline - timedelta(hours=12))  # a reminder goes out
             self._tick(office, deadline)
@@ -139,19 +144,26 @@ class _Demo:
         with office.desk("the commissioner") as desk:
             start_season(desk, find_league(desk, SLUG))
         self._tick(office)
+        self._names = list(sign_ups)
         if season.is_federation:
-            self._make_friends_and_enemies(office, list(sign_ups))
+            self._make_friends_and_enemies(office)
 
-    def _make_friends_and_enemies(self, office: Office, names: list[str]) -> None:
+    def _make_friends_and_enemies(self, office: Office) -> None:
+        names = self._names
         where = " IN cage" if "cage" in find_game(self._game).match_kinds else ""
         promo = f"PROMO: {names[1]}, I hear you've been talking."
         self._reply(COACHES[0], f"CHALLENGE {names[1]}{where}\n\n{promo}")
         self._reply(COACHES[2], f"PARTNER {names[3]} AS The Night Shift")
-        self._reply(COACHES[4], f"PARTNER {names[5]} AS Double Trouble")
         self._reply(COACHES[6], f"ENEMY {names[7]}")
         self._tick(office)
-        for coach in COACHES[1:6:2]:
+        for coach in COACHES[1:4:2]:
             self._reply(coach, "ACCEPT")
+        self._tick(office)
+
+    def _form_a_second_team(self, office: Office) -> None:
+        self._reply(COACHES[4], f"PARTNER {self._names[5]} AS Double Trouble")
+        self._tick(office)
+        self._reply(COACHES[5], "ACCEPT")
         self._tick(office)
 
     def _send_orders(self, office: Office, number: int, orders: dict[str, str]) -> None:

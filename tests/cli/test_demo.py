@@ -19,6 +19,12 @@ def test_a_wrestling_demo_is_a_whole_season(tmp_path, game, kinds):
     assert status == 0, printed
     record = json.loads((tmp_path / "export.json").read_text())
     assert f"Champion: {record['champion']}" in printed
+    assert record["record"][0]["preset"] == ("balanced" if game == "shockwave" else "classic")
     assert kinds <= {match["kind"] for match in record["matches"]}
     assert any(reign["taken_from"] for reign in record["titles"])
     assert_verifies_until_changed(tmp_path)
+
+
+def test_a_wrong_preset_is_refused_before_anything_is_written(tmp_path):
+    status, printed = run_pbem("demo", "--preset", "clasic", "--folder", tmp_path / "demo")
+    assert (status, [*tmp_path.iterdir()]) == (1, []) and "Did you mean classic?" in printed
