@@ -18,8 +18,9 @@ from pbem.engine.dice import Dice
 from pbem.engine.game import AnyGame
 from pbem.engine.numbers import CLASSIC
 from pbem.engine.reading import lines_of
-from pbem.service.balance.lab import computer_side
-from pbem.service.simulation import Side, read_side, shared_out, simulate
+from pbem.service.balance.lab import computer_side, match_between
+from pbem.service.side_files import AnyEntrant, SideFile, read_entrants
+from pbem.service.simulation import shared_out, simulate
 
 MOST_CALLS = {"bloodbowl": 950}
 LEAST_GAIN = 1.7  # from a second job
@@ -44,17 +45,17 @@ def bare_gain() -> float:
     return seconds[0] / seconds[1]
 
 
-def sides_for(game: AnyGame) -> list[Side]:
+def sides_for(game: AnyGame) -> list[AnyEntrant]:
     if game.key == "bloodbowl":
-        return [read_side(game, lines_of(ROOKIE_HUMANS), "The benchmark")] * 2
+        return read_entrants(game, SideFile("The benchmark", lines_of(ROOKIE_HUMANS))) * 2
     return [computer_side(game, Strength.REGULAR, Dice("bench", side)) for side in (0, 1)]
 
 
 def measure(game: AnyGame, seconds: float) -> str:
-    home, away = sides_for(game)
+    match = match_between(*sides_for(game))
 
     def play(games: int, jobs: int) -> tuple[float, dict[str, Any]]:
-        figures = simulate(game, home, away, games, "bench", jobs)
+        figures = simulate(game, match, games, "bench", jobs)
         return figures.pop("seconds") / games, figures
 
     games = round(seconds / play(200, jobs=1)[0])

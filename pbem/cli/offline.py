@@ -1,8 +1,9 @@
 """Commands that need no installation."""
 
 import json
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -44,8 +45,18 @@ def check(game: GameKey, file: Path, as_json: AsJson = False, preset: Preset = N
 @app.command()
 def simulate(
     game: GameKey,
-    home: Annotated[Path, typer.Argument(help="A sign-up and then orders.")],
-    away: Annotated[Path, typer.Argument(help="The same for the other side.")],
+    files: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="FILE...",
+            help="Sign-ups and then orders: a file for each side, or for each member of a side.",
+        ),
+    ],
+    kind: Annotated[str, typer.Option(help="The kind of match, such as tag.")] = "singles",
+    options: Annotated[
+        list[str] | None,
+        typer.Option("--option", metavar="KEY=VALUE", help="Set an option of that kind of match."),
+    ] = None,
     games: Annotated[int, typer.Option(min=1, help="How many to play.")] = 1000,
     seed: Annotated[str, typer.Option(help="The same seed gives the same figures.")] = "1",
     jobs: Annotated[int, typer.Option(min=1, max=64, help="Processes to use.")] = 1,
@@ -53,27 +64,43 @@ def simulate(
     house_rules: HouseRules = None,
     as_json: AsJson = False,
 ) -> None:
-    """Play fresh copies of two sides many times."""
+    """Play fresh copies of some sides many times, in any kind of match."""
     from pbem.engine.catalogue import find_game
     from pbem.mail.reading import read_text_file
     from pbem.service import simulation
+    from pbem.service.side_files import SideFile, read_match
 
     rules = find_game(game).from_preset(preset, pairs(house_rules))
-    one, other = (
-        simulation.read_side(rules, read_text_file(path.read_bytes()), str(path))
-        for path in (home, away)
-    )
-    figures = simulation.simulate(rules, one, other, games, seed, jobs)
+    read = [SideFile(str(path), read_text_file(path.read_bytes())) for path in files]
+    chosen = {key.lower(): value.lower() for key, value in pairs(options).items()}
+    match = read_match(rules, read, kind.lower(), chosen)
+    figures = simulation.simulate(rules, match, games, seed, jobs)
     if as_json:
         print(json.dumps(figures))
-        return
+    else:
+        sides = [" & ".join(entrant.name for entrant in side) for side in match.sides]
+        _print_figures(figures, sides, rules.length_noun)
+
+
+def _print_figures(figures: Mapping[str, Any], sides: Sequence[str], length_noun: str) -> None:
+    """Two sides get a column each, and more get a row each."""
+    against = sides[1] if len(sides) == 2 else f"{len(sides) - 1} others"
     print(
-        f"{one.name} won {figures['win']:.1%} of {games} against {other.name}, in "
-        f"{figures['length']:.1f} {rules.length_noun}s on average ({figures['seconds']:.2f} s)."
+        f"{sides[0]} won {figures['win']:.1%} of {figures['games']} against {against}, in "
+        f"{figures['length']:.1f} {length_noun}s on average ({figures['seconds']:.2f} s)."
     )
-    for name, value in figures.items():
-        if isinstance(value, list):
-            print(f"  {name:<11}{value[0]:6.2f} {value[1]:6.2f}")
+    by_side = {
+        name: [f"{one:.1%}" if name == "wins" else f"{one:.2f}" for one in values]
+        for name, values in figures.items()
+        if isinstance(values, list)
+    }
+    if len(sides) == 2:
+        for name, (home, away) in by_side.items():
+            print(f"  {name:<11}{home:>6} {away:>6}")
+    else:
+        width = max(map(len, sides))
+        for side, *cells in [("", *by_side), *zip(sides, *by_side.values(), strict=True)]:
+            print(f"  {side:<{width}}" + "".join(f"{cell:>10}" for cell in cells))
     for name, share in figures.get("finishes", {}).items():
         print(f"  {name:<11}{share:6.1%}")
 

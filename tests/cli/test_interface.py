@@ -85,7 +85,17 @@ def test_simulate_is_the_same_for_a_seed_whatever_the_jobs(side):
         for seed, jobs in ((1, 1), (1, 2), (2, 1))
     )
     assert one == two != other
-    assert list(one) == ["games", "win", "length", "seconds", "score", "hurt", "lasting", "dead"]
+    assert list(one) == [
+        "games",
+        "win",
+        "wins",
+        "length",
+        "seconds",
+        "score",
+        "hurt",
+        "lasting",
+        "dead",
+    ]
 
 
 def test_simulate_takes_a_house_rule(side):
@@ -136,3 +146,9 @@ def test_a_folder_with_no_installation(tmp_path):
 def test_help_shows_whole_summaries_and_flags_without_values():
     assert "Fit for cron. serve" in " ".join(run_pbem("--help")[1].split())
     assert "--verbose Log each mail" in " ".join(run_pbem("tick", "--help")[1].split())
+
+
+def test_check_reads_orders_under_balanced_unless_classic_is_named(tmp_path):
+    (tmp_path / "orders.txt").write_text("ALWAYS: DISCARD=Seize")
+    command = ("check", "--game", "shockwave", tmp_path / "orders.txt")
+    assert (run_pbem(*command)[0], run_pbem(*command, "--preset", "classic")[0]) == (0, 1)

@@ -1,8 +1,10 @@
 """What must hold for any installed game, ours or a plug-in."""
 
 import json
+from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
+from math import sqrt
 
 import pytest
 from hypothesis import given, settings
@@ -19,7 +21,7 @@ from pbem.reports.commentary import Commentator
 from pbem.reports.guide import guide_to
 from pbem.reports.plain_text import laid_out
 from pbem.service.balance.lab import COMPUTER_COACHES, Lab, cells_of
-from pbem.service.simulation import read_side
+from pbem.service.side_files import SideFile, read_entrants
 
 KINDS = [(key, kind) for key in installed_games() for kind in find_game(key).match_kinds]
 PRESETS = [
@@ -58,6 +60,11 @@ def entrant(game, number, dice):
             orders, understood(game.read_orders(lines_of(written), new.roster))
         )
     return Entrant(f"{new.name} {number}", new.roster, orders)
+
+
+def without_orders(game, dice):
+    new = game.computer_sign_up(dice, Strength.REGULAR)
+    return Entrant(new.name, new.roster, game.with_fallback(game.default_orders(), new.roster))
 
 
 def random_match(game, key, dice):
@@ -110,6 +117,38 @@ def test_a_match_ends_replays_from_storage_and_has_words(key, kind):
         assert {key for line in result.stat_lines for key in line.numbers} <= set(game.stats)
 
 
+@pytest.mark.parametrize(("key", "kind"), KINDS)
+def test_every_seat_wins_equally_often(key, kind):
+    """Every side has the same members, each side in another order, under each preset in turn.
+
+    More seats get more matches, since an edge is then spread more thinly.
+    """
+    games = [find_game(key).from_preset(preset) for of, preset in PRESETS if of == key]
+    shape, wins = games[0].match_kinds[kind], Counter()
+    seats = shape.sides[:2][-1]
+    for batch in range(10):
+        game, dice = games[batch % len(games)], Dice("seats", kind, batch)
+        team = [without_orders(game, dice) for _ in range(shape.side_size)]
+        sides = [
+            [replace(team[(seat + n) % len(team)], name=f"{seat} {n}") for n in range(len(team))]
+            for seat in range(seats)
+        ]
+        match = Match(sides, kind, {name: dice.pick(one) for name, one in shape.options.items()})
+        wins.update(game.play(match, dice, record=False).winner for _ in range(25 * seats**2))
+    by_seat = [wins[seat] for seat in range(seats)]
+    fair = sum(by_seat) / seats
+    deviation = sqrt(fair * (1 - 1 / seats))
+    assert max(abs(won - fair) for won in by_seat) < 3.5 * deviation, by_seat
+
+
+def test_the_fallback_is_legal_and_is_filled_in_once(game):
+    for played in (game, *(old.from_preset() for old in game.earlier_versions())):
+        one = without_orders(played, Dice("fallback"))
+        assert played.with_fallback(one.orders, one.roster) == one.orders
+        assert played.review_orders(one.orders, one.roster) == []
+        assert not played.read_orders(lines_of(played.write_orders(one.orders)), one.roster).errors
+
+
 def test_the_guides_examples_and_the_default_orders_are_legal(game):
     guide = guide_to(game)
     for text in (guide.sign_up, guide.full_sign_up):
@@ -142,7 +181,7 @@ def test_every_side_of_every_study_is_legal(key, preset):
     game = find_game(key).from_preset(preset)
     for study in game.studies():
         for text in {text for cell in cells_of(study) for text in study.sides(*cell)}:
-            assert read_side(game, lines_of(text), study.title).name
+            assert read_entrants(game, SideFile(study.title, lines_of(text)))[0].name
 
 
 def test_the_orders_guessed_from_any_history_are_legal(game):

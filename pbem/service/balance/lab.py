@@ -1,25 +1,26 @@
 """Plays the matches that a game's studies ask for."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import combinations, product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pbem.engine.computer import Strength
 from pbem.engine.dice import Dice
 from pbem.engine.game import AnyGame
-from pbem.engine.match import Entrant
+from pbem.engine.match import Entrant, Match
 from pbem.engine.odds import Rate
 from pbem.engine.reading import lines_of, squash, unknown
 from pbem.engine.refusal import Refusal
 from pbem.engine.study import Study
 from pbem.service.balance.findings import Findings
-from pbem.service.simulation import Side, match_between, read_side, shared_out
+from pbem.service.side_files import AnyEntrant, SideFile, read_entrants
+from pbem.service.simulation import shared_out
 
 COMPUTER_COACHES = "Computer coaches"
 
-Contender = Side | Strength  # a computer coach brings a new side to every match
+Contender = AnyEntrant | Strength  # a computer coach brings a new side to every match
 
 
 class Series(NamedTuple):
@@ -63,7 +64,8 @@ class Lab:
     def _contender(self, title: str, text: str) -> Contender:
         if title == COMPUTER_COACHES:
             return Strength(text)
-        return read_side(self.game, lines_of(text), f"A side in the study of {title}")
+        file = SideFile(f"A side in the study of {title}", lines_of(text))
+        return read_entrants(self.game, file)[0]
 
     def _play(self, pair: tuple[str, list[Contender]]) -> Series:
         """Home and away in turn. Every choice in a matchup gets the same dice."""
@@ -78,7 +80,7 @@ class Lab:
             length += result.length
         return Series(Rate(points, self.games), length / self.games)
 
-    def _sides(self, contenders: Iterable[Contender], dice: Dice) -> Iterator[Side]:
+    def _sides(self, contenders: Iterable[Contender], dice: Dice) -> Iterator[AnyEntrant]:
         for one in contenders:
             yield computer_side(self.game, one, dice) if isinstance(one, Strength) else one
 
@@ -90,7 +92,13 @@ def cells_of(study: Study) -> list[tuple[str, str]]:
     return list(product(study.choices, study.matchups))
 
 
-def computer_side(game: AnyGame, strength: Strength, dice: Dice) -> Side:
+def match_between(home: AnyEntrant, away: AnyEntrant) -> Match[Any, Any]:
+    if away.name == home.name:
+        away = replace(away, name=f"{away.name} (away)")
+    return Match([[home], [away]])
+
+
+def computer_side(game: AnyGame, strength: Strength, dice: Dice) -> AnyEntrant:
     new = game.computer_sign_up(dice, strength)
     orders = game.read_orders(lines_of(game.invent_orders(new.roster, dice, strength)), new.roster)
     return Entrant(new.name, new.roster, orders.value)

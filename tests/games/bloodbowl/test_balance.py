@@ -7,7 +7,7 @@ import pytest
 
 from pbem.engine.reading import lines_of
 from pbem.service.balance.lab import Lab
-from pbem.service.simulation import read_side
+from pbem.service.side_files import SideFile, read_entrants
 from tests.games.bloodbowl.teams import BALANCED, GAME, house
 
 ONE_OF_EACH = {
@@ -63,4 +63,4 @@ def test_the_studies_have_legal_sides_under_other_rules(game):
         cells = [(choice, study.matchups[0]) for choice in study.choices]
         cells += [(study.choices[0], matchup) for matchup in study.matchups]
         for text in {text for cell in cells for text in study.sides(*cell)}:
-            assert read_side(game, lines_of(text), study.title).orders.plans
+            assert read_entrants(game, SideFile(study.title, lines_of(text)))[0].orders.plans

@@ -6,7 +6,7 @@ import pytest
 
 from pbem.engine.reading import lines_of
 from pbem.service.balance.lab import Lab, cells_of
-from pbem.service.simulation import read_side
+from pbem.service.side_files import SideFile, read_entrants
 from tests.games.shockwave.wrestlers import BALANCED, house
 
 BUILDS, COACHED_BUILDS, STRATEGIES = BALANCED.studies()
@@ -48,7 +48,7 @@ def test_the_studies_follow_any_house_rule(rules, count):
     assert len(studies) == count
     assert sum(len(cells_of(study)) for study in studies) <= 250
     sides = {text for study in studies for cell in cells_of(study) for text in study.sides(*cell)}
-    assert all(read_side(game, lines_of(text), "A side").roster for text in sides)
+    assert all(read_entrants(game, SideFile("A side", lines_of(text)))[0].roster for text in sides)
 
 
 def test_the_challengers_take_up_a_bargain():
