@@ -7,6 +7,7 @@ from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pbem.engine.reading import Line
+from pbem.league.competition import LEAGUE_RULES
 from pbem.league.federation.pacts import Pact, PactKind
 from pbem.league.options import FEDERATION, Options
 from pbem.league.ratings import NEWCOMER
@@ -49,6 +50,7 @@ class Season(Row):
     seed: Mapped[str]  # secret until the season ends
     options: Mapped[Options] = mapped_column(Shaped(Options))
     numbers: Mapped[Json] = mapped_column(deferred=True)  # its own copy of the game's numbers
+    league_rules: Mapped[int] = mapped_column(default=LEAGUE_RULES)  # the version it started under
 
     league: Mapped[League] = relationship(back_populates="seasons")
     sign_ups: Mapped[list["Entrant"]] = relationship(
@@ -155,6 +157,7 @@ class Entrant(Row):
     coach_id: Mapped[int | None] = mapped_column(ForeignKey("coaches.id"), index=True)
     predecessor_id: Mapped[int | None] = mapped_column(ForeignKey("entrants.id"))
     name: Mapped[str]
+    former_names: Mapped[tuple[str, ...]] = mapped_column(Shaped(tuple[str, ...]), default=())
     roster: Mapped[Json]
     first_roster: Mapped[Json] = mapped_column(deferred=True)  # as signed up, for a fresh start
     # Set while `roster` has changes for an unplayed round, which are as secret as orders.
@@ -181,6 +184,7 @@ class OrdersVersion(Row):
     entrant_id: Mapped[int] = mapped_column(ForeignKey("entrants.id", ondelete="CASCADE"))
     arrived_at: Mapped[datetime]
     sequence: Mapped[int]  # orders mail that arrived in the same instant
+    first_round: Mapped[int | None]  # where they are known to be meant for a later one
     sent: Mapped[Json]  # what this mail said
     standing: Mapped[Json]  # all that was in force once it had arrived
 
@@ -241,7 +245,7 @@ class LogEntry(Row):
 
 
 class Press(Row):
-    """A coach's words to the whole league."""
+    """A coach's words to the whole league. Of those to one coach, only the fact is kept."""
 
     __tablename__ = "press"
 
@@ -250,4 +254,5 @@ class Press(Row):
     round_number: Mapped[int]  # whose report reprints it
     byline: Mapped[str]
     is_promo: Mapped[bool] = mapped_column(default=False)  # a wrestler's words, for the show alone
+    is_private: Mapped[bool] = mapped_column(default=False)
     text: Mapped[str]

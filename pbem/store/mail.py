@@ -1,6 +1,7 @@
 """Mail on its way in and out, and requests that wait for an answer."""
 
 from datetime import datetime
+from enum import IntEnum
 from typing import Literal
 
 from sqlalchemy import BigInteger, ForeignKey, Index, select
@@ -12,6 +13,17 @@ from pbem.store.leagues import League
 from pbem.store.people import Person
 
 Door = Literal["imap", "listener", "pipe"]
+
+
+class Priority(IntEnum):
+    """The order in which mail leaves. Each has its own share of the day's quota."""
+
+    ALARM = 0
+    REPORT = 1
+    USUAL = 2  # receipts, prompts, reminders and notices
+    PRESS = 3
+    SURPLUS = 4  # answers to someone who has had many today
+    STRANGER = 5
 
 
 class Inbound(Row):
@@ -43,6 +55,7 @@ class Hold(Row):
     arrived_at: Mapped[datetime]
     sequence: Mapped[int]
     proved: Mapped[bool]
+    has_authority: Mapped[bool] = mapped_column(default=False)  # by a key or a DMARC pass
     strange_address: Mapped[str | None]  # where it came from, if not from one of theirs
     position: Mapped[str | None]  # for a ruling: where the league stood when it was asked for
     released: Mapped[bool] = mapped_column(default=False)
@@ -55,7 +68,11 @@ class Outbound(Row):
     """A message that we have written. Its token proves that a reply is from its reader."""
 
     __tablename__ = "outbox"
-    __table_args__ = (Index(None, "address", "written_at"), Index(None, "state", "attempts", "id"))
+    __table_args__ = (
+        Index(None, "address", "written_at"),
+        Index(None, "state", "attempts", "id", "priority"),
+        Index(None, "sent_at", "priority"),
+    )
 
     token: Mapped[str] = mapped_column(unique=True)
     revoked: Mapped[bool] = mapped_column(default=False)
@@ -69,13 +86,15 @@ class Outbound(Row):
         ForeignKey("holds.id", ondelete="SET NULL"), index=True
     )
     kind: Mapped[str]
+    priority: Mapped[int] = mapped_column(default=Priority.USUAL)
     written_at: Mapped[datetime]
     state: Mapped[Literal["queued", "sent", "failed", "bounced"]] = mapped_column(
         Words, default="queued"
     )
     attempts: Mapped[int] = mapped_column(default=0)
+    tried_at: Mapped[datetime | None]  # when it was last put off
     not_before: Mapped[datetime | None]
-    sent_at: Mapped[datetime | None] = mapped_column(index=True)
+    sent_at: Mapped[datetime | None]
     remark: Mapped[str] = mapped_column(default="")  # why it waits, failed or bounced
     text: Mapped[str] = mapped_column(deferred=True)
     raw: Mapped[bytes] = mapped_column(deferred=True)

@@ -1,18 +1,18 @@
 """The statements that every mail meets. They are built once, and each reads from an index."""
 
-from datetime import datetime, timedelta
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, func, insert, or_, select, tuple_, union, update
+from sqlalchemy import Connection, bindparam, func, insert, or_, select, tuple_, update
 from sqlalchemy.orm import Session, aliased
 
 from pbem.store.base import run
 from pbem.store.leagues import Coach, League
 from pbem.store.locks import Clash, is_sharing, lock_leagues
 from pbem.store.mail import Door, Inbound, Outbound
-from pbem.store.people import Alias, Person
-
-LONGEST_BACKOFF = timedelta(hours=1)
+from pbem.store.people import ids_at
 
 
 class Message(NamedTuple):
@@ -76,10 +76,11 @@ _NEXT_PARCELS = (
     select(Outbound.id, Outbound.token, Outbound.kind, Outbound.address, Outbound.raw)
     .where(
         Outbound.state == "queued",
+        Outbound.priority.between(bindparam("highest"), bindparam("lowest")),
         or_(
             Outbound.not_before.is_(None),
             Outbound.not_before <= bindparam("now"),
-            Outbound.not_before > bindparam("too_far"),  # the clock has been put back
+            func.coalesce(Outbound.tried_at, Outbound.written_at) > bindparam("now"),  # clock back
         ),
     )
     .order_by(Outbound.attempts, Outbound.id)  # one that breaks the line goes last
@@ -90,9 +91,9 @@ _SENT = (
     .where(Outbound.token == bindparam("taken"), Outbound.state == "queued")
     .values(state="sent", sent_at=bindparam("now"), attempts=Outbound.attempts + 1, remark="")
 )
-_SENT_BETWEEN = select(func.count()).where(
-    Outbound.sent_at.between(bindparam("since"), bindparam("now"))
-)
+_BY_PRIORITY = select(Outbound.priority, func.count()).group_by(Outbound.priority)
+_SENT_BETWEEN = _BY_PRIORITY.where(Outbound.sent_at.between(bindparam("since"), bindparam("now")))
+_QUEUED = _BY_PRIORITY.where(Outbound.state == "queued")
 
 
 def message_with(connection: Connection, fingerprint: str) -> int | None:
@@ -127,17 +128,16 @@ def claim_message(session: Session) -> Message | None:
 
 
 def _lock_leagues_of(session: Session, address: str) -> None:
-    sender = union(
-        select(Person.id).filter_by(address=address),
-        select(Alias.person_id).filter_by(address=address),
-    )
-    theirs = select(Coach.league_id).where(Coach.person_id.in_(sender))
+    theirs = select(Coach.league_id).where(Coach.person_id.in_(ids_at(address)))
     if not lock_leagues(session, select(League.id).where(League.id.in_(theirs))):
         raise Clash  # a stranger or the commissioner may speak of any league
 
 
-def next_parcels(connection: Connection, now: datetime, most: int) -> list[Parcel]:
-    values = {"now": now, "too_far": now + LONGEST_BACKOFF, "most": most}
+def next_parcels(
+    connection: Connection, now: datetime, most: int, priorities: Sequence[int]
+) -> list[Parcel]:
+    """The oldest mail that is due, of a run of priorities."""
+    values = {"now": now, "most": most, "highest": priorities[0], "lowest": priorities[-1]}
     return [Parcel(*due) for due in connection.execute(_NEXT_PARCELS, values).all()]
 
 
@@ -146,5 +146,11 @@ def mark_sent(connection: Connection, tokens: list[str], now: datetime) -> None:
         connection.execute(_SENT, [{"taken": token, "now": now} for token in tokens])
 
 
-def count_sent(connection: Connection, since: datetime, now: datetime) -> int:
-    return connection.execute(_SENT_BETWEEN, {"since": since, "now": now}).scalar_one()
+def count_sent(connection: Connection, since: datetime, now: datetime) -> Counter[int]:
+    """By priority."""
+    return Counter(dict(connection.execute(_SENT_BETWEEN, {"since": since, "now": now}).all()))
+
+
+def count_queued(connection: Connection) -> Counter[int]:
+    """By priority."""
+    return Counter(dict(connection.execute(_QUEUED).all()))

@@ -1,12 +1,13 @@
 """Rounds and their matches."""
 
 from datetime import datetime
+from typing import Literal
 
 from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pbem.league.cards import Card, Fixture, Outcome, Played
-from pbem.store.base import Json, Row, Shaped
+from pbem.store.base import Json, Row, Shaped, Words
 from pbem.store.leagues import Coach, Entrant, Season
 
 
@@ -70,6 +71,8 @@ class Match(Row):
     # The commissioner's rulings.
     forfeited_by: Mapped[int | None]  # an index into the sides
     corrected_orders: Mapped[Json] = mapped_column(default=dict)
+    # What it was when a forfeit was awarded in its round. It goes the same way ever after.
+    published_as: Mapped[Literal["played", "forfeited"] | None] = mapped_column(Words)
     # The record, once played.
     outcome: Mapped[Outcome | None] = mapped_column(Shaped(Outcome))
     rules_version: Mapped[int | None]
@@ -81,7 +84,7 @@ class Match(Row):
 
 
 class Attendance(Row):
-    """A coach has been heard from for a round: orders, SAME, AWAY or READY."""
+    """A coach has been heard from for a round."""
 
     __tablename__ = "attendance"
     __table_args__ = (UniqueConstraint("season_id", "round_number", "coach_id"),)
@@ -89,4 +92,5 @@ class Attendance(Row):
     season_id: Mapped[int] = mapped_column(ForeignKey("seasons.id"))
     round_number: Mapped[int]
     coach_id: Mapped[int] = mapped_column(ForeignKey("coaches.id", ondelete="CASCADE"))
+    has_orders: Mapped[bool] = mapped_column(default=True)  # or said SAME, AWAY, READY or WAIT
     ready: Mapped[bool] = mapped_column(default=False)
