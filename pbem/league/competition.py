@@ -1,16 +1,22 @@
 """A season's shape: given what has been played, the table, the next card and the champion."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_uppercase
 
+from pbem.engine.refusal import Refusal
 from pbem.league.cards import Bracket, Card, Fixture, Played
 from pbem.league.knockout import draw_bracket, knockout_card, survivors
 from pbem.league.options import Options
 from pbem.league.round_robin import round_robin
 from pbem.league.standings import Points, Standing, standings
 from pbem.league.swiss import swiss_card, swiss_rounds
+
+# The version of the rules for pairings, tables and titles. A season keeps the one it started under.
+#   2  Swiss looks ahead, a cup's table follows its bracket, and all who tie share an award.
+LEAGUE_RULES = 2
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,14 @@ class Competition:
     history: Sequence[Played]
     per_round: int = 1
     final_title: str = "Final"
+    version: int = LEAGUE_RULES
+
+    def __post_init__(self) -> None:
+        if self.version > LEAGUE_RULES:
+            raise Refusal(
+                f"This season is played under version {self.version} of the league's rules, and "
+                f"this pbem has only up to {LEAGUE_RULES}. Upgrade it."
+            )
 
     @cached_property
     def divisions(self) -> dict[str, Sequence[int]]:
@@ -58,8 +72,9 @@ class Competition:
     def tables(self) -> dict[str, list[Standing]]:
         """The standings of each division."""
         points, tiebreakers = Points(*self.options.points), self.options.tiebreakers
+        survived = self._rounds_survived()
         return {
-            name: standings(members, _among(members, self._counted), points, tiebreakers)
+            name: standings(members, _among(members, self._counted), points, tiebreakers, survived)
             for name, members in self.divisions.items()
         }
 
@@ -76,11 +91,19 @@ class Competition:
         if played < self.regular_rounds:
             if self.schedule:
                 return self.schedule[played]
-            return swiss_card(self.ranking, self.per_round, self.history)
+            rounds = self.regular_rounds if self.version > 1 else None
+            return swiss_card(self.ranking, self.per_round, self.history, rounds)
         bracket = self._still_in()
         if len(bracket) == 1:
             return None
         return knockout_card(bracket, self.options.best_of, self.final_title)
+
+    def revised_card(self, drawn: Card, before: "Competition", unfit: Collection[int]) -> Card:
+        """The next card after a ruling has changed the latest results, from those `before`.
+
+        It is as it was `drawn`, but for matches that the results themselves decide.
+        """
+        return (self.next_card(unfit) or drawn) if drawn.bracket else drawn
 
     def champion(self) -> int:
         """Of a season that is over."""
@@ -93,6 +116,13 @@ class Competition:
         if self.history and self.history[-1].card.bracket:
             return survivors(self.history[-1].card.bracket, self.history[-1].outcomes)
         return draw_bracket(self._qualifiers(unfit))
+
+    def _rounds_survived(self) -> Counter[int]:
+        """In a cup, how many rounds each entrant has come through."""
+        if self.options.format != "cup" or self.version == 1:
+            return Counter()
+        through = (survivors(played.card.bracket, played.outcomes) for played in self.history)
+        return Counter(one.entrant for bracket in through for one in bracket if one)
 
     def _qualifiers(self, unfit: Collection[int]) -> list[int]:
         return self.ranking[: self._qualifying]

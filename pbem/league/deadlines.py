@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
-from itertools import count, pairwise
+from itertools import count, groupby, pairwise, zip_longest
 from zoneinfo import ZoneInfo, available_timezones
 
 from pbem.engine.reading import clip, closest, unknown
@@ -12,9 +12,11 @@ from pbem.engine.refusal import Refusal
 
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 LEAST_FIRST_NOTICE = timedelta(days=1)
+FURTHEST_DEADLINE = timedelta(days=3 * 366)
 
 _DAY_OR_TIME = re.compile(r"(\d{1,2})(?:[:.](\d\d))?\s*([ap]m)?(?!\d)|([^\s,;/&+]+)", re.ASCII)
 _SPAN = re.compile(r"(\d{1,4})\s*(m|min|minute|h|hour|d|day|w|week)s?", re.ASCII)
+_ADD_OR_REMOVE = re.compile(r"(\badd\b|\+)|(\b(?:remove|delete|cancel|no)\b|(?<![\d.])-)")
 _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
@@ -100,6 +102,24 @@ def read_holidays(text: str) -> list[tuple[date, date]]:
     return holidays
 
 
+def changed_holidays(holidays: str, changes: str) -> str:
+    """The holidays with some days added, or with those after the word "remove" taken away."""
+    days, is_adding = _days_of(holidays), True
+    parts = _ADD_OR_REMOVE.split(changes.lower())
+    for text, add, remove in zip_longest(parts[::3], parts[1::3], parts[2::3]):
+        named = _days_of(text)
+        if named and not is_adding and not named & days:
+            now = f"The holidays are {holidays}." if holidays else "There are none."
+            raise Refusal(f"{clip(text.strip())} is no holiday, so it can't be removed. {now}")
+        days = days | named if is_adding else days - named
+        is_adding = bool(add) or not remove
+    if not _days_of(" ".join(parts[::3])):
+        raise Refusal("Give a date to add, or 'remove' and a date. 'none' removes them all.")
+    runs = (list(run) for _, run in groupby(enumerate(sorted(days)), lambda at: at[1] - at[0]))
+    spans = (dict.fromkeys([run[0][1], run[-1][1]]) for run in runs)
+    return ", ".join("..".join(str(date.fromordinal(day)) for day in span) for span in spans)
+
+
 def read_new_deadline(text: str, current: datetime, zone: ZoneInfo) -> datetime:
     """Reads "2 days" or "sun 20:00", both counted from `current`, or "2027-01-24 20:00"."""
     text = text.strip().lower().removeprefix("by ").removeprefix("to ").removeprefix("until ")
@@ -117,6 +137,12 @@ def read_new_deadline(text: str, current: datetime, zone: ZoneInfo) -> datetime:
         raise Refusal(
             f"'{clip(text)}' is not a time. Write '2 days', 'sun 20:00' or '2027-01-24 20:00'."
         ) from None
+
+
+def _days_of(holidays: str) -> set[int]:
+    """Each as its ordinal."""
+    spans = read_holidays(holidays)
+    return {day for first, last in spans for day in range(first.toordinal(), last.toordinal() + 1)}
 
 
 def _weekday(word: str) -> int:

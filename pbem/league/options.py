@@ -12,7 +12,7 @@ from pbem.engine.computer import Strength
 from pbem.engine.numbers import Strict, explain
 from pbem.engine.reading import fault_in_name, plain, unknown
 from pbem.engine.refusal import Refusal
-from pbem.league.deadlines import Rhythm, read_holidays, read_slots, read_zone
+from pbem.league.deadlines import Rhythm, changed_holidays, read_holidays, read_slots, read_zone
 from pbem.league.standings import TIEBREAKERS, Points
 
 FEDERATION = "federation"
@@ -75,7 +75,9 @@ class Options(Strict):
     )
     timezone: str = Field("UTC", description="The deadline's time zone.")
     holidays: Annotated[str, _readable_by(read_holidays)] = Field(
-        "", description="Days with no deadline, such as '2027-04-02, 2027-12-20..2028-01-02'."
+        "",
+        description="Days with no deadline. '2027-04-02' or '2027-12-20..2028-01-02' adds some, "
+        "and 'remove 2027-04-02' takes one away.",
     )
     grace_minutes: int = Field(0, ge=0, le=720, description="How late orders may be, and count.")
     reminder_hours: int = Field(
@@ -94,7 +96,9 @@ class Options(Strict):
         description=f"How well computer coaches play: {', '.join(Strength)}.",
     )
     scrimmages: int = Field(3, ge=0, le=100, description="For each coach in a round; 0 for none.")
-    private: bool = Field(False, description="Keep the league off the public web site.")
+    private: bool = Field(
+        False, description="Hide the league from strangers, and admit by invitation."
+    )
     big_event_every: int = Field(4, ge=2, description="In a federation: rounds between big events.")
     defend_every: int = Field(3, ge=1, description="In a federation: most rounds between defences.")
 
@@ -118,6 +122,10 @@ class Options(Strict):
         return Rhythm(read_slots(self.deadline), self.zone, read_holidays(self.holidays))
 
     @property
+    def is_open_to_all(self) -> bool:
+        return self.sign_up == "open" and not self.private
+
+    @property
     def strength(self) -> Strength:
         return Strength(self.computer)
 
@@ -138,6 +146,8 @@ class Options(Strict):
                 values[key] = 0
             elif text.lower() in ("default", "none"):
                 del values[key]
+            elif key == "holidays":
+                values[key] = changed_holidays(self.holidays, text)
             else:
                 values[key] = read_zone(text).key if key == "timezone" else text
         try:

@@ -43,8 +43,13 @@ TIEBREAKERS: dict[str, Tiebreaker] = {
 
 
 def standings(
-    by_lot: Sequence[int], history: Sequence[Played], points: Points, tiebreakers: Sequence[str]
+    by_lot: Sequence[int],
+    history: Sequence[Played],
+    points: Points,
+    tiebreakers: Sequence[str],
+    rounds_survived: Mapping[int, int] = {},
 ) -> list[Standing]:
+    """The table, best first. In a cup, `rounds_survived` comes before points."""
     table = {entrant: Standing(entrant) for entrant in by_lot}
     for outcome in outcomes_of(history):
         for entrant in outcome.fixture.entrants:
@@ -54,7 +59,8 @@ def standings(
             table[entrant].points += points.win
     if not history:
         return list(table.values())
-    level = _grouped(list(table.values()), lambda row: row.points)
+    stages = _grouped(list(table.values()), lambda row: rounds_survived.get(row.entrant, 0))
+    level = [tied for stage in stages for tied in _grouped(stage, lambda row: row.points)]
     return [row for tied in level for row in _untie(tied, tiebreakers, table)]
 
 

@@ -31,7 +31,7 @@ def test_an_honest_season_verifies(tmp_path, export):
     status, printed = run_verify(tmp_path, export)
     assert status == 0
     assert f"Season 1 of spring verifies. Champion: {export['champion']}." in printed
-    assert "13 matches of Blood Bowl (rules version 1) replayed" in printed
+    assert "13 matches of Blood Bowl (rules version 2) replayed" in printed
     assert "not checked: paused, waiting and log" in printed
     assert "rulings" not in printed
     assert "Rosters changed" not in printed

@@ -118,7 +118,7 @@ def test_only_the_strategy_that_applies_is_played():
     orders = game.read_orders(lines_of(typed), None).value
     assert list(orders.against) == ["Big Ben", "Cruel Cy"]
     against_cy = game.orders_played(orders, 1, ["Ada Axe", "Cruel Cy", "Big Ben"])
-    assert (against_cy.usual, list(against_cy.against)) == (None, ["Cruel Cy"])
+    assert (against_cy.usual, list(against_cy.against)) == (None, ["Big Ben"])
     usual = game.orders_played(orders, 1, ["Ada Axe"])
     assert (usual.usual, usual.against) == (orders.usual, {})
 

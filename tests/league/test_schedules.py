@@ -1,4 +1,5 @@
 from collections import Counter
+from functools import partial
 from itertools import combinations
 
 import pytest
@@ -102,3 +103,32 @@ def test_any_season_ends_when_it_said_it_would(count, form, options, per_round):
     played = season(count, lambda _: dice.pick([0, 1, None]), per_round, format=form, **options)
     assert len(played.history) == played.total_rounds
     assert played.champion() in range(1, count + 1)
+
+
+@pytest.mark.parametrize(
+    ("count", "per_round", "rounds"),
+    [(6, 2, None), (5, 2, None), (6, 1, 5), (9, 2, 4), (12, 1, 11)],
+)
+def test_swiss_has_no_rematch_that_the_season_could_do_without(count, per_round, rounds):
+    for seed in range(40):
+        winner = partial(lambda dice, _: dice.pick([0, 1]), Dice(seed))
+        history = season(
+            count, winner, per_round, format="swiss", rounds=rounds, playoffs=0
+        ).history
+        pairs = [fixture.entrants for one in history for fixture in one.card.fixtures]
+        byes = [[entrant] for one in history for entrant in one.card.byes]
+        assert max(meetings(pairs + byes).values()) == 1
+
+
+@pytest.mark.parametrize("count", [3, 6, 11])
+def test_a_cups_table_follows_its_bracket(count):
+    for seed in range(20):
+        cup = season(
+            count, partial(lambda dice, _: dice.pick([0, 1]), Dice(seed)), format="cup", best_of=3
+        )
+        last_round = {
+            one.entrant: n for n, p in enumerate(cup.history) for one in p.card.bracket if one
+        }
+        reached = [last_round[entrant] for entrant in cup.ranking]
+        assert cup.ranking[0] == cup.champion()
+        assert reached == sorted(reached, reverse=True)

@@ -19,6 +19,7 @@ WEEKS_OF_GRACE = 2  # for a hurt champion whose defence is due
 
 BIG_EVENTS = ("Iron Uprising", "Midnight Reckoning", "Thunder Row", "Last Rites", "Riot Season")
 LAST_EVENT = "The Final Bell"
+_KNOCKOUT = "knock-out"
 
 
 @dataclass(frozen=True)
@@ -53,12 +54,45 @@ class Federation(Competition):
             foes=_pairs(self.relations.foes),
         )
 
+    def revised_card(self, drawn: Card, before: Competition, unfit: Collection[int]) -> Card:
+        """Keeps every match but those of the hurt, and those for a place that has changed hands."""
+        places, were = self._places(unfit), replace(self, history=before.history)._places(unfit)
+        changed = {what for what in places if places[what] != were[what]}
+        fresh = self.next_card(unfit) or drawn
+        new = [fixture for fixture in fresh.fixtures if changed & _rests_on(fixture)]
+        taken = {*unfit, *(one for fixture in new for one in fixture.entrants)}
+        kept = [
+            fixture
+            for fixture in drawn.fixtures
+            if not changed & _rests_on(fixture)
+            and (fixture.wins_needed or not taken.intersection(fixture.entrants))
+        ]
+        if changed & {*BELTS}:
+            drawn = replace(drawn, vacated=fresh.vacated)
+        if _KNOCKOUT in changed:
+            drawn = replace(drawn, bracket=fresh.bracket, tournament=fresh.tournament)
+        if [*kept, *new] == list(drawn.fixtures):
+            return drawn
+        working = {one for fixture in drawn.fixtures for one in fixture.entrants}
+        return self.rebooked(drawn, [*kept, *new], {*unfit, *(set(self.by_lot) - working)})
+
     def rebooked(self, card: Card, kept: Sequence[Fixture], resting: Collection[int]) -> Card:
         """The card with only the `kept` matches, and new ones for those whom that leaves idle."""
         booker = self._booker(Titles(self.history, card), resting)
         booker.book(*reversed(kept))
         booker.everyone_else()
         return replace(card, fixtures=booker.running_order)
+
+    def _places(self, unfit: Collection[int]) -> dict[str, object]:
+        """What the results so far settle about the next card: titles, a shot and who is through."""
+        titles, last = Titles(self.history), self.history[-1]
+        holders = {belt: (reign := titles.reign(belt)) and set(reign.holders) for belt in BELTS}
+        finale = self._still_in(unfit) if len(self.history) >= self.regular_rounds else ()
+        return {
+            TITLE: (holders[TITLE], titles.shot),
+            TAG_TITLE: holders[TAG_TITLE],
+            _KNOCKOUT: (finale, survivors(last.card.tournament, last.outcomes)),
+        }
 
     def _weekly_show(self, booker: Booker, titles: Titles) -> Card:
         number, every = len(self.history) + 1, self.options.big_event_every
@@ -163,6 +197,11 @@ class Federation(Competition):
     @property
     def _counted(self) -> Sequence[Played]:
         return self.history
+
+
+def _rests_on(fixture: Fixture) -> set[str]:
+    """The keys of `Federation._places` that decide who is in this match."""
+    return {fixture.stakes, _KNOCKOUT} if fixture.wins_needed else {fixture.stakes}
 
 
 def _pairs(twos: Iterable[Two]) -> tuple[Pair, ...]:

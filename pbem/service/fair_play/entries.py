@@ -36,6 +36,7 @@ class Opening(Entry):
     game: str
     preset: str
     season: int
+    league_rules: int = 1
     entrants: list[OpeningEntrant]
     numbers: Json
     key_order: list[str]

@@ -8,12 +8,18 @@ from typing import Any
 from pbem.engine.reading import clip, listed
 from pbem.engine.refusal import Refusal
 from pbem.league.cards import Card
-from pbem.league.knockout import is_needed, survivors
+from pbem.league.knockout import survivors
 from pbem.service.fair_play.digests import canonical, reordered
 from pbem.service.fair_play.entries import Entry, Opening, PlayedMatch, PlayedRound
 from pbem.service.fair_play.sealing import RESULT, match_entry, rosters_of
 from pbem.service.play.leagues import competition_of, game_of
-from pbem.service.play.matches import clear_record, pass_the_week, play_in_turn, restore_rosters
+from pbem.service.play.matches import (
+    clear_record,
+    pass_the_week,
+    play_in_turn,
+    restore_rosters,
+    takes_place,
+)
 from pbem.store.base import Json
 from pbem.store.leagues import Entrant, League, Seal, Season
 from pbem.store.rounds import Match, Round
@@ -31,6 +37,7 @@ class Replay:
             numbers = reordered(opening.numbers, iter(opening.key_order))
         league = League(slug=opening.slug, game=opening.game, preset=opening.preset)
         self.season = Season(league=league, number=opening.season, seed=seed, numbers=numbers)
+        self.season.league_rules = opening.league_rules
         self.season.sign_ups = [
             Entrant(id=one.id, lot=one.lot, opening_rating=one.rating, roster=one.roster)
             for one in opening.entrants
@@ -56,11 +63,10 @@ class Replay:
             earlier = rounds.pop()
         with blamed_on(f"Round {entry.round}"):
             self._check_card(entry, earlier)
-            round_ = self._set_up(entry)
+            round_ = self._set_up(entry, earlier)
             self._play_matches(round_, entry.matches)
             pass_the_week(round_)
-            is_as_before = earlier and earlier.played == round_.played  # its next card may stand
-            self._draws = (self._draws if is_as_before else []) + self._next_card()
+            self._draws = self._draws_that_may_stand(entry, round_, earlier) + self._next_card()
             if entry.ends_season not in self._may_end(entry.card):
                 raise Differs(f"Round {entry.round} is wrong about whether it ends the season.")
         results = {"matches": [one.model_dump() for one in entry.matches]}
@@ -83,7 +89,16 @@ class Replay:
         if not is_right:
             raise Differs(f"Round {entry.round} does not have the pairings that the rules give it.")
 
-    def _set_up(self, entry: PlayedRound) -> Round:
+    def _draws_that_may_stand(
+        self, entry: PlayedRound, round_: Round, earlier: Round | None
+    ) -> list[Card | None]:
+        """The next cards from before this round was played again, if they could be kept."""
+        if earlier and earlier.played == round_.played:
+            return self._draws
+        is_ruling = earlier and entry.ruling
+        return [card for card in self._draws if is_ruling and card and not card.bracket]
+
+    def _set_up(self, entry: PlayedRound, earlier: Round | None) -> Round:
         round_ = Round(number=entry.round, card=entry.card, played_at=_SOME_TIME)
         round_.before = {"rosters": rosters_of(self.season)}
         self.season.rounds.append(round_)
@@ -97,13 +112,15 @@ class Replay:
             clear_record(match)
             if given := recorded.get(number):
                 match.forfeited_by, match.corrected_orders = given.forfeited_by, given.orders
+                if earlier and earlier.matches[number - 1].outcome:
+                    match.published_as = "played" if given.orders else "forfeited"
             round_.matches.append(match)
         return round_
 
     def _play_matches(self, round_: Round, recorded: Sequence[PlayedMatch]) -> None:
         playing, left = play_in_turn(round_), list(recorded)
         for match in round_.matches:
-            if not is_needed(match.fixture, round_.played.outcomes):
+            if not takes_place(match, round_.played.outcomes):
                 continue
             sides = [[self.season.names[one] for one in side] for side in match.fixture.sides]
             title = match_title(round_.number, match.number, sides)

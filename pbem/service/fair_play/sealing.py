@@ -1,7 +1,6 @@
 """Adds to a season's record. Each entry has a salt of its own, which hides it until the end."""
 
 import json
-import secrets
 from hashlib import sha256
 
 from pydantic import TypeAdapter
@@ -25,6 +24,7 @@ def seal_opening(season: Season) -> None:
         "game": league.game,
         "preset": league.preset,
         "season": season.number,
+        "league_rules": season.league_rules,
         "entrants": [
             {"id": one.id, "lot": one.lot, "rating": one.opening_rating, "roster": one.roster}
             for one in season.entrants
@@ -37,7 +37,7 @@ def seal_opening(season: Season) -> None:
 
 def seal_round(round_: Round, rosters_after: Json, ruling: str = "") -> None:
     """Once the next round is open, or the season over. A round played again is sealed again."""
-    season, salt = round_.season, _new_salt()
+    season, salt = round_.season, _next_salt(round_.season)
     if not season.seals:
         return
     earlier = next(one for one in reversed(season.seals) if one.round_number == round_.number - 1)
@@ -55,7 +55,6 @@ def seal_round(round_: Round, rosters_after: Json, ruling: str = "") -> None:
         },
         "matches": [one | {DIGEST: digest_of(one, salt)} for one in matches],
         "ends_season": season.finished,
-        "salt": salt,
     }
     rosters = _fingerprints(rosters_after)
     _append(season, entry, round_number=round_.number, rosters=rosters, ends_season=season.finished)
@@ -106,7 +105,7 @@ def _append(season: Season, entry: Json, **facts: object) -> None:
         **entry,
         "names": {str(one.id): one.name for one in season.entrants},
         "options": season.options.model_dump(mode="json"),
-        "salt": entry.get("salt") or _new_salt(),
+        "salt": _next_salt(season),
     }
     digest = digest_of(entry, season.seals[-1].digest if season.seals else season.seed)
     season.seals.append(Seal(number=len(season.seals), digest=digest, entry=entry, **facts))
@@ -123,5 +122,6 @@ def _fingerprints(rosters: Json) -> Json:
     return {key: sha256(text.encode()).hexdigest()[:16] for key, text in written.items()}
 
 
-def _new_salt() -> str:
-    return secrets.token_hex(16)
+def _next_salt(season: Season) -> str:
+    """A salt as secret as the seed, so that a round played again after a restore has its seal."""
+    return sha256(f"{season.seed} salt {len(season.seals)}".encode()).hexdigest()[:32]

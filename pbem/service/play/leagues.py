@@ -90,12 +90,23 @@ def competition_of(season: Season) -> Competition:
     history = [round_.played for round_ in season.played_rounds]
     if not season.is_federation:
         return Competition(
-            season.options, by_lot, history, game.matches_per_round, game.final_title
+            season.options,
+            by_lot,
+            history,
+            game.matches_per_round,
+            game.final_title,
+            season.league_rules,
         )
     owners = {one.id: one.coach.id if one.coach else -one.id for one in season.entrants}
     pacts = [offer.pact for offer in season.offers if offer.accepted]
     return Federation(
-        season.options, by_lot, history, owners=owners, kinds=game.match_kinds, pacts=pacts
+        season.options,
+        by_lot,
+        history,
+        version=season.league_rules,
+        owners=owners,
+        kinds=game.match_kinds,
+        pacts=pacts,
     )
 
 

@@ -39,16 +39,22 @@ def play_in_turn(round_: Round) -> Iterator[Match]:
     outcomes: list[Outcome] = []
     games_begun: Counter[int] = Counter()
     for match in round_.matches:
-        if not is_needed(match.fixture, outcomes):
+        if not takes_place(match, outcomes):
             continue
         games_begun.update(match.fixture.entrants)
-        if match.forfeited_by is None:
+        if match.forfeited_by is None or match.published_as == "played":
             outcome = _play(game, match, entrants, games_begun)
-        else:
+        if match.forfeited_by is not None:  # what it did to the rosters stands, for later matches
             outcome = _walkover(game, match, match.forfeited_by)
+            match.events, match.stat_lines = [], []
         match.outcome, match.rules_version = outcome, game.version
         outcomes.append(outcome)
         yield match
+
+
+def takes_place(match: Match, earlier: Iterable[Outcome]) -> bool:
+    """False for a game of a series that is already won, unless it has been published."""
+    return bool(match.published_as) or is_needed(match.fixture, earlier)
 
 
 def pass_the_week(round_: Round) -> None:

@@ -1,5 +1,6 @@
 """A round's life: it opens, its orders close, it is played, and the next one opens."""
 
+from collections import defaultdict
 from datetime import datetime
 
 from pbem.engine.refusal import Refusal
@@ -15,10 +16,12 @@ from pbem.service.play.leagues import (
     open_round_of,
 )
 from pbem.service.play.matches import play_matches
-from pbem.service.play.orders import orders_to_play
+from pbem.service.play.orders import date_back_future_orders, orders_to_play
 from pbem.service.play.roster_changes import make_waiting_changes
+from pbem.service.play.set_aside import waits_for_set_aside
 from pbem.service.reporting.loading import load_season
 from pbem.service.reporting.report import send_reports
+from pbem.service.running.alarms import clear_alarm
 from pbem.store.leagues import League, Season
 from pbem.store.rounds import Match, Round
 
@@ -42,6 +45,7 @@ def play_round(desk: Desk, league: League, number: int | None = None) -> str:
     rosters_after = rosters_of(season)
     count_silences(desk, round_)
     round_.played_at = desk.now
+    clear_alarm(desk, waits_for_set_aside(round_))
     open_next_round(desk, season, season.options.rhythm.next_deadline(desk.now, round_.deadline))
     seal_round(round_, rosters_after)
     send_reports(desk, round_)
@@ -49,36 +53,38 @@ def play_round(desk: Desk, league: League, number: int | None = None) -> str:
     return log_action(desk, league, f"Round {round_.number} was played.{crowning}")
 
 
-def open_next_round(desk: Desk, season: Season, deadline: datetime, *, redraw: bool = True) -> None:
-    """Or, if it is open already, bring it into line with the round before it."""
-    round_ = season.open_round
-    if redraw:
-        game = game_of(season)
-        unfit = [one.id for one in season.entrants if not game.is_fit(game.load_roster(one.roster))]
-        if card := competition_of(season).next_card(unfit):
-            if not round_:
-                round_ = Round(number=len(season.rounds) + 1, opened_at=desk.now, deadline=deadline)
-                season.rounds.append(round_)
-            set_card(desk, round_, card)
+def open_next_round(desk: Desk, season: Season, deadline: datetime) -> None:
+    """Draws the next card, if the season goes on, and makes the roster changes that wait for it."""
+    if card := competition_of(season).next_card(unfit_entrants(season)):
+        round_ = Round(number=len(season.rounds) + 1, opened_at=desk.now, deadline=deadline)
+        season.rounds.append(round_)
+        set_card(desk, round_, card)
     make_waiting_changes(desk, season, len(season.played_rounds) + 1)
 
 
+def unfit_entrants(season: Season) -> list[int]:
+    game = game_of(season)
+    return [one.id for one in season.entrants if not game.is_fit(game.load_roster(one.roster))]
+
+
 def set_card(desk: Desk, round_: Round, card: Card) -> None:
-    """A forfeit stands if its match is still on the card."""
-    forfeits = {match.fixture.sides: match.forfeited_by for match in round_.matches}
+    """Gives an unplayed round its matches. A forfeit stands if its match is still on the card."""
+    forfeits = defaultdict(list)  # two sides may meet more than once
+    for match in round_.matches:
+        forfeits[match.fixture.sides].append(match.forfeited_by)
     round_.card = card
     if round_.matches:
         round_.matches.clear()
         desk.session.flush()
-    round_.matches += [
-        Match(number=number, fixture=fixture, forfeited_by=forfeits.get(fixture.sides))
-        for number, fixture in enumerate(card.fixtures, start=1)
-    ]
+    for number, fixture in enumerate(card.fixtures, start=1):
+        forfeited_by = (forfeits[fixture.sides] or [None]).pop(0)
+        round_.matches.append(Match(number=number, fixture=fixture, forfeited_by=forfeited_by))
     desk.session.flush()
 
 
 def _close_orders(desk: Desk, round_: Round) -> None:
     game = game_of(round_.season)
+    date_back_future_orders(desk, round_.season)
     round_.orders = {
         str(entrant.id): game.dump_orders(orders_to_play(desk, entrant, round_))
         for entrant in round_.season.entrants

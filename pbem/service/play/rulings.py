@@ -1,17 +1,26 @@
 """Putting things right. The dice never change, so nothing here can be used to roll again."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from pbem.engine.reading import Line, listed
 from pbem.engine.refusal import Refusal
+from pbem.league.competition import Competition
 from pbem.reports.letters import Letter, note, section
 from pbem.service.fair_play.sealing import rosters_of, seal_round, seal_ruling
 from pbem.service.office import Desk
 from pbem.service.play.attendance import silent
 from pbem.service.play.deadlines import announce_deadline
-from pbem.service.play.leagues import find_entrant, game_of, log_action, open_round_of
+from pbem.service.play.leagues import (
+    competition_of,
+    find_entrant,
+    game_of,
+    log_action,
+    open_round_of,
+)
 from pbem.service.play.matches import clear_record, play_matches, restore_rosters
-from pbem.service.play.rounds import open_next_round, play_round
+from pbem.service.play.roster_changes import make_waiting_changes
+from pbem.service.play.rounds import play_round, set_card, unfit_entrants
 from pbem.service.post import tell_league
 from pbem.service.reporting.report import send_reports
 from pbem.service.running.status import mail_trouble
@@ -25,7 +34,7 @@ def dry_run(desk: Desk, league: League) -> str:
     """Play the open round and write its reports, then throw it all away unseen."""
     round_ = open_round_of(league)
     quiet = [entrant.name for coach in silent(desk, round_) for entrant in coach.entrants]
-    findings = [f"Nothing has come for {listed(quiet)}."] if quiet else []
+    findings = [f"No orders have come for {listed(quiet)}."] if quiet else []
     findings += mail_trouble(desk)
     try:
         with desk.rehearsal():
@@ -42,6 +51,7 @@ def undo_round(desk: Desk, league: League, reason: str) -> str:
         raise Refusal("Give a reason for the undo. The league is told it.")
     season, round_ = league.season, _latest_round(league)
     dropped = _card_is_dropped(season) if season.open_round else ""
+    round_.deadline = _deadline_after_undo(desk, round_)
     if season.open_round:
         season.rounds.pop()
     restore_rosters(round_)
@@ -51,7 +61,6 @@ def undo_round(desk: Desk, league: League, reason: str) -> str:
     for match in round_.matches:
         clear_record(match)
     round_.played_at, round_.events = None, []
-    round_.deadline = season.options.rhythm.next_deadline(desk.now)
     news = f"Round {round_.number} was taken back. The reason: {' '.join(reason.split())}"
     orders = "It keeps the orders that it was played with. Newer orders wait for the next round."
     seal_ruling(season, news)
@@ -101,11 +110,14 @@ def award_forfeit(
     if round_.number != round_number:
         raise Refusal("Only the open round, or the latest one played, can have a forfeit.")
     matches = _matches(round_, entrant, game_number)
+    _keep_as_published(round_)
     for match in matches:
         if len(match.fixture.sides) != 2:
             raise Refusal("Only a match between two sides can be forfeited.")
         match.forfeited_by = match.fixture.side_of(entrant.id)
     news = f"{entrant.name} forfeited {listed(map(_billing, matches))} in round {round_number}."
+    if any(match.published_as == "played" for match in matches):
+        news += " What the play did to the rosters stands."
     if round_.played_at:
         return _play_again(desk, round_, news)
     letter = Letter(
@@ -116,26 +128,54 @@ def award_forfeit(
     return log_action(desk, league, news)
 
 
+def _keep_as_published(round_: Round) -> None:
+    """Notes how each match went when the round was last sealed, so a forfeit moves no other."""
+    sealed = [seal for seal in round_.season.seals if seal.round_number == round_.number]
+    for published in sealed[-1].entry["matches"] if sealed else ():
+        match = round_.matches[published["number"] - 1]
+        match.published_as = "played" if published["orders"] else "forfeited"
+
+
 def _play_again(desk: Desk, round_: Round, news: str) -> str:
-    """All is played again. Only a match whose inputs have changed can come out differently."""
+    """Plays the whole round again. Only a match whose inputs have changed can differ."""
     season = round_.season
-    before = [match.outcome for match in round_.matches]
+    before, outcomes = competition_of(season), [match.outcome for match in round_.matches]
     restore_rosters(round_)
     play_matches(round_)
     rosters_after = rosters_of(season)
     changed = [
         _billing(match)
-        for match, old in zip(round_.matches, before, strict=True)
+        for match, old in zip(round_.matches, outcomes, strict=True)
         if match.outcome != old
     ]
-    deadline = season.options.rhythm.next_deadline(desk.now)
-    open_next_round(desk, season, deadline, redraw=bool(changed))
     news += f" What came out differently: {listed(changed)}." if changed else " No result changed."
-    if changed and season.open_round and season.is_federation:
-        news += _card_is_dropped(season)
+    if season.open_round:
+        news += _revise_card(desk, season.open_round, before)
+    make_waiting_changes(desk, season, round_.number + 1)
     seal_round(round_, rosters_after, news)
     send_reports(desk, round_, correction=news)
     return log_action(desk, season.league, news)
+
+
+def _revise_card(desk: Desk, upcoming: Round, before: Competition) -> str:
+    """Brings the next card into line with the results. Returns a sentence if that changed it."""
+    season, drawn = upcoming.season, upcoming.card
+    card = competition_of(season).revised_card(drawn, before, unfit_entrants(season))
+    if card == drawn:
+        return ""
+    set_card(desk, upcoming, card)
+    new = (fixture_line(one, season.names) for one in card.fixtures if one not in drawn.fixtures)
+    matches = listed(dict.fromkeys(new))
+    return f" So round {upcoming.number} " + (f"now has {matches}." if matches else "has changed.")
+
+
+def _deadline_after_undo(desk: Desk, round_: Round) -> datetime:
+    """A new one, but none earlier than this round's own, or than the next one's extension."""
+    rhythm, upcoming = round_.season.options.rhythm, round_.season.open_round
+    deadlines = [rhythm.next_deadline(desk.now), round_.deadline]
+    if upcoming and upcoming.deadline > rhythm.next_deadline(upcoming.opened_at, round_.deadline):
+        deadlines.append(upcoming.deadline)
+    return max(deadlines)
 
 
 def _card_is_dropped(season: Season) -> str:
