@@ -5,25 +5,29 @@ import re
 import smtplib
 import ssl
 from base64 import b64encode
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Protocol
 
-from pbem.mail.servers import Rebuffed, Server, Unreachable
-
-DAILY_LIMIT_REACHED = "The daily limit has been reached"
+from pbem.mail.servers import AccountRefused, Rebuffed, Server, Unreachable
 
 # Gmail's and Microsoft's words for the daily limit: a 5xx, but over by tomorrow.
 _DAILY_LIMIT = re.compile(r"^5\d\d 5\.4\.5\b|SubmissionQuotaExceeded")
 _CLOSING, _LOG_IN_FIRST, _TOO_BIG = 421, 530, 552
 
 
-class Deferred(Exception):
-    """The server won't take this message now, but may later."""
+class Refused(Exception):
+    """The server won't take this message. The fault may be the message's or the account's."""
+
+    def __init__(self, answer: str, *, of_recipient: bool = False) -> None:
+        super().__init__(answer)
+        self.is_permanent = not answer.startswith("4")
+        self.of_recipient = of_recipient  # and not of the message itself
 
 
-class Rejected(Exception):
-    """The server will never take this message."""
+class Dropped(Unreachable):
+    """The line broke while a message was handed over, so the server may have taken it."""
 
 
 class Carrier(Protocol):
@@ -31,7 +35,10 @@ class Carrier(Protocol):
         """Get ready to send. Raises `Unreachable`."""
 
     def send(self, sender: str, recipient: str, raw: bytes) -> None:
-        """Raises `Deferred`, `Rejected` or `Unreachable`."""
+        """Raises `Refused` or `Unreachable`."""
+
+    def takes_mail_for(self, sender: str, recipient: str) -> bool:
+        """Asks whether it would, and sends nothing. Raises `Unreachable`."""
 
     def close(self) -> None: ...
 
@@ -53,6 +60,9 @@ class MaildirCarrier:
             mailbox.Maildir(self._folder).add(raw.replace(b"\r\n", b"\n"))
         except OSError as fault:
             raise self._failure(fault) from None
+
+    def takes_mail_for(self, sender: str, recipient: str) -> bool:
+        return True
 
     def close(self) -> None:
         """There is nothing to hang up."""
@@ -97,19 +107,19 @@ class SmtpCarrier:
             raise server.failure(fault) from None
 
     def send(self, sender: str, recipient: str, raw: bytes) -> None:
-        assert self._smtp, "open() comes first"
-        if not recipient.isascii():
-            raise Rejected("The address is not plain ASCII.")
-        try:
-            self._smtp.sendmail(sender, [recipient], raw)
-        except smtplib.SMTPRecipientsRefused as fault:
-            raise self._verdict(*fault.recipients[recipient]) from None
-        except smtplib.SMTPSenderRefused as fault:
-            raise self._verdict(fault.smtp_code, fault.smtp_error, on_sender=True) from None
-        except smtplib.SMTPResponseException as fault:
-            raise self._verdict(fault.smtp_code, fault.smtp_error) from None
-        except OSError as fault:
-            raise self._server.failure(fault) from None
+        with self._envelope(sender, recipient, len(raw)) as smtp:
+            try:
+                self._check("DATA", *smtp.data(raw))
+            except smtplib.SMTPDataError as fault:
+                raise self._verdict("DATA", fault.smtp_code, fault.smtp_error) from None
+            except OSError as fault:
+                raise Dropped(str(self._server.failure(fault))) from None
+
+    def takes_mail_for(self, sender: str, recipient: str) -> bool:
+        with suppress(Refused), self._envelope(sender, recipient) as smtp:
+            smtp.rset()
+            return True
+        return False
 
     def close(self) -> None:
         if smtp := self._smtp:
@@ -141,19 +151,44 @@ class SmtpCarrier:
         if code != 235:
             raise smtplib.SMTPAuthenticationError(code, words)
 
-    def _verdict(self, code: int, words: bytes | str, *, on_sender: bool = False) -> Exception:
-        """Whether a refusal is this message's fault, or would meet every other too."""
-        answer = _said(code, words)
+    @contextmanager
+    def _envelope(self, sender: str, recipient: str, size: int = 0) -> Iterator[smtplib.SMTP]:
+        """Opens a mail's transaction, and resets it if it is refused at any step."""
+        smtp = self._smtp
+        assert smtp, "open() comes first"
+        if not recipient.isascii():
+            raise Refused("The address is not plain ASCII.", of_recipient=True)
+        try:
+            options = [f"size={size}"] if size and smtp.has_extn("size") else []
+            self._check("MAIL", *smtp.mail(sender, options))
+            self._check("RCPT", *smtp.rcpt(recipient))
+            yield smtp
+        except Refused:
+            with suppress(OSError):  # the next command will find that out
+                smtp.rset()
+            raise
+        except OSError as fault:
+            raise self._server.failure(fault) from None
+
+    def _check(self, step: str, code: int, words: bytes | str) -> None:
+        if code not in (250, 251):
+            raise self._verdict(step, code, words)
+
+    def _verdict(self, step: str, code: int, words: bytes | str) -> Exception:
+        """`Rebuffed` where the answer alone shows that every other message would meet it too."""
+        answer, on_sender = _said(code, words), step == "MAIL"
         if _DAILY_LIMIT.search(answer):
-            return Rebuffed(f"{DAILY_LIMIT_REACHED} at {self._server} ({answer}). Give it time.")
+            return AccountRefused(
+                f"The daily limit has been reached at {self._server} ({answer}). Give it time."
+            )
         if code == _CLOSING or (on_sender and code < 500):
             return self._not_now(answer)
         if code == _LOG_IN_FIRST or (on_sender and code != _TOO_BIG):
-            return Rebuffed(
+            return AccountRefused(
                 f"{self._server} takes no mail from us ({answer}). "
                 "Check that smtp_url has a user who may send as the league's address."
             )
-        return Rejected(answer) if code >= 500 else Deferred(answer)
+        return Refused(answer, of_recipient=step == "RCPT")
 
     def _not_now(self, answer: str) -> Rebuffed:
         return Rebuffed(f"{self._server} takes no more mail for now ({answer}). Give it time.")

@@ -22,6 +22,10 @@ class Rebuffed(Unreachable):
     """A server has turned us away, and may lock the account if we keep asking."""
 
 
+class AccountRefused(Rebuffed):
+    """A server has let us in, and refuses the account's mail whoever it is for."""
+
+
 class Bearer(Protocol):
     """Where OAuth2 access tokens come from."""
 

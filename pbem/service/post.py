@@ -1,6 +1,6 @@
 """Every mail out is a row in the outbox, written in the transaction that caused it."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import bindparam, func, insert, select
@@ -8,20 +8,21 @@ from sqlalchemy import bindparam, func, insert, select
 from pbem.mail.composing import Letterhead, compose
 from pbem.mail.incoming import Heading
 from pbem.mail.markers import CLOSING, OPENING
-from pbem.mail.tokens import new_token
+from pbem.mail.tokens import random_token
 from pbem.reports.letters import Letter, note
 from pbem.reports.rendering import Frame, as_html, as_text
 from pbem.reports.stationery import OVERRIDES, Stationery, stationery_in
+from pbem.service.mail_kinds import PRIORITIES, SIGN_UP_TEXT, TEMPLATE_FAULT, USUAL_IN_A_DAY
 from pbem.service.mailroom.trail import note_written
 from pbem.service.office import Desk
+from pbem.service.tokens import token_for
 from pbem.store.base import run
 from pbem.store.leagues import League
-from pbem.store.mail import Hold, Outbound
+from pbem.store.mail import Hold, Outbound, Priority
 from pbem.store.marks import find_mark, set_mark
 from pbem.store.people import Person, person_for
 
 NO_LEAGUE = "League office"
-TEMPLATE_FAULT = "template fault"
 
 _ADD = insert(Outbound).returning(Outbound.id)
 _WRITTEN_BY_KIND = (
@@ -43,12 +44,16 @@ def post(
     *,
     answering: Heading | None = None,
     hold: Hold | None = None,
+    not_before: datetime | None = None,
 ) -> None:
+    """Writes a letter into the outbox. A reply to it can release `hold`."""
+    desk.session.flush()  # a new person, league or hold has no id until then
     title = league.title if league else NO_LEAGUE
     is_member = bool(league and any(coach.person is person for coach in league.coaches))
-    frame = Frame(title, zone_of(person, league), OPENING, CLOSING, is_member)
+    frame = Frame(title, zone_of(person, league), desk.now, OPENING, CLOSING, is_member)
     stationery = Stationery() if letter.kind == TEMPLATE_FAULT else stationery_in(desk.home)
-    settings, token, text = desk.settings, new_token(), as_text(stationery, letter, frame)
+    settings, text = desk.settings, as_text(stationery, letter, frame)
+    token = random_token() if letter.kind == SIGN_UP_TEXT else token_for(desk, person, league, hold)
     raw = compose(
         Letterhead(
             title, settings.address, league.slug if league else "", settings.plus_addressing
@@ -63,7 +68,6 @@ def post(
         attachments=letter.attachments,
     )
     open_round = league and league.season.open_round
-    desk.session.flush()  # a new person, league or hold has no id until then
     added = run(
         desk.session,
         _ADD,
@@ -74,7 +78,10 @@ def post(
         round_number=open_round and open_round.number,
         hold_id=hold and hold.id,
         kind=letter.kind,
+        priority=_priority(desk, letter.kind, person),
         written_at=desk.now,
+        tried_at=not_before and desk.now,
+        not_before=not_before,
         text=text,
         raw=raw,
     )
@@ -114,3 +121,10 @@ def answers_since(desk: Desk, address: str, span: timedelta, *kinds: str) -> int
     since = desk.now - span
     written = run(desk.session, _WRITTEN_BY_KIND, address=address, since=since, now=desk.now)
     return sum(row.mails for row in written if row.kind in kinds)
+
+
+def _priority(desk: Desk, kind: str, person: Person) -> Priority:
+    if desk.settings.sends_per_day and kind in USUAL_IN_A_DAY:
+        had = answers_since(desk, person.address, timedelta(days=1), kind)
+        return Priority.SURPLUS if had >= USUAL_IN_A_DAY[kind] else Priority.USUAL
+    return PRIORITIES.get(kind, Priority.USUAL)

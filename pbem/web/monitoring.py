@@ -1,6 +1,6 @@
 """The two addresses that are for a monitor. No league can take their names."""
 
-from flask import Flask, Response
+from flask import Flask, Response, abort
 
 from pbem.service.office import Office
 from pbem.service.running.health import what_is_stuck
@@ -17,4 +17,6 @@ def add_monitoring(app: Flask, office: Office, pulse: Pulse | None) -> None:
 
     @app.get("/metrics")
     def metrics() -> Response:
+        if not office.settings.metrics:
+            abort(404)
         return Response(metrics_text(office, pulse), mimetype="text/plain; version=0.0.4")

@@ -4,7 +4,7 @@ import socket
 from base64 import b64decode
 
 from aiosmtpd.controller import Controller
-from aiosmtpd.smtp import AuthResult
+from aiosmtpd.smtp import SMTP, AuthResult
 
 HOST = "127.0.0.1"
 
@@ -22,16 +22,27 @@ def is_listening(port):
         return False
 
 
+class _Smtp(SMTP):
+    async def smtp_DATA(self, argument):  # noqa: N802
+        refusal = self.event_handler.answers.get("DATA COMMAND")
+        await (self.push(refusal) if refusal else super().smtp_DATA(argument))
+
+
+class _Controller(Controller):
+    def factory(self):
+        return _Smtp(self.handler, **self.SMTP_kwargs)
+
+
 class Relay:
     def __init__(self, tls=None, starttls=None, password=None, **options):
         self.password = password  # or the access token
         self.port = free_port()
         self.scheme = "smtps" if tls else "smtp"
         self.logins, self.taken, self.tried = [], [], []
-        self.answers = {}  # by "MAIL", "DATA" or a recipient
+        self.answers = {}  # by "MAIL", "RCPT", a recipient, "DATA COMMAND", "DATA" or "DATA to"
         self.pass_on = lambda raw: None
         options = {"auth_require_tls": bool(starttls), "tls_context": starttls} | options
-        self.controller = Controller(
+        self.controller = _Controller(
             self,
             HOST,
             self.port,
@@ -67,15 +78,19 @@ class Relay:
 
     async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
         self.tried.append(address)
-        if self.answers.get(address) == "hang up":
+        answer = self.answers.get(address) or self.answers.get("RCPT")
+        if answer == "hang up":
             server.transport.abort()
-        elif address not in self.answers:
+        elif not answer:
             envelope.rcpt_tos.append(address)
-        return self.answers.get(address, "250 OK")
+        return answer or "250 OK"
 
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
-        if "DATA" not in self.answers:
+        answer = self.answers.get("DATA") or self.answers.get(f"DATA {envelope.rcpt_tos[0]}")
+        if answer in (None, "hang up"):
             self.taken += envelope.rcpt_tos
             self.was_encrypted = server.transport.get_extra_info("ssl_object") is not None
             self.pass_on(envelope.original_content)
-        return self.answers.get("DATA", "250 OK")
+        if answer == "hang up":
+            server.transport.abort()
+        return answer or "250 OK"

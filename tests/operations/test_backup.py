@@ -144,11 +144,11 @@ def test_a_ruined_database_can_be_replaced(backup, pbem, home):
 
 
 def test_an_old_backup_restores_after_later_migrations(backup, next_version, elsewhere, clock):
-    scripts = next_version("op.alter_column('people', 'address', new_column_name='mailbox')")
+    scripts = next_version("op.alter_column('people', 'address', new_column_name='postbox')")
     restore(elsewhere, backup, clock(), pytest.fail, scripts)
     with closing(Office(elsewhere, clock, scripts)) as later, later.desk() as desk:
         assert (
-            "ann@coaches.example" in desk.session.scalars(text("SELECT mailbox FROM people")).all()
+            "ann@coaches.example" in desk.session.scalars(text("SELECT postbox FROM people")).all()
         )
 
 

@@ -28,12 +28,13 @@ from tests.operations.rig import (
 )
 
 WELL = 200, "ok\n"
+REFUSED = 503, "sending: The mail server refuses our mail.\n"
 
 
 @pytest.fixture
 def watch(set_up, clock):
     def watch(**settings):
-        office, pulse = set_up(**settings), Pulse(lambda: clock().timestamp())
+        office, pulse = set_up(**{"metrics": True} | settings), Pulse(lambda: clock().timestamp())
         site = create_app(office, lambda errand: errand(), pulse).test_client()
 
         def health(*, after=0, ticking=True):
@@ -96,8 +97,8 @@ def test_mail_that_nobody_handles_or_sends_shows(watch):
         ({}, {COACH: "451 4.7.1 Greylisted"}, WELL),
         ({}, {COACH: "550 5.1.1 No such user"}, WELL),
         ({"sends_per_day": 1}, {}, WELL),
-        ({}, {"DATA": "550 5.4.5 Daily sending quota exceeded"}, WELL),
-        ({}, {"MAIL": "553 5.7.1 Sender rejected"}, (503, "sending: It keeps failing.\n")),
+        ({}, {"DATA": "550 5.4.5 Daily sending quota exceeded"}, REFUSED),
+        ({}, {"MAIL": "553 5.7.1 Sender rejected"}, REFUSED),
     ],
     ids=["deferred", "rejected", "our limit", "their limit", "refused"],
 )
@@ -112,6 +113,10 @@ def test_only_trouble_with_all_sending_counts(watch, start_relay, settings, answ
         health = it.health(after=5)
         assert health in (WELL, verdict)
     assert health == verdict and outbox(it.office)[1].state != "sent"
+
+
+def test_the_metrics_are_off_until_asked_for(set_up):
+    assert create_app(set_up(), print).test_client().get("/metrics").status_code == 404
 
 
 def test_a_database_that_cannot_be_read_shows_at_once(watch):

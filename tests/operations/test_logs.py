@@ -47,7 +47,7 @@ def test_a_mail_can_be_followed_by_its_numbers_and_no_secret_is_logged(
     trail = (
         rf"Message 1 came in.*Message 1 was handled[^\n]*mail {receipt.id}\b.*Mail {receipt.id} "
     )
-    assert re.search(trail + r"\(answer\): sent", log, re.DOTALL)
+    assert re.search(trail + r"\(receipt\): sent", log, re.DOTALL)
     assert "Message 3 was set aside" in log and "IntegrityError" in log and "handling.py" in log
     typed = opened(orders).get_body(["plain"]).get_content().splitlines()[0]
     secrets = ["hush", "zucchini", key, link[-32:], typed, *(one.token for one in outbox(office))]

@@ -1,10 +1,13 @@
 """The IMAP door, against pymap and against Dovecot."""
 
+import re
 from datetime import timedelta
 
 import pytest
 
+from pbem.demo.mail_app import new_mail
 from pbem.mail.reading import MAX_MESSAGE_BYTES
+from pbem.service.mailroom.intake import take
 from pbem.service.running.tick import tick
 from tests.operations.dovecot import ODD_PASSWORD, ODD_USER, PASSWORD
 from tests.operations.relay import HOST, free_port
@@ -12,6 +15,7 @@ from tests.operations.rig import (
     BOSS,
     COACH,
     DEADLINE,
+    LEAGUE,
     MONDAY,
     STRANGER,
     inbox,
@@ -161,3 +165,54 @@ def test_a_round_waits_for_the_mailbox_and_the_commissioner_is_told(set_up, cloc
     assert tick(office) and tick(office)
     assert rounds_played(office) == 0
     assert [one.address for one in outbox(office) if one.kind == "alarm"] == [BOSS]
+
+
+@pytest.mark.parametrize("item", [b"BODY[]", b"INTERNALDATE"])
+def test_a_fetch_with_no_data_is_asked_again_and_the_round_waits(
+    pymap_app, wire_to, set_up, clock, item
+):
+    wire = wire_to(pymap_app.port)
+    office = set_up(imap_url=pymap_app.url.replace(f":{pymap_app.port}", f":{wire.port}"))
+    pymap_app.file(start_league(office))
+    wire.reword = lambda said: said.replace(item, b"X-NOTHING")
+    clock.now = DEADLINE
+    assert tick(office) and rounds_played(office) == 0
+    wire.reword = lambda said: said
+    assert tick(office) == []
+    assert (senders(office), rounds_played(office)) == ([COACH], 1)
+
+
+def test_every_door_answers_the_same_mail(pymap_app, set_up, clock):
+    office = set_up(imap_url=pymap_app.url)
+    start_league(office)
+    (key,) = re.findall(r"KEY \S+", next(one.text for one in outbox(office) if one.kind == "key"))[
+        :1
+    ]
+
+    def answered(door):
+        before = len(outbox(office))
+        for raw in (
+            mail(f"{key}\nScore *-* OFF=Wasp DEF=Stop", f"ann@{door}.example"),
+            mail("Score *-* OFF=Wasp DEF=Stop", f"sam@{door}.example"),
+            mail("Lunch on Sunday?", f"mum@{door}.example"),
+            mail("Extend 2 days", BOSS),
+        ):
+            pymap_app.file(raw) if door == "imap" else take(office, raw, door)
+        tick(office)
+        return [(one.address.partition("@")[0], one.kind) for one in outbox(office)[before:]]
+
+    assert answered("imap") == (by_pipe := answered("pipe"))
+    assert [name for name, _ in by_pipe] == ["ann", "sam", "boss"]
+
+
+@pytest.mark.parametrize("door", ["imap", "pipe"])
+@pytest.mark.parametrize("commissioner", [LEAGUE, BOSS])
+def test_a_coachs_private_letter_is_left_alone(pymap_app, set_up, commissioner, door):
+    office = set_up(imap_url=pymap_app.url, commissioner=commissioner)
+    orders = start_league(office)
+    letter = "Dear Jo,\n\nThe zucchini is ripe.\n\nHelp\nyourself to some."
+    for raw in (new_mail(COACH, commissioner, letter, "Sunday").as_bytes(), orders):
+        pymap_app.file(raw) if door == "imap" else take(office, raw, door)
+    tick(office)
+    assert len(answers(office)) == 1
+    assert not [one for one in inbox(office) if b"zucchini" in one.raw]

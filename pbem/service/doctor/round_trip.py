@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from datetime import datetime, timedelta
 
-from pbem.mail.carriers import Deferred, Rejected, SmtpCarrier
+from pbem.mail.carriers import Refused, SmtpCarrier
 from pbem.mail.incoming import Heading
 from pbem.mail.mailbox import Mailbox, open_mailbox
 from pbem.mail.reading import read_heading
@@ -32,7 +32,7 @@ def check_round_trip(office: Office, wait: float, *, by_imap: bool) -> list[Find
                 if findings := _look(office, probe, watch):
                     return findings
         trouble = f"The test mail to {probe.recipient} did not arrive in {wait:g} seconds."
-    except (Deferred, Rejected) as refusal:
+    except Refused as refusal:
         trouble = f"The test mail to {probe.recipient} was refused ({refusal})."
     except Unreachable as fault:
         return [failed(TOPIC, str(fault))]
@@ -53,9 +53,10 @@ class _Watch:
         for folder in self.mailbox.folders():
             self.mailbox.open(folder)
             for listing in self.mailbox.after(self._seen.get(folder, 0)):
+                raw = self.mailbox.fetch(listing, headers_only=True)
                 self._seen[folder] = listing.uid
-                raw = self.mailbox.fetch(listing, headers_only=True) or b""
-                yield folder, listing.arrived_at, read_heading(raw)
+                if raw and listing.arrived_at:
+                    yield folder, listing.arrived_at, read_heading(raw)
 
 
 def _send(office: Office, probe: Probe) -> None:

@@ -7,22 +7,21 @@ from contextlib import ExitStack, closing, contextmanager
 from datetime import timedelta
 from pathlib import Path
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
-from pbem.mail.carriers import Carrier, Deferred, MaildirCarrier, Rejected, SmtpCarrier
-from pbem.mail.servers import Server, Unreachable
+from pbem.mail.carriers import Carrier, MaildirCarrier, Refused, SmtpCarrier
+from pbem.mail.servers import AccountRefused, Server, Unreachable
 from pbem.service.installation.private_files import OUTBOX
-from pbem.service.mailroom.bounces import watch_address
+from pbem.service.mailroom.quota import Allowance, allowance, has_mail_waited, note_waiting_mail
 from pbem.service.mailroom.rebuffs import minding_rebuffs
-from pbem.service.office import Desk, Office
+from pbem.service.mailroom.refusals import Refusals
+from pbem.service.office import Office
 from pbem.service.running.alarms import SENDING, clear_alarm, raise_alarm
 from pbem.store.locks import has_many_writers, sending_lock
-from pbem.store.mail import Outbound
-from pbem.store.queues import LONGEST_BACKOFF, Parcel, count_sent, mark_sent, next_parcels
+from pbem.store.queues import Parcel, mark_sent
 
 log = logging.getLogger(__name__)
 
-GIVE_UP_AFTER = 120  # deferrals, which is five days
 MOST_AT_ONCE = 10  # mails that are marked as sent in one commit
 _LONGEST_UNSETTLED = timedelta(milliseconds=100)
 _SECONDS_TO_WAIT_FOR_ANOTHER_SENDER = 10
@@ -42,7 +41,8 @@ def send_outbox(office: Office, more_comes: Callable[[float], bool] = lambda _: 
                 _send_as_sole_sender(office, line)
     except Unreachable as fault:
         with office.desk() as desk:
-            raise_alarm(desk, SENDING, str(fault), after=timedelta(hours=1))
+            patience = timedelta(hours=0 if isinstance(fault, AccountRefused) else 1)
+            raise_alarm(desk, SENDING, str(fault), after=patience)
         raise
 
 
@@ -56,15 +56,16 @@ class _Line:
     def __init__(self, office: Office, hanging_up: ExitStack) -> None:
         self._office, self._hanging_up = office, hanging_up
         self._carrier: Carrier | None = None
+        self.refusals: Refusals | None = None
         self._has_worked = False
         self.kept_until = 0.0  # a server hangs up on a line that is idle for long
 
-    def hand_over(self, parcel: Parcel) -> Exception | None:
+    def hand_over(self, parcel: Parcel) -> Refused | Unreachable | None:
         """The refusal, if there is one."""
         carrier = self._carrier or self._open()
         try:
             carrier.send(self._office.settings.address, parcel.address, parcel.raw)
-        except (Deferred, Rejected, Unreachable) as refusal:
+        except (Refused, Unreachable) as refusal:
             return refusal
         finally:
             self.kept_until = time.monotonic() + _SECONDS_TO_HOLD_THE_LINE
@@ -81,6 +82,7 @@ class _Line:
             self._hanging_up.enter_context(minding_rebuffs(office, server))
         self._carrier = self._hanging_up.enter_context(closing(carrier_for(office, server)))
         self._carrier.open()
+        self.refusals = Refusals(office, self._carrier)
         return self._carrier
 
 
@@ -127,62 +129,65 @@ def _send_all(
     office: Office, connection: Connection, line: _Line, counterfoil: _Counterfoil
 ) -> None:
     """No transaction is open while we talk to the server, which may be slow."""
-    parcels = _settle_and_look(office, connection, counterfoil)
-    while parcels and not office.stopping.is_set():
-        _send_some(office, parcels, line, counterfoil)
-        parcels = _settle_and_look(office, connection, counterfoil)
-        line.note_that_it_works()
+    allowed = _settle_and_look(office, connection, counterfoil)
+    if office.settings.sends_per_day and _note_quota(office, allowed):
+        allowed = _settle_and_look(office, connection, counterfoil)  # an alarm may be due now
+    while not office.stopping.is_set():
+        test = line.refusals and line.refusals.write_test_mail(queue_is_empty=not allowed.parcels)
+        if not (parcels := [test] if test else allowed.parcels):
+            return
+        has_sent = _send_some(office, parcels, line, counterfoil)
+        allowed = _settle_and_look(office, connection, counterfoil)
+        if has_sent:
+            line.note_that_it_works()
 
 
 def _send_some(
     office: Office, parcels: list[Parcel], line: _Line, counterfoil: _Counterfoil
-) -> None:
-    """Only a quick server gets more than one, since a power cut may lose the counterfoil."""
+) -> bool:
+    """Sends up to the first refusal, and returns whether any left.
+
+    Only a quick server gets more than one, since a power cut may lose the counterfoil.
+    """
     began = office.clock()
     for parcel in parcels:
-        if refusal := line.hand_over(parcel):
+        refusal = line.hand_over(parcel)
+        assert line.refusals
+        if refusal:
             with office.desk() as desk:
                 mark_sent(desk.session.connection(), counterfoil.tokens, desk.now)
-                _note_refusal(desk, parcel, refusal)
-            if isinstance(refusal, Unreachable):
-                raise refusal
-            return
+            line.refusals.note(parcel, refusal)
+            break
         counterfoil.write(*counterfoil.tokens, parcel.token)
+        line.refusals.note_sent()
         log.info("Mail %d (%s): sent", parcel.id, parcel.kind)
         if office.stopping.is_set() or office.clock() - began > _LONGEST_UNSETTLED:
-            return
+            break
+    return bool(counterfoil.tokens)
 
 
 def _settle_and_look(
     office: Office, connection: Connection, counterfoil: _Counterfoil
-) -> list[Parcel]:
+) -> Allowance:
     """Marks what has gone as sent and finds the next, on the connection that holds the lock."""
     most = 1 if has_many_writers(connection) else MOST_AT_ONCE  # no other node sees our file
     with office.turn_to_write, connection.begin():
         now = office.clock()
         mark_sent(connection, counterfoil.tokens, now)
-        for span, limit in office.settings.sending_limits.items():
-            most = min(most, limit - count_sent(connection, now - span, now))
-        parcels = next_parcels(connection, now, most) if most > 0 else []
-    if parcels or counterfoil.tokens:
+        allowed = allowance(connection, office.settings, now, most)
+    if allowed.parcels or counterfoil.tokens:
         counterfoil.write()
-    return parcels
+    return allowed
 
 
-def _note_refusal(desk: Desk, parcel: Parcel, refusal: Exception) -> None:
-    if not (outbound := desk.session.scalar(select(Outbound).filter_by(token=parcel.token))):
-        return  # its reader has been erased, and a new mail may have its number
-    outbound.attempts += 1
-    outbound.remark = str(refusal)
-    if isinstance(refusal, Unreachable):
-        return
-    if isinstance(refusal, Deferred) and outbound.attempts < GIVE_UP_AFTER:
-        backoff = timedelta(minutes=2 ** min(outbound.attempts - 1, 10))
-        outbound.not_before = desk.now + min(backoff, LONGEST_BACKOFF)
-    else:
-        outbound.state = "failed"
-        watch_address(desk, outbound)
-    log.info("Mail %d (%s): %s %s", outbound.id, outbound.kind, outbound.state, outbound.remark)
+def _note_quota(office: Office, allowed: Allowance) -> bool:
+    """Raises or clears the alarms about the quota. Returns whether there was anything to do."""
+    with office.reading_desk() as desk:
+        if not (allowed.held_back or has_mail_waited(desk)):
+            return False
+    with office.desk() as desk:
+        note_waiting_mail(desk, allowed.held_back)
+    return True
 
 
 @contextmanager

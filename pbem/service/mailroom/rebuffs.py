@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from pbem.mail.servers import Rebuffed, Server, Unreachable
 from pbem.service.office import Desk, Office
-from pbem.store.marks import clear_mark, find_mark, set_mark
+from pbem.store.marks import clear_mark, find_mark, has_mark, set_mark
 
 FIRST_PAUSE = timedelta(minutes=2)
 LONGEST_PAUSE = timedelta(hours=1)
@@ -44,6 +44,11 @@ def minding_rebuffs(office: Office, server: Server) -> Iterator[None]:
     if mark:
         with office.desk() as desk:
             end_pause(desk, server)
+
+
+def has_rebuffed_us(desk: Desk, server: Server) -> bool:
+    """Whether it turned us away when it was last tried."""
+    return has_mark(desk.session, _name(server))
 
 
 def end_pause(desk: Desk, server: Server) -> None:

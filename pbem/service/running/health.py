@@ -5,8 +5,9 @@ from datetime import datetime, timedelta
 from sqlalchemy import func, select
 from sqlalchemy.exc import SQLAlchemyError
 
-from pbem.mail.carriers import DAILY_LIMIT_REACHED
 from pbem.service.installation.settings import Settings
+from pbem.service.mailroom.quota import has_mail_waited
+from pbem.service.mailroom.rebuffs import has_rebuffed_us
 from pbem.service.office import Desk, Office
 from pbem.service.running.alarms import SENDING, trouble
 from pbem.service.running.outages import outage_since
@@ -65,9 +66,13 @@ def _in_the_queues(desk: Desk, age: float) -> dict[str, str]:
     unread, unsent, alarm = oldest_unread(desk), oldest_unsent(desk), trouble(desk, SENDING)
     if age >= silence and unread and unread <= long_ago:
         stuck["handling"] = "Mail is waiting."
-    if not unsent or (alarm and alarm.text.startswith(DAILY_LIMIT_REACHED)):
+    if not unsent:
         return stuck
-    if alarm and min(age, (desk.now - alarm.at).total_seconds()) >= _longest_failure(desk.settings):
+    if alarm and (server := desk.settings.as_written("smtp_url")) and has_rebuffed_us(desk, server):
+        stuck["sending"] = "The mail server refuses our mail."
+    elif alarm and min(age, (desk.now - alarm.at).total_seconds()) >= _longest_failure(
+        desk.settings
+    ):
         stuck["sending"] = "It keeps failing."
     elif age >= silence and unsent <= long_ago and not _has_sent_its_share(desk, long_ago):
         stuck["sending"] = "Mail is waiting."
@@ -78,7 +83,7 @@ def _has_sent_its_share(desk: Desk, since: datetime) -> bool:
     """Whether any mail has left since then, or one of our limits had been reached."""
     shares = {timedelta(0): 1} | desk.settings.sending_limits
     count = select(func.count())
-    return any(
+    return has_mail_waited(desk) or any(
         desk.session.execute(count.where(Outbound.sent_at >= since - span)).scalar_one() >= share
         for span, share in shares.items()
     )

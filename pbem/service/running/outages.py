@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from pbem.mail.composing import Letterhead, compose
 from pbem.mail.servers import Unreachable
-from pbem.mail.tokens import new_token
+from pbem.mail.tokens import random_token
 from pbem.reports.wording import when
 from pbem.service.office import Office
 from pbem.service.post import NO_LEAGUE
@@ -75,7 +75,7 @@ def _tell_if_it_lasts(office: Office, news: str) -> None:
     if tried and abs(now - tried) < BETWEEN_TRIES:
         return
     _remember(office, _TRIED)
-    since = f"This began on {when(began, ZoneInfo('UTC'))}."
+    since = f"This began on {when(began, ZoneInfo('UTC'), now)}."
     advice = "Check that the disk has room and that the database is running, or run `pbem doctor`."
     if _send_directly(office, f"{news}\n\n{since}\n{advice}\n"):
         _remember(office, _TOLD)
@@ -83,14 +83,14 @@ def _tell_if_it_lasts(office: Office, news: str) -> None:
 
 def _send_directly(office: Office, text: str) -> bool:
     """The one mail that is no row in the outbox."""
-    from pbem.mail.carriers import Deferred, Rejected
+    from pbem.mail.carriers import Refused
     from pbem.service.mailroom.delivery import carrier_for
 
     us, them = office.settings.address, office.settings.commissioner
     raw = compose(
         Letterhead(NO_LEAGUE, us, "", office.settings.plus_addressing),
         to=them,
-        token=new_token(),
+        token=random_token(),
         subject=TROUBLE,
         text=text,
         html=None,
@@ -100,7 +100,7 @@ def _send_directly(office: Office, text: str) -> bool:
         with closing(carrier_for(office, office.settings.smtp(office.home))) as carrier:
             carrier.open()
             carrier.send(us, them, raw)
-    except (Deferred, Rejected, Unreachable) as refusal:
+    except (Refused, Unreachable) as refusal:
         log.warning("The commissioner could not be told. %s", refusal)
         return False
     return True

@@ -33,7 +33,11 @@ def status_tables(desk: Desk, leagues: list[League]) -> list[Table]:
     """For the commissioner alone, since they show addresses."""
     zone = leagues[0].season.options.zone if leagues else ZoneInfo("UTC")
     poll = find_mark(desk.session, LAST_GOOD_POLL)
-    polled = f"The last good poll was on {when(poll.at, zone)}." if poll else "No good poll yet."
+    polled = (
+        f"The last good poll was on {when(poll.at, zone, desk.now)}."
+        if poll
+        else "No good poll yet."
+    )
     lines = [polled] if desk.settings.imap_url else []
     lines += mail_trouble(desk) or ["No mail is held, stuck or bouncing."]
     return [
@@ -84,7 +88,8 @@ def _league_table_or_fault(desk: Desk, league: League) -> Table:
 def _league_table(desk: Desk, league: League) -> Table:
     season, round_ = league.season, league.season.open_round
     if round_:
-        due = "paused" if league.paused else f"due {when(round_.deadline, season.options.zone)}"
+        deadline = when(round_.deadline, season.options.zone, desk.now)
+        due = "paused" if league.paused else f"due {deadline}"
         stage = f"round {round_.number}, {due}"
     else:
         stage = f"won by {champion_of(season)}" if season.started else "open for sign-up"
@@ -107,4 +112,4 @@ def _state(entrant: Entrant, heard: dict[int, Attendance]) -> str:
         return "ready" if heard[coach.id].ready else "sent"
     if coach.is_absent:
         return "computer stands in"
-    return "nothing yet" if round_.matches_of(entrant) else "no match"
+    return "no orders yet" if round_.matches_of(entrant) else "no match"

@@ -11,6 +11,7 @@ from pbem.service.office import Office
 from pbem.service.play.tending import tend_leagues
 from pbem.service.running.outages import Outage, minding_outages
 from pbem.service.running.status import send_digest_if_due
+from pbem.service.site.link_expiry import end_future_links
 
 Step = Callable[[Office], list[str] | None]  # returns what it couldn't do
 
@@ -27,6 +28,7 @@ STEPS: Mapping[str, Step] = {
     "reporting": _write_digest,
     "sending": send_outbox,
     "pruning": prune_if_due,
+    "ending links": end_future_links,
 }
 
 

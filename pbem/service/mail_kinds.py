@@ -1,0 +1,27 @@
+"""What the outbox calls the kinds of mail that have limits or a priority of their own."""
+
+from pbem.store.mail import Priority
+
+ANSWER = "answer"
+RECEIPT = "receipt"  # an answer that tells of a change of orders
+LATE_RECEIPT = "late receipt"  # for changes that came past the hourly cap
+NOTHING_NEW = "nothing new"
+UNPROVED = "answer to unproved mail"
+JOINING = "answer to a sign-up"  # from a stranger
+STRANGER = "stranger"  # any other answer to one
+SIGN_UP_TEXT = "sign-up text"  # meant to be passed on, so a reply to it proves nothing
+TEMPLATE_FAULT = "template fault"
+
+CAPPED_HOURLY = (ANSWER, RECEIPT, NOTHING_NEW, UNPROVED, JOINING)
+
+PRIORITIES = {
+    "alarm": Priority.ALARM,
+    "report": Priority.REPORT,
+    "opening": Priority.REPORT,
+    "press": Priority.PRESS,
+    "offer": Priority.PRESS,
+    JOINING: Priority.STRANGER,
+    STRANGER: Priority.STRANGER,
+}
+# How many of each a person gets in a day before more are surplus. Anyone can cause the last two.
+USUAL_IN_A_DAY = {ANSWER: 10, RECEIPT: 10, "key": 3, "scrimmage": 3, UNPROVED: 3, "link": 3}
