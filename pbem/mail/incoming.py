@@ -5,7 +5,7 @@ from typing import Literal
 
 from pbem.engine.reading import Line
 
-Robot = Literal["bounce", "auto-reply", "list"]
+Robot = Literal["bounce", "auto-reply", "list", "bulk"]
 
 
 @dataclass(frozen=True, slots=True)

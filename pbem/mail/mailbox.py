@@ -29,7 +29,7 @@ class Withheld(Unreachable):
 @dataclass(frozen=True, slots=True)
 class Listing:
     uid: int
-    arrived_at: datetime
+    arrived_at: datetime | None  # None if the server lists the message, and says nothing of it
     size: int
 
 
@@ -95,24 +95,38 @@ class Mailbox:
         while batch := list(islice(uids, _UIDS_A_FETCH)):
             facts = self._client.fetch(batch, ["INTERNALDATE", "RFC822.SIZE"])
             for each in batch:
-                arrived_at = facts.get(each, {}).get(b"INTERNALDATE")  # none if it has just gone
-                if arrived_at and not (since and arrived_at < since):
-                    yield Listing(each, arrived_at.astimezone(UTC), facts[each][b"RFC822.SIZE"])
+                found = facts.get(each, {})
+                if not (found.get(b"INTERNALDATE") and b"RFC822.SIZE" in found):
+                    yield Listing(each, None, 0)
+                elif not (since and found[b"INTERNALDATE"] < since):
+                    yield Listing(
+                        each, found[b"INTERNALDATE"].astimezone(UTC), found[b"RFC822.SIZE"]
+                    )
 
     def fetch(self, listing: Listing, *, headers_only: bool = False) -> bytes | None:
-        """None if the message has gone since it was listed."""
-        section = "HEADER" if headers_only else ""
+        """None if the message has gone. Raises `Withheld` if it is there, and isn't handed over.
+
+        Microsoft sometimes answers a FETCH with no data, so that alone proves nothing.
+        """
+        section, why = "HEADER" if headers_only else "", "it answered with no data"
         try:
-            answer = self._client.fetch([listing.uid], [f"BODY.PEEK[{section}]"])
+            if listing.arrived_at:
+                answer = self._client.fetch([listing.uid], [f"BODY.PEEK[{section}]"])
+                raw: bytes | None = answer.get(listing.uid, {}).get(f"BODY[{section}]".encode())
+                if raw or not listing.size:
+                    return raw
         except IMAPClientAbortError:
             raise
         except IMAPClientError as fault:
-            raise Withheld(
-                f"{self._server} won't hand over the message of {listing.arrived_at:%d %B, %H:%M} "
-                f"UTC ({fault}). If that lasts, move the message to another folder."
-            ) from None
-        raw: bytes | None = answer.get(listing.uid, {}).get(f"BODY[{section}]".encode())
-        return raw
+            why = str(fault)
+        self._client.noop()  # which lets the server say what has been expunged
+        if listing.uid not in self._client.search(["UID", str(listing.uid)]):
+            return None
+        which = listing.arrived_at and f"the message of {listing.arrived_at:%d %B, %H:%M} UTC"
+        raise Withheld(
+            f"{self._server} won't hand over {which or 'a new message'} ({why}). "
+            "If that lasts, move the message to another folder."
+        )
 
     def watch(self, ring: Callable[[], None], wanted: Callable[[], bool]) -> None:
         """While `wanted`, rings whenever the inbox may have new mail, and once to begin with."""

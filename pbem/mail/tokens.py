@@ -1,5 +1,14 @@
-"""The secrets that mail carries: a token in each one that we send, and a person's own key."""
+"""The secrets that mail carries: a token in each one that we send, and a person's own key.
 
+A token is signed, so that it can be checked even when a restore has lost its row in the outbox:
+
+    2 letters    the round that was open
+    4 letters    random
+    4 letters    random or, in a prompt, a signature of the request that it asks about
+    10 letters   a signature of those, and of whom the mail was for
+"""
+
+import hmac
 import re
 import secrets
 from collections.abc import Iterable
@@ -7,7 +16,7 @@ from collections.abc import Iterable
 from pbem.mail.incoming import Heading
 
 _LETTERS = "abcdefghijklmnopqrstuvwxyz234567"  # 32 divides 256, so a random byte picks fairly
-_TOKEN = "([a-z2-7]{12})"  # 60 bits, against guesses that each cost a mail
+_TOKEN = "([a-z2-7]{20}|[a-z2-7]{12})"  # the short ones are random throughout
 _IN_MESSAGE_ID = re.compile(rf"<pbem\.{_TOKEN}@")
 _IN_ADDRESS = re.compile(rf"\+{_TOKEN}@")
 _IN_SUBJECT = re.compile(rf"\[#{_TOKEN}\]")
@@ -15,8 +24,28 @@ _IN_SUBJECT = re.compile(rf"\[#{_TOKEN}\]")
 KEY = re.compile(r"(?:\bkey\W{0,3})?\b(pbem(?:-[a-z2-7]{4}){4})\b", re.IGNORECASE)
 
 
-def new_token() -> str:
+def random_token() -> str:
     return _random(12)
+
+
+def signed_token(secret: bytes, reader: object, round_number: int, request: str = "") -> str:
+    """A new token for `reader`, which is any facts that must still hold when it comes back."""
+    start = "".join(_LETTERS[digit % 32] for digit in divmod(round_number, 32)) + _random(4)
+    start += _signature(secret, start, request)[:4] if request else _random(4)
+    return start + _signature(secret, start, reader)
+
+
+def is_signed_for(token: str, secret: bytes, reader: object) -> bool:
+    return hmac.compare_digest(token[10:], _signature(secret, token[:10], reader))
+
+
+def asks_about(token: str, secret: bytes, request: str) -> bool:
+    """Whether a signed token is that of a prompt about this request."""
+    return token[6:10] == _signature(secret, token[:6], request)[:4]
+
+
+def round_of(token: str) -> int:
+    return 32 * _LETTERS.index(token[0]) + _LETTERS.index(token[1])
 
 
 def new_key() -> str:
@@ -25,6 +54,10 @@ def new_key() -> str:
 
 def message_id(token: str, our_address: str) -> str:
     return f"<pbem.{token}@{our_address.partition('@')[2]}>"
+
+
+def is_ours(message_id: str) -> bool:
+    return bool(_IN_MESSAGE_ID.match(message_id))
 
 
 def subject_tag(token: str) -> str:
@@ -61,5 +94,13 @@ def _found(form: re.Pattern[str], texts: Iterable[str]) -> list[str]:
     return [token for text in texts for token in form.findall(text.lower())][:20]
 
 
+def _signature(secret: bytes, *facts: object) -> str:
+    return _spelt(hmac.digest(secret, ascii(facts).encode(), "sha256")[:10])
+
+
 def _random(length: int) -> str:
-    return "".join(_LETTERS[byte % len(_LETTERS)] for byte in secrets.token_bytes(length))
+    return _spelt(secrets.token_bytes(length))
+
+
+def _spelt(data: bytes) -> str:
+    return "".join(_LETTERS[byte % len(_LETTERS)] for byte in data)

@@ -54,4 +54,4 @@ class Trusting(Environment):
 
 @pass_context
 def _when(context: Context, moment: datetime) -> str:
-    return when(moment, context["frame"].zone)
+    return when(moment, context["frame"].zone, context["frame"].now)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from markupsafe import Markup
@@ -19,6 +20,7 @@ class Frame:
 
     title: str
     zone: ZoneInfo
+    now: datetime
     opening: str
     closing: str
     is_member: bool

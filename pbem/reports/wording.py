@@ -1,16 +1,19 @@
 """Times and places in words."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
+_NEAR = timedelta(days=90)
 
-def when(moment: datetime, zone: ZoneInfo) -> str:
-    """Such as "Friday 22 January, 18:00 GMT"."""
+
+def when(moment: datetime, zone: ZoneInfo, now: datetime) -> str:
+    """Such as "Friday 22 January, 18:00 GMT", with the year if that is far from `now`."""
+    year = " %Y" if abs(moment - now) > _NEAR else ""
     local = moment.astimezone(zone)
     zone_name = local.tzname() or ""
     if not zone_name.isalpha():
         zone_name = f"UTC{zone_name}"
-    return f"{local:%A} {local.day} {local:%B, %H:%M} {zone_name}"
+    return f"{local:%A} {local.day} {local:%B{year}, %H:%M} {zone_name}"
 
 
 def ordinal(number: int) -> str:

@@ -3,22 +3,22 @@
 import hmac
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
-from sqlalchemy import Select, bindparam, select, update
-from sqlalchemy.orm import undefer
+from sqlalchemy import bindparam, select, update
 
 from pbem.engine.reading import Line
 from pbem.mail import tokens
 from pbem.mail.incoming import Heading
-from pbem.mail.reading import passes_dmarc
+from pbem.mail.reading import fails_dmarc, passes_dmarc
 from pbem.reports.letters import Letter, section
+from pbem.service.mail_kinds import SIGN_UP_TEXT, STRANGER
 from pbem.service.office import Desk
 from pbem.service.post import post
-from pbem.store.leagues import Coach, League
+from pbem.service.tokens import mail_with
+from pbem.store.leagues import Coach, Invitation, League
 from pbem.store.mail import Outbound
 from pbem.store.memory import recall
-from pbem.store.people import Person, person_at
+from pbem.store.people import Person, mailbox_of, people_at, person_at, person_for
 from pbem.store.queues import Message
 
 _MEMBERSHIPS = select(Coach).where(Coach.person_id == bindparam("person")).order_by(Coach.id)
@@ -28,32 +28,47 @@ _MEMBERSHIPS = select(Coach).where(Coach.person_id == bindparam("person")).order
 class Sender:
     person: Person | None  # whom the mail claims to be from
     proved: bool = False
+    has_authority: bool = False  # proved by a key or a DMARC pass, which no forwarded mail gives
     thread: Outbound | None = None  # the nearest mail of ours to that person that it follows
     parent: Outbound | None = None  # the same, but only if it answers that very mail
     strange_address: str | None = None  # it has their token or key, but isn't from their address
-    league: League | None = None  # that of the mail answered, even if its token has ended
+    league: League | None = None  # that of the mail answered, even if its token proves nothing
+    has_key: bool = False
+    cited: Sequence[Outbound] = ()  # all our mail whose tokens it has, to anyone
+
+    @property
+    def answers_prompt(self) -> bool:
+        """Whether it replies to a prompt that still waits. That proves the mailbox, once."""
+        return bool(self.parent and _waits(self.parent))
 
 
 def identify(
     desk: Desk, heading: Heading, lines: Sequence[Line] = (), message: Message | None = None
 ) -> Sender:
+    address = heading.sender
     answered = tokens.answered_tokens(heading, message.envelope_to if message else "")
-    cited = _mail_with(desk, [*answered, *tokens.thread_tokens(heading)])
-    ours = [mail for mail in cited if not mail.revoked]
+    cited = mail_with(desk, answered, tokens.thread_tokens(heading), address)
+    ours = [mail for mail in cited if not mail.revoked and mail.kind != SIGN_UP_TEXT]
     key_holders = _key_holders(desk, [heading.subject, *(line.text for line in lines)])
-    person, strange_address = person_at(desk.session, heading.sender), None
-    if not (person and (is_known(desk, person) or any(mail.person is person for mail in ours))):
-        claimed = [*key_holders, *(mail.person for mail in ours)]
-        if owner := next((one for one in claimed if one and is_known(desk, one)), None):
-            person, strange_address = owner, heading.sender or "an unreadable address"
+    prompted = [mail.person for mail in ours if mail.token in answered and _waits(mail)]
+    person = next(filter(None, prompted), None) or _likeliest(desk, address, key_holders, ours)
+    dmarc_passes = _dmarc_vouches(desk, heading, message)
     if not person:
-        return Sender(None, proved=_dmarc_vouches(desk, heading, message))
+        return Sender(None, proved=dmarc_passes, cited=cited)
+    is_theirs = person.writes_from(address)
     thread = next((mail for mail in ours if mail.person is person), None)
-    has_proof = bool(thread) or person in key_holders or _dmarc_vouches(desk, heading, message)
-    parent = thread if thread and thread.token in answered else None
-    league = next((mail.league for mail in (*ours, *cited) if mail.person is person), None)
+    has_authority = person in key_holders or (dmarc_passes and _is_only(desk, person, address))
+    is_sound = is_theirs and not fails_dmarc(heading, desk.settings.dmarc_server)
     return Sender(
-        person, has_proof and not strange_address, thread, parent, strange_address, league
+        person,
+        proved=is_sound and (has_authority or bool(thread)),
+        has_authority=is_sound and has_authority,
+        thread=thread,
+        parent=thread if thread and thread.token in answered else None,
+        strange_address=None if is_theirs else address or "an unreadable address",
+        league=next((mail.league for mail in (*ours, *cited) if mail.person is person), None),
+        has_key=person in key_holders,
+        cited=cited,
     )
 
 
@@ -73,6 +88,11 @@ def is_known(desk: Desk, person: Person) -> bool:
     return bool(memberships(desk, person)) or is_commissioner(desk, person)
 
 
+def is_invited(desk: Desk, person: Person) -> bool:
+    """Whether they have an invitation to any league."""
+    return bool(desk.session.scalar(select(Invitation.id).filter_by(person_id=person.id).limit(1)))
+
+
 def issue_key(desk: Desk, person: Person, league: League | None) -> None:
     """A key travels in a mail of its own, because reports get forwarded."""
     key = tokens.new_key()
@@ -81,6 +101,8 @@ def issue_key(desk: Desk, person: Person, league: League | None) -> None:
 
 
 def revoke_tokens(desk: Desk, person: Person, league: League | None = None) -> None:
+    """Ends the proof in all mail sent to them so far, or in all of one league's."""
+    person.revocations += not league
     theirs = update(Outbound).filter_by(person_id=person.id).values(revoked=True)
     desk.session.execute(theirs.filter_by(league_id=league.id) if league else theirs)
 
@@ -93,17 +115,48 @@ def without_keys(lines: Sequence[Line]) -> tuple[Line, ...]:
     )
 
 
-def _mail_with(desk: Desk, wanted: list[str]) -> list[Outbound]:
-    named = {f"token{place}": token for place, token in enumerate(set(wanted))}
-    found = desk.session.scalars(_with_tokens(*named), named).all() if named else ()
-    return sorted(found, key=lambda mail: wanted.index(mail.token))
+def _waits(mail: Outbound) -> bool:
+    return bool(mail.hold and not mail.hold.released)
 
 
-@cache
-def _with_tokens(*names: str) -> Select[Outbound]:
-    """A statement for each number of them, since one with a list is written out at every use."""
-    mails = select(Outbound).where(Outbound.token.in_([bindparam(name) for name in names]))
-    return mails.options(undefer(Outbound.text))
+def _likeliest(
+    desk: Desk, address: str, key_holders: Sequence[Person], ours: Sequence[Outbound]
+) -> Person | None:
+    """Who is writing from `address`, with these people's keys and the tokens of these mails."""
+    claimed = [*key_holders, *(mail.person for mail in ours if mail.kind != STRANGER)]
+    if owner := next((one for one in claimed if one and one.writes_from(address)), None):
+        return owner
+    exact = person_at(desk.session, address)
+    if exact and is_known(desk, exact):
+        return _coach_behind(desk, exact, ours) or exact
+    if mailbox_of(address) == mailbox_of(desk.settings.commissioner):
+        return person_for(desk.session, desk.settings.commissioner)
+    alike = sorted(people_at(desk.session, address), key=lambda one: one is not exact)
+    known = (one for one in (*alike, *claimed) if one and is_known(desk, one))
+    return next(known, None) or next((one for one in alike if is_invited(desk, one)), exact)
+
+
+def _coach_behind(desk: Desk, writer: Person, ours: Sequence[Outbound]) -> Person | None:
+    """The coach whose mail is answered, if the writer has no team in that league to mean instead.
+
+    Someone may be known here by one address, and play by another that forwards to it.
+    """
+    for mail in ours[:1]:
+        plays_there = [
+            any(coach.league is mail.league for coach in memberships(desk, one))
+            for one in (mail.person, writer)
+            if one
+        ]
+        if plays_there == [True, False]:
+            return mail.person
+    return None
+
+
+def _is_only(desk: Desk, person: Person, address: str) -> bool:
+    """Whether the address can mean nobody else who is known here."""
+    return person_at(desk.session, address) is person or not any(
+        one is not person and is_known(desk, one) for one in people_at(desk.session, address)
+    )
 
 
 def _key_holders(desk: Desk, texts: list[str]) -> list[Person]:

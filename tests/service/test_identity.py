@@ -49,7 +49,6 @@ def test_one_coachs_token_or_key_is_no_use_to_another(league):
     (prompt,) = league.reply(ANN, f"{WASP}\nKEY {key_of(league, BOB)}", bobs)
     assert prompt.to == ANN
     league.reply(ANN, "CONFIRM", bobs)
-    league.reply(BOB, "CONFIRM", prompt)
     assert (league.offense(), league.offense("Bog Rats")) == (None, None)
 
 
@@ -66,16 +65,16 @@ def test_held_orders_count_from_when_they_arrived(league):
     league.now = league.deadline
     assert "too late" not in league.ask(ANN, "CONFIRM")
     league.tick()
-    assert "wasp" in str(league.played_orders("Ash Vale", 1))
+    assert league.has_played(WASP, "Ash Vale", 1)
 
 
 def test_held_orders_whose_round_was_played_count_for_the_next(league):
-    (prompt,) = league.write(ANN, WASP)
+    (prompt,) = league.write(ANN, SPIRAL)
     league.play()
     assert "too late for round 1" in league.ask(ANN, "CONFIRM", prompt)
     league.play()
-    assert "wasp" not in str(league.played_orders("Ash Vale", 1))
-    assert "wasp" in str(league.played_orders("Ash Vale", 2))
+    assert "spiral" not in str(league.played_orders("Ash Vale", 1))
+    assert "spiral" in str(league.played_orders("Ash Vale", 2))
 
 
 def test_confirm_releases_only_what_its_prompt_showed_and_only_once(league):
@@ -104,9 +103,9 @@ def test_a_token_from_an_unknown_address(league, word, is_added):
     (prompt,) = league.reply(WORK, WASP, report)
     assert prompt.to == ANN
     assert WORK in prompt
-    assert [mail.to for mail in league.reply(WORK, "CONFIRM ADDRESS", prompt)] == [ANN]
+    assert [mail.to for mail in league.reply(WORK, "CONFIRM ADDRESS", report)] == [ANN]
     assert league.offense() is None
-    league.reply(ANN, word, prompt)
+    assert [mail.to for mail in league.reply(WORK, word, prompt)] == [ANN]
     assert league.offense() == "wasp"
     assert [mail.to for mail in league.reply(WORK, SPIRAL, report)] == [ANN]
     assert league.offense() == ("spiral" if is_added else "wasp")

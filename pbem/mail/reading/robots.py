@@ -78,8 +78,10 @@ def progress_report(mail: Suspect) -> bool:
 
 
 def mailing_list(mail: Suspect) -> bool:
-    return any(name in mail.headers for name in _LIST_HEADERS) or bool(
-        _LIST_ROBOT.match(mail.sender)
+    return (
+        any(name in mail.headers for name in _LIST_HEADERS)
+        or mail.headers.keyword("precedence") == "list"
+        or bool(_LIST_ROBOT.match(mail.sender))
     )
 
 
@@ -104,7 +106,7 @@ def responder_subject(mail: Suspect) -> bool:
 
 
 def bulk_mail(mail: Suspect) -> bool:
-    return mail.headers.keyword("precedence") in ("bulk", "list", "junk") or (
+    return mail.headers.keyword("precedence") in ("bulk", "junk") or (
         "list-unsubscribe" in mail.headers and not mail.is_reply
     )
 
@@ -122,11 +124,11 @@ RULES: list[tuple[Callable[[Suspect], bool], Robot]] = [
     (other_report, "auto-reply"),
     (progress_report, "auto-reply"),
     (delivery_report, "bounce"),
-    (mailing_list, "list"),
     (auto_submitted, "auto-reply"),
     (responder_header, "auto-reply"),
     (responder_subject, "auto-reply"),
-    (bulk_mail, "list"),
+    (mailing_list, "list"),  # only now, since a person may write through a list
+    (bulk_mail, "bulk"),
     (returned_mail, "bounce"),
     (wants_no_answer, "auto-reply"),
 ]

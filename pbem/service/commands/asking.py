@@ -12,6 +12,7 @@ from pbem.service.play.seasons import opening_letter
 from pbem.service.reporting.report import Report
 from pbem.service.running.status import status_tables
 from pbem.service.showing import table_views, views
+from pbem.service.showing.league_rules import league_rules_table
 from pbem.service.showing.match_views import full_log
 from pbem.store.leagues import Coach
 
@@ -46,7 +47,7 @@ def help_(talk: Talk, topic: str | None) -> None:
 def rules(talk: Talk, topic: str | None) -> None:
     """RULES [table]
 
-    The game's rules and tables, and this league's options; or one table, as in RULES options.
+    The game's rules and tables, and this league's own; or one table, as in RULES options.
     """
     season = talk.league.season
     options = table_views.options_table(season)
@@ -54,7 +55,7 @@ def rules(talk: Talk, topic: str | None) -> None:
     if wanted := [one for one in every if topic and topic.lower() in one.title.lower()]:
         talk.show(f"The rules: {topic}", tables(wanted))
     else:
-        talk.show("The rules", views.rules(talk.league), tables([options]))
+        talk.show("The rules", views.rules(talk.league), tables([league_rules_table(season)]))
 
 
 @command("STATUS", Effect.SHOWS)
@@ -100,7 +101,7 @@ def schedule(talk: Talk) -> None:
     Your results and coming matches, with the deadlines as a calendar file.
     """
     season, coach = talk.league.season, coach_in(talk.league, talk.person)
-    talk.show("The schedule", tables([table_views.schedule_table(season, coach)]))
+    talk.show("The schedule", tables([table_views.schedule_table(season, talk.desk.now, coach)]))
     talk.answer.attachments += views.calendar(talk.desk, season)
 
 
@@ -158,6 +159,6 @@ def _heard(talk: Talk, coach: Coach) -> list[str]:
     if not round_ or round_.closed:
         return []
     own = attendance_of(talk.desk, round_).get(coach.id)
-    you = "You have sent nothing" if not own else "You are ready" if own.ready else "You are in"
+    you = "You have sent no orders" if not own else "You are ready" if own.ready else "You are in"
     due, quiet = len(expected(round_)), len(silent(talk.desk, round_))
     return [f"{you} for this round. Coaches heard from: {due - quiet} of {due}."]

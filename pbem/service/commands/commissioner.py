@@ -5,7 +5,6 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from pbem.engine.numbers import CLASSIC
 from pbem.engine.reading import Line
 from pbem.league.options import FIXED_AT_PLAYOFFS, option_key
 from pbem.reports.letters import Attachment, note
@@ -27,7 +26,7 @@ def create(talk: Talk, slug: str, game: str, preset: str | None) -> None:
 
     Opens a new league for sign-up.
     """
-    _done(talk, seasons.create_league(talk.desk, slug, game, {}, preset or CLASSIC))
+    _show(talk, seasons.create_league(talk.desk, slug, game, {}, preset))
     talk.chosen_league = find_league(talk.desk, slug)
 
 
@@ -35,10 +34,10 @@ def create(talk: Talk, slug: str, game: str, preset: str | None) -> None:
 def set_(talk: Talk, key: str, value: str) -> None:
     """SET option value
 
-    Changes one of the options that RULES lists, as in SET holidays 2027-04-02.
+    Changes one of the options that RULES lists, as in SET reminder_hours 48.
     """
     talk.needs_confirm |= talk.league.season.started and option_key(key) in FIXED_AT_PLAYOFFS
-    _done(talk, seasons.set_options(talk.desk, talk.league, {key: value}))
+    _show(talk, seasons.set_options(talk.desk, talk.league, {key: value}))
 
 
 @ruling("INVITE", Effect.GRAVE, r"(?P<addresses>.*@.*)")
@@ -58,8 +57,7 @@ def import_(talk: Talk, text: Sequence[Line]) -> None:
 
     Signs up everyone in the CSV that is attached, or pasted below it.
     """
-    news = importing.import_coaches(talk.desk, talk.league, text)
-    _done(talk, news, preview=news)
+    _show(talk, importing.import_coaches(talk.desk, talk.league, text))
 
 
 @ruling("FILL", Effect.GRAVE, r"(?:(?:to )?(?P<size>\d{1,4}))?")
@@ -85,9 +83,10 @@ def extend(talk: Talk, until: str) -> None:
     """EXTEND 2 days
     EXTEND sun 20:00
 
-    Moves the open round's deadline later, and tells the league.
+    Moves the open round's deadline, and tells the league. A date such as 2027-01-24 20:00 can
+    also bring it forward.
     """
-    _done(talk, deadlines.extend(talk.desk, talk.league, until))
+    _show(talk, deadlines.extend(talk.desk, talk.league, until))
 
 
 @ruling("PAUSE", Effect.CHANGES)
@@ -105,7 +104,7 @@ def resume(talk: Talk) -> None:
 
     Ends a pause, and tells the league its deadline.
     """
-    _done(talk, deadlines.resume(talk.desk, talk.league))
+    _show(talk, deadlines.resume(talk.desk, talk.league))
 
 
 @ruling("DRYRUN", Effect.CHANGES)
@@ -132,8 +131,7 @@ def undo(talk: Talk, reason: str) -> None:
 
     Takes the latest round back, gives it a new deadline, and tells the league why.
     """
-    news = rulings.undo_round(talk.desk, talk.league, reason)
-    _done(talk, news, preview=news)
+    _show(talk, rulings.undo_round(talk.desk, talk.league, reason))
 
 
 @ruling("CORRECT", Effect.GRAVE, r"(?P<name>.+)", takes="rest")
@@ -242,11 +240,15 @@ def export_(talk: Talk) -> None:
     talk.say("The league's record", "The record is attached.")
 
 
-def _done(talk: Talk, news: str, preview: str = "") -> None:
-    """Only `preview` is shown before CONFIRM, since `news` may tell a result."""
+def _done(talk: Talk, news: str) -> None:
+    """Reports what was done, but not before CONFIRM, since it may tell a result."""
     talk.report(news)
-    if preview:
-        talk.preview.append(note(f"The outcome would be: {preview}"))
+
+
+def _show(talk: Talk, news: str) -> None:
+    """Reports what was done, and before CONFIRM what would be."""
+    talk.report(news)
+    talk.preview.append(note(f"The outcome would be: {news}"))
 
 
 def _number(digits: str | None) -> int | None:

@@ -8,7 +8,7 @@ from pbem.service.dialogue.registry import Effect, command
 from pbem.service.dialogue.talk import Request, Talk
 from pbem.service.identity import is_known
 from pbem.store.mail import waiting_hold
-from pbem.store.people import Alias, person_at
+from pbem.store.people import Alias, mailbox_of, people_at, person_at
 
 
 @command(
@@ -25,13 +25,7 @@ def confirm(talk: Talk, address: str | None) -> None:
     """
     request = talk.request
     hold = request.parent.hold if request.parent else None
-    if request.strange_address:
-        news = (
-            f"A CONFIRM came from {request.strange_address}. Only one from your own address counts."
-        )
-        talk.say("Not confirmed", news)
-        _ask_again(talk)
-    elif not hold or hold.waits_for != "confirm":
+    if not hold or hold.waits_for != "confirm":
         talk.say("Not confirmed", "Your CONFIRM was not a reply to a mail that asked for one.")
         _ask_again(talk)
     elif hold.released:
@@ -40,8 +34,8 @@ def confirm(talk: Talk, address: str | None) -> None:
         hold.released = True
         released = talk.about(replace(Request.held_in(hold), confirmed=True), hold.league)
         make_changes(released)
-        if address and hold.strange_address:
-            _add_address(talk, hold.strange_address)
+        if address and (new := hold.strange_address or request.strange_address):
+            _add_address(talk, new)
 
 
 def _ask_again(talk: Talk) -> None:
@@ -52,9 +46,12 @@ def _ask_again(talk: Talk) -> None:
 
 def _add_address(talk: Talk, address: str) -> None:
     session = talk.desk.session
-    other = person_at(session, address)
-    is_taken = bool(other and is_known(talk.desk, other))
-    if is_taken or address == talk.desk.settings.commissioner or not is_address(address):
+    if talk.person.writes_from(address):
+        return
+    settings, other = talk.desk.settings, person_at(session, address)
+    is_taken = any(is_known(talk.desk, one) for one in people_at(session, address))
+    is_ours = mailbox_of(address) in map(mailbox_of, (settings.commissioner, settings.address))
+    if is_taken or is_ours or not is_address(address):
         talk.say("", f"{address} can't be added: it is in use here already, or is no address.")
         return
     if other:

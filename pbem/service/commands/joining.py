@@ -9,7 +9,8 @@ from pbem.reports.letters import note, points, tables
 from pbem.service.dialogue.registry import Effect, command
 from pbem.service.dialogue.talk import Faults, Talk
 from pbem.service.play import handovers, membership
-from pbem.service.play.leagues import game_of, playable_leagues
+from pbem.service.play.leagues import game_of
+from pbem.service.play.privacy import leagues_known_to, may_join
 from pbem.service.showing import views
 from pbem.store.leagues import League
 
@@ -21,7 +22,7 @@ def join(talk: Talk, text: Sequence[Line]) -> None:
     Signs you up, with the sign-up lines under it. Until the season starts, you can sign up again.
     """
     league = talk.chosen_league = talk.chosen_league or _only_league(talk)
-    if not membership.may_join(talk.desk, league, talk.person):
+    if not may_join(talk.desk, league, talk.person):
         raise Refusal(f"{league.title} is by invitation. Ask its commissioner for one.")
     reading = membership.read_sign_up(league, talk.person, text)
     if not reading.found:
@@ -68,11 +69,13 @@ def league_(talk: Talk) -> None:
 
 
 def _only_league(talk: Talk) -> League:
-    leagues = playable_leagues(talk.desk)
+    leagues = leagues_known_to(talk.desk, talk.person)
     unstarted = [league for league in leagues if not league.season.started] or leagues
+    if not leagues:
+        raise Refusal("No league here is open for sign-up just now.")
     if len(unstarted) == 1:
         return unstarted[0]
     choices = listed(
-        (f"JOIN {one.slug}" for one in unstarted if one.season.options.sign_up == "open"), "or"
+        (f"JOIN {one.slug}" for one in unstarted if may_join(talk.desk, one, talk.person)), "or"
     )
     raise Refusal(f"Say which league{f': {choices}' if choices else ', after JOIN'}.")

@@ -6,14 +6,14 @@ from pbem.league.deadlines import read_zone
 from pbem.service.dialogue.registry import Effect, command
 from pbem.service.dialogue.talk import Talk
 from pbem.service.identity import issue_key, revoke_tokens
-from pbem.service.play.attendance import mark_present, round_number_for
+from pbem.service.play.attendance import note_orders
 from pbem.service.showing import views
 from pbem.store.rounds import Attendance
 
 LONGEST_ABSENCE = 12  # rounds
 
 
-@command("SAME", Effect.CHANGES, r"(?:orders|again|as last week)?")
+@command("SAME", Effect.CHANGES, r"(?:orders|again|as last week)?", is_play=True)
 def same(talk: Talk) -> None:
     """SAME
 
@@ -24,7 +24,9 @@ def same(talk: Talk) -> None:
     talk.show("", views.orders_in_force(talk.desk, talk.coach), views.coming_up(talk.coach))
 
 
-@command("AWAY", Effect.CHANGES, r"(?:(?:for )?(?P<rounds>\d{1,3})(?: rounds?| weeks?)?)?")
+@command(
+    "AWAY", Effect.CHANGES, r"(?:(?:for )?(?P<rounds>\d{1,3})(?: rounds?| weeks?)?)?", is_play=True
+)
 def away(talk: Talk, rounds: str | None) -> None:
     """AWAY [3]
 
@@ -40,7 +42,7 @@ def away(talk: Talk, rounds: str | None) -> None:
     talk.show("", views.orders_in_force(talk.desk, talk.coach))
 
 
-@command("READY", Effect.CHANGES)
+@command("READY", Effect.CHANGES, is_play=True)
 def ready(talk: Talk) -> None:
     """READY
 
@@ -56,7 +58,7 @@ def ready(talk: Talk) -> None:
     talk.say("You are ready", f"You are ready for round {attendance.round_number}. {then}")
 
 
-@command("WAIT", Effect.CHANGES)
+@command("WAIT", Effect.CHANGES, is_play=True)
 def wait(talk: Talk) -> None:
     """WAIT
 
@@ -111,5 +113,5 @@ def _attend(talk: Talk, rounds_ahead: int = 0) -> Attendance:
     season = talk.league.season
     if season.finished:
         raise Refusal("The season is over.")
-    number = round_number_for(season, talk.request.arrived_at) + rounds_ahead
-    return mark_present(talk.desk, talk.coach, number)
+    number = talk.request.round_in(season) + rounds_ahead
+    return talk.desk.session.get_one(Attendance, note_orders(talk.desk, talk.coach, number))

@@ -17,6 +17,7 @@ from pbem.store.leagues import Press
 
 LONGEST_PRESS = 1000  # characters
 MOST_A_ROUND = 3  # to the whole league, since each costs the mailbox a mail for every coach
+MOST_PRIVATE_A_ROUND = 30
 
 
 @command(
@@ -43,9 +44,10 @@ def press(talk: Talk, name: str | None, opening: str, text: Sequence[Line]) -> N
         if not entrant.coach:
             raise Refusal(f"The computer runs {entrant.name}, and reads no mail.")
         readers, audience = [entrant.coach], f"the coach of {entrant.name}"
+        _keep(talk, byline, "", is_private=True)
     else:
         readers, audience = [one for one in league.season.coaches if one is not coach], "the league"
-        _keep_for_the_report(talk, byline, words)
+        _keep(talk, byline, words, is_private=False)
     to_answer = (
         f"To answer, reply with a line that begins PRESS TO {coach.entrants[0].name}:"
         if coach
@@ -72,7 +74,8 @@ def paragraph(talk: Talk, opening: str, text: Sequence[Line]) -> str:
     return words
 
 
-def _keep_for_the_report(talk: Talk, byline: str, words: str) -> None:
+def _keep(talk: Talk, byline: str, words: str, *, is_private: bool) -> None:
+    """Counts press against the coach's ration, and keeps its words for the report."""
     season = talk.league.season
     number = len(season.played_rounds) + 1
     key = {
@@ -80,8 +83,14 @@ def _keep_for_the_report(talk: Talk, byline: str, words: str) -> None:
         "round_number": number,
         "person_id": talk.person.id,
         "is_promo": False,
+        "is_private": is_private,
     }
     sent = talk.desk.session.execute(select(func.count(Press.id)).filter_by(**key)).scalar_one()
-    if sent >= MOST_A_ROUND and not talk.from_commissioner:
-        raise Refusal(f"You can write to the whole league {MOST_A_ROUND} times a round.")
+    most, readers = (
+        (MOST_PRIVATE_A_ROUND, "single coaches")
+        if is_private
+        else (MOST_A_ROUND, "the whole league")
+    )
+    if sent >= most and not talk.from_commissioner:
+        raise Refusal(f"You can write to {readers} {most} times a round.")
     talk.desk.session.add(Press(**key, byline=byline, text=words))

@@ -20,6 +20,7 @@ from pbem.store.scrimmages import Scrimmage
     Effect.CHANGES,
     r"(?:(?:(?P<heading>for .{1,60}?),? )?(?:v|vs|versus|against)\.? (?P<name>.{1,60}?))?"
     r"(?:,? ?please)?",
+    is_play=True,
     takes="trial",
 )
 def scrimmage(talk: Talk, heading: str | None, name: str | None, text: Sequence[Line]) -> None:

@@ -19,7 +19,7 @@ from pbem.service.showing import federation_views as views
 from pbem.service.showing.views import card_table
 from pbem.store.leagues import Entrant, Press
 
-wrestling = partial(command, in_federation=True)
+wrestling = partial(command, in_federation=True, is_play=True)
 
 _NAME = r"(?P<name>.{1,60}?)"
 _BY = r"(?: (?-i:BY) (?P<own>.{1,60}?))?"

@@ -16,7 +16,6 @@ from pbem.service.dialogue.receipts import Receipt, receipt_section, take_orders
 from pbem.service.dialogue.registry import Effect
 from pbem.service.dialogue.talk import Answer, Faults, Talk
 from pbem.service.dialogue.understanding import has_orders, understand
-from pbem.service.play.attendance import round_number_for
 from pbem.service.play.membership import coach_in
 from pbem.service.showing import views
 from pbem.store.leagues import Coach, League
@@ -65,6 +64,7 @@ def hold_request(talk: Talk, waits_for: Literal["confirm", "league"]) -> Hold:
         arrived_at=request.arrived_at,
         sequence=request.sequence,
         proved=request.proved,
+        has_authority=request.has_authority,
         strange_address=request.strange_address,
     )
     talk.desk.session.add(hold)
@@ -91,10 +91,19 @@ class _Trial:
         self._skipped = len(self.calls) < len(calls)
 
     @property
+    def is_grave(self) -> bool:
+        return self.talk.needs_confirm or any(c.command.effect is Effect.GRAVE for c in self.calls)
+
+    @property
+    def lacks_authority(self) -> bool:
+        """Whether it uses the commissioner's powers on no more proof than a forwarded mail has."""
+        uses_powers = not all(call.command.is_play for call in self.calls)
+        return uses_powers and self.talk.from_commissioner and not self.talk.request.has_authority
+
+    @property
     def must_be_confirmed(self) -> bool:
         request = self.talk.request
-        is_grave = any(call.command.effect is Effect.GRAVE for call in self.calls)
-        is_doubtful = is_grave or self.talk.needs_confirm or not request.proved
+        is_doubtful = self.is_grave or self.lacks_authority or not request.proved
         return is_doubtful and not request.confirmed and not self.is_check
 
     def run(self, *, with_orders: bool) -> None:
@@ -129,13 +138,14 @@ class _Trial:
 
     def _write_receipt(self, coach: Coach, receipts: list[Receipt]) -> None:
         talk, season = self.talk, coach.league.season
-        number = round_number_for(season, talk.request.arrived_at)
+        number = talk.request.round_in(season)
         is_idle = season.finished or not views.has_place(coach)
         subject = "Orders kept" if is_idle else f"Orders in for round {number}"
         coming_up = views.coming_up(coach)
         talk.show(subject, receipt_section(talk, coach, receipts, "kept"))
         if not self.is_joining:
             talk.show("", coming_up)
+        talk.answer.changed_orders_in = coach.league
         fate = "checked" if self.is_check else "held"
         talk.preview += [receipt_section(talk, coach, receipts, fate), coming_up]
 
@@ -180,6 +190,7 @@ def _ask_to_confirm(talk: Talk, trial: _Trial) -> None:
         commands=commands,
         strange_address=request.strange_address,
         unproved=not request.proved and not trial.is_joining,
+        lacks_key=trial.lacks_authority and not trial.is_grave,
     )
     what = "sign-up" if trial.is_joining else "request" if trial.calls else "orders"
     talk.answer.subject = f"Reply CONFIRM to finish your {what}"

@@ -9,9 +9,9 @@ from pbem.reports.wording import when
 from pbem.service.dialogue.parts import cut_at_for
 from pbem.service.dialogue.readings import Sent
 from pbem.service.dialogue.talk import Faults, Talk
-from pbem.service.play.attendance import note_presence, round_number_for
+from pbem.service.play.attendance import note_orders
 from pbem.service.play.leagues import game_of
-from pbem.service.play.orders import keep_orders, standing_orders, warnings_on
+from pbem.service.play.orders import in_words, keep_orders, standing_orders, warnings_on
 from pbem.service.play.roster_changes import keep_roster_change
 from pbem.service.post import zone_of
 from pbem.service.showing.views import has_place
@@ -68,8 +68,8 @@ def by_entrant(coach: Coach, lines: Sequence[Line]) -> list[tuple[Entrant, list[
 def _keep(talk: Talk, coach: Coach, entrant: Entrant, lines: list[Line], sent: Sent) -> Receipt:
     change, orders, roster = sent
     desk, request, game = talk.desk, talk.request, game_of(entrant.season)
-    number = round_number_for(entrant.season, request.arrived_at)
-    note_presence(desk, coach, number)
+    number = request.round_in(entrant.season)
+    note_orders(desk, coach, number)
     remarks = [str(warning) for warning in change.warnings + orders.warnings]
     if change.value is not None:
         keep_roster_change(desk, entrant, lines, number)
@@ -77,12 +77,12 @@ def _keep(talk: Talk, coach: Coach, entrant: Entrant, lines: list[Line], sent: S
         standing = standing_orders(desk, entrant)
     else:
         standing, more = keep_orders(
-            desk, entrant, orders.value, request.arrived_at, request.sequence
+            desk, entrant, orders.value, request.arrived_at, request.sequence, request.first_round
         )
         remarks += more
     return {
         "name": entrant.name,
-        "orders": game.describe_orders(standing, roster),
+        "orders": in_words(game, standing, roster),
         "remarks": remarks + warnings_on(entrant, standing, roster),
         "sheet": [] if change.value is None else game.sheet(entrant.name, roster),
     }
@@ -94,8 +94,10 @@ def _timing(talk: Talk, coach: Coach) -> str:
     round_ = season.open_round
     if not round_ or not has_place(coach):
         return ""
+    if (request.first_round or 0) > round_.number:
+        return f"They count from round {request.first_round}, which you sent them for."
     if not round_.takes(request.arrived_at):
-        closed = when(round_.cutoff, zone_of(talk.person, coach.league))
+        closed = when(round_.cutoff, zone_of(talk.person, coach.league), talk.desk.now)
         why = (
             "keeps the orders that it was first played with"
             if round_.closed

@@ -36,6 +36,7 @@ class Command:
     effect: Effect
     run: Callable[..., None]
     for_commissioner: bool
+    is_play: bool  # it is part of playing, so it takes no more proof from the commissioner
     in_federation: bool
     comes_last: bool  # it plays matches, so rehearsing anything after it could tell a result
     capitals: bool  # its arguments could be prose, so its keyword must be in capitals
@@ -80,6 +81,7 @@ def command(
     arguments: str = "",
     *,
     for_commissioner: bool = False,
+    is_play: bool = False,
     in_federation: bool = False,
     comes_last: bool = False,
     capitals: bool = False,
@@ -97,6 +99,7 @@ def command(
             effect,
             run,
             for_commissioner,
+            is_play,
             in_federation,
             comes_last,
             capitals,

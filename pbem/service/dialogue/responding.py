@@ -14,9 +14,9 @@ from pbem.reports.letters import note, section
 from pbem.service.dialogue.changes import hold_request, make_changes, perform
 from pbem.service.dialogue.grammar import Asked
 from pbem.service.dialogue.registry import Effect
-from pbem.service.dialogue.talk import NOTHING_NEW, LeagueUnclear, Request, Talk
+from pbem.service.dialogue.talk import LeagueUnclear, Request, Talk
 from pbem.service.dialogue.understanding import understand
-from pbem.service.play.attendance import welcome_back
+from pbem.service.mail_kinds import NOTHING_NEW
 from pbem.service.play.leagues import game_of
 from pbem.service.play.membership import coach_in
 from pbem.service.post import answers_since
@@ -31,11 +31,10 @@ _START_OF_A_QUOTED_LINE = 200
 _RECENT_MAILS_COMPARED = 10
 
 
-def respond(talk: Talk, body: Body) -> None:
+def respond(talk: Talk, body: Body, greetings: list[str]) -> None:
     """Fills in `talk.answer`. It stays empty for unproved mail that asks nothing of us."""
     asked = _act(talk)
     found_nothing = not (talk.answer.sections or talk.answer.follows)
-    coach = talk.chosen_league and coach_in(talk.chosen_league, talk.person)
     hints = [*asked.hints, *filter(None, [asked.unread])]
     remarks = [note(*hints)] if hints else []
     if edits := _orders_in_quote(talk, body.quoted if found_nothing else body.returned):
@@ -46,8 +45,8 @@ def respond(talk: Talk, body: Body) -> None:
         remarks.append(
             note(f"We can't read {listed(body.unread[:5])}. Type orders in the mail itself.")
         )
-    if coach and talk.request.proved and (greeting := welcome_back(talk.desk, coach)):
-        remarks.append(note(greeting))
+    if greetings:
+        remarks.append(note(*greetings))
     if found_nothing and (remarks or _expects_an_answer(talk)):
         talk.answer.kind = NOTHING_NEW
         talk.show("No new orders in your mail", *remarks)
@@ -89,8 +88,7 @@ def _perform_all(talk: Talk, asked: Asked, effect: Effect) -> None:
 
 
 def _answer_league_question(talk: Talk, asked: Asked) -> None:
-    parent = talk.request.parent
-    hold = parent.hold if parent and talk.request.proved else None
+    hold = talk.request.parent and talk.request.parent.hold
     if not hold or hold.waits_for != "league" or hold.released:
         return
     words = {squash(line.text) for line in asked.rest}
@@ -119,6 +117,8 @@ def _say_nothing_changed(talk: Talk) -> None:
 def _orders_in_quote(talk: Talk, quoted: tuple[str, ...]) -> list[str]:
     """Quoted lines that look like orders, and that we didn't write ourselves."""
     if not quoted or not talk.chosen_league or not coach_in(talk.chosen_league, talk.person):
+        return []
+    if talk.request.thread and not talk.request.thread.text:  # so we can't tell what we wrote
         return []
     title = talk.chosen_league.title  # it heads our HTML, and is not in the text
     suspects = [plain(text) for text in quoted[:5000] if text.strip() not in ("", title)]

@@ -9,14 +9,15 @@ from pbem.reports.letters import Letter, note
 from pbem.service.dialogue.grammar import Asked
 from pbem.service.dialogue.skimming import skimmed
 from pbem.service.identity import Sender
+from pbem.service.mail_kinds import STRANGER
 from pbem.service.office import Desk
-from pbem.service.play.leagues import game_of, playable_leagues
+from pbem.service.play.leagues import game_of
 from pbem.service.play.membership import read_sign_up
+from pbem.service.play.privacy import leagues_known_to, may_join
 from pbem.service.showing import views
 from pbem.store.leagues import League
 from pbem.store.mail import waiting_hold
-
-STRANGER = "stranger"
+from pbem.store.people import Person
 
 
 def is_joining(desk: Desk, sender: Sender, asked: Asked) -> bool:
@@ -24,7 +25,7 @@ def is_joining(desk: Desk, sender: Sender, asked: Asked) -> bool:
         return True
     if sender.strange_address:
         return False
-    for game in _games(filter(_is_open, playable_leagues(desk))):
+    for game in _games(_open_to(desk, sender.person)):
         reading = game.read_sign_up(asked.rest, Dice(0))
         if reading.found and (sender.thread or not reading.errors):
             return True
@@ -42,29 +43,32 @@ def letter_to_stranger(
     desk: Desk, sender: Sender, asked: Asked, lines: Sequence[Line]
 ) -> Letter | None:
     """None where the mail may not have been meant for us at all."""
-    leagues = playable_leagues(desk)
+    leagues = leagues_known_to(desk, sender.person)
     has_command = any(call.is_plainly_meant for call in asked.calls)
     lines, _ = skimmed(lines)
-    if not (has_command or sender.thread or any(_reads(game, lines) for game in _games(leagues))):
+    if not (
+        has_command or sender.thread or any(reads_as_play(game, lines) for game in _games(leagues))
+    ):
         return None
-    open_to_all = [league for league in leagues if _is_open(league)]
+    open_to_them = _open_to(desk, sender.person)
     sections = [
         note(
             "This address is in no league here, so nothing in your mail was taken.",
             "If you are a coach, write from the address that you signed up with.",
             "A sign-up is always answered. Other mail from here gets one answer a day.",
         ),
-        views.how_to_join(desk, open_to_all),
+        views.how_to_join(desk, open_to_them),
     ]
     if asked.has("RULES"):
         named = {call.slug for call in asked.calls}
-        wanted = [league for league in leagues if league.slug in named] or open_to_all
+        wanted = [league for league in leagues if league.slug in named] or open_to_them
         sections += [views.rules(league) for league in {one.game: one for one in wanted}.values()]
     return Letter(STRANGER, "How to join a league", sections)
 
 
-def _is_open(league: League) -> bool:
-    return league.season.options.sign_up == "open" and not league.season.started
+def _open_to(desk: Desk, person: Person | None) -> list[League]:
+    unstarted = (league for league in leagues_known_to(desk, person) if not league.season.started)
+    return [league for league in unstarted if may_join(desk, league, person)]
 
 
 def _games(leagues: Iterable[League]) -> set[AnyGame]:
@@ -72,5 +76,7 @@ def _games(leagues: Iterable[League]) -> set[AnyGame]:
     return {game_of(league.season) for league in leagues}
 
 
-def _reads(game: AnyGame, lines: Sequence[Line]) -> bool:
-    return game.read_orders(lines, None).found or game.read_sign_up(lines, Dice(0)).found
+def reads_as_play(game: AnyGame, lines: Sequence[Line], *, faultless: bool = False) -> bool:
+    """Whether the game finds orders or a sign-up in these lines."""
+    readings = game.read_orders(lines, None), game.read_sign_up(lines, Dice(0))
+    return any(one.found and not (faultless and one.errors) for one in readings)

@@ -8,14 +8,15 @@ from pbem.engine.refusal import Refusal
 from pbem.reports.letters import Attachment, Section, note
 from pbem.service.dialogue.readings import Readings
 from pbem.service.identity import is_commissioner, memberships
+from pbem.service.mail_kinds import ANSWER
 from pbem.service.office import Desk
+from pbem.service.play.attendance import round_number_for
 from pbem.service.play.leagues import all_leagues
 from pbem.service.play.membership import coach_in
-from pbem.store.leagues import Coach, League
+from pbem.service.tokens import RECOVERED
+from pbem.store.leagues import Coach, League, Season
 from pbem.store.mail import Hold, Outbound
 from pbem.store.people import Person
-
-ANSWER, NOTHING_NEW = "answer", "nothing new"  # as the outbox calls them
 
 
 class LeagueUnclear(Exception):
@@ -35,6 +36,7 @@ class Request:
     arrived_at: datetime
     sequence: int
     proved: bool
+    has_authority: bool = False  # to use the commissioner's powers without a CONFIRM
     strange_address: str | None = None
     thread: Outbound | None = None
     parent: Outbound | None = None
@@ -44,8 +46,23 @@ class Request:
     @classmethod
     def held_in(cls, hold: Hold) -> "Request":
         return cls(
-            hold.lines, hold.arrived_at, hold.sequence, hold.proved, hold.strange_address, hold=hold
+            hold.lines,
+            hold.arrived_at,
+            hold.sequence,
+            hold.proved,
+            hold.has_authority,
+            hold.strange_address,
+            hold=hold,
         )
+
+    @property
+    def first_round(self) -> int | None:
+        """The round that was open for its sender, if a restore may have gone back past that."""
+        return self.thread.round_number if self.thread and self.thread.kind == RECOVERED else None
+
+    def round_in(self, season: Season) -> int:
+        """The round that it counts for."""
+        return max(round_number_for(season, self.arrived_at), self.first_round or 0)
 
 
 @dataclass
@@ -56,12 +73,14 @@ class Answer:
     attachments: list[Attachment] = field(default_factory=list)
     hold: Hold | None = None  # what a reply to it can release
     follows: bool = False  # the answer comes in a later mail
+    changed_orders_in: League | None = None
 
     def add(self, other: "Answer") -> None:
         self.subject = self.subject or other.subject
         self.sections += other.sections
         self.attachments += other.attachments
         self.follows |= other.follows
+        self.changed_orders_in = self.changed_orders_in or other.changed_orders_in
 
 
 @dataclass

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from functools import partial
 
-from pbem.engine.reading import Line, listed
+from pbem.engine.reading import Line, closest, listed
 from pbem.engine.refusal import Refusal
 from pbem.service.dialogue.grammar import Asked, Call, first_line_counts, read_commands
 from pbem.service.dialogue.parts import part_opened_by
 from pbem.service.dialogue.registry import all_commands
 from pbem.service.dialogue.talk import Talk
 from pbem.service.identity import memberships
-from pbem.service.play.leagues import all_slugs, find_league, game_of, playable_leagues
+from pbem.service.play.leagues import find_league, game_of
 from pbem.service.play.membership import coach_in, read_sign_up
+from pbem.service.play.privacy import leagues_known_to, slugs_known_to
 from pbem.store.leagues import League
 
 
@@ -19,7 +20,7 @@ def understand(talk: Talk) -> Asked:
     """Read the commands, and settle `talk.chosen_league` if the mail gives a way to."""
     asked = read_commands(
         talk.request.lines,
-        all_slugs(talk.desk),
+        slugs_known_to(talk.desk, talk.person),
         commissioner=talk.from_commissioner,
         names=(name for league in talk.leagues for name in league.season.names.values()),
         opens_orders=partial(_opens_orders, talk),
@@ -28,7 +29,7 @@ def understand(talk: Talk) -> Asked:
     if len(named) > 1:
         raise Refusal(f"This mail names {listed(named)}. Please send one mail for each league.")
     if named:
-        talk.chosen_league = find_league(talk.desk, named[0])
+        talk.chosen_league = _named_league(talk, named[0])
     elif not asked.has("JOIN"):
         talk.chosen_league = _implied_league(talk, asked)
     if not asked.has("JOIN") and _is_a_sign_up(talk, asked.rest):
@@ -41,6 +42,16 @@ def understand(talk: Talk) -> Asked:
 def has_orders(talk: Talk, lines: Sequence[Line]) -> bool:
     leagues = [talk.chosen_league] if talk.chosen_league else _playing_in(talk)
     return any(_is_for(talk, league, lines) for league in leagues)
+
+
+def _named_league(talk: Talk, slug: str) -> League:
+    """The answer is the same for a private league as for none, and doesn't repeat the name."""
+    slugs = slugs_known_to(talk.desk, talk.person)
+    if slug.lower() in slugs:
+        return find_league(talk.desk, slug)
+    advice = f"Choose from {listed(slugs[:20], 'or')}." if slugs else "Ask your commissioner."
+    guess = closest(slug, slugs)
+    raise Refusal(f"Unknown league. {f'Did you mean {guess}?' if guess else advice}")
 
 
 def _implied_league(talk: Talk, asked: Asked) -> League | None:
@@ -58,7 +69,7 @@ def _is_a_sign_up(talk: Talk, lines: Sequence[Line]) -> bool:
     """Someone who mends a sign-up rarely types JOIN again, and a coach may head orders "TEAM:"."""
     league = talk.chosen_league
     if not league:
-        leagues = [] if talk.leagues else playable_leagues(talk.desk)
+        leagues = [] if talk.leagues else leagues_known_to(talk.desk, talk.person)
         return any(read_sign_up(one, talk.person, lines).found for one in leagues)
     is_coach = coach_in(league, talk.person) is not None
     if is_coach and league.season.started and has_orders(talk, lines):

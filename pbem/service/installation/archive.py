@@ -1,4 +1,4 @@
-"""The backup file: a zip of the settings, the secrets, and each table as lines of JSON.
+"""The backup file: a zip of the settings, secrets and overrides, and each table as lines of JSON.
 
 Tables are taken as the database has them, and not from the models. So a backup can be made of an
 old schema, and is restored by building that schema, filling it, and migrating from there.
@@ -21,6 +21,7 @@ from sqlalchemy import JSON, Connection, Date, DateTime, LargeBinary, MetaData, 
 from sqlalchemy.exc import IntegrityError
 
 from pbem.engine.refusal import Refusal
+from pbem.reports.stationery import OVERRIDES
 from pbem.service.installation.private_files import (
     SECRET_FILE,
     SECRETS,
@@ -32,7 +33,10 @@ from pbem.store.migrate import known_revisions, revision_of, upgrade
 FORMAT = 1
 
 _MANIFEST = "manifest.json"
-_HOME_FILE = re.compile(rf"{re.escape(SETTINGS_FILE)}|{SECRETS}/\w[^/\\:]*(?<!\.lock)")
+_NAME = r"/\w[^/\\:]*"
+_HOME_FILE = re.compile(
+    rf"{re.escape(SETTINGS_FILE)}|{SECRETS}{_NAME}(?<!\.lock)|{OVERRIDES}(?:{_NAME})+"
+)
 _ROWS_AT_ONCE = 100
 _READERS: dict[type, Callable[[str], object]] = {
     LargeBinary: b64decode,
@@ -50,12 +54,13 @@ class Manifest(BaseModel):
 
 
 def write_archive(file: Path, home: Path, connection: Connection, now: datetime) -> Manifest:
-    secrets = [f"{SECRETS}/{one.name}" for one in (home / SECRETS).iterdir() if one.is_file()]
+    found = [*(home / SECRETS).iterdir(), *(home / OVERRIDES).rglob("*")]
+    names = [one.relative_to(home).as_posix() for one in found if one.is_file()]
     manifest = Manifest(
         format=FORMAT,
         revision=revision_of(connection) or "",
         made_at=now,
-        files=[SETTINGS_FILE, *sorted(filter(_HOME_FILE.fullmatch, secrets))],
+        files=[SETTINGS_FILE, *sorted(filter(_HOME_FILE.fullmatch, names))],
         rows={},
     )
     with private_file(file) as stream, ZipFile(stream, "w", ZIP_DEFLATED) as archive:

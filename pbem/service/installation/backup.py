@@ -10,9 +10,12 @@ from tempfile import TemporaryDirectory, mkdtemp
 import tomli_w
 from sqlalchemy import inspect
 
+from pbem.engine.reading import counted
 from pbem.engine.refusal import Refusal
 from pbem.mail.reading import decode
+from pbem.reports.stationery import OVERRIDES
 from pbem.service.installation.archive import Archive, open_archive, write_archive
+from pbem.service.installation.later_mail import carry_over_mail
 from pbem.service.installation.private_files import (
     BACKUPS,
     DATABASE_FILE,
@@ -74,9 +77,13 @@ def restore(
                 _name_database(Path(folder, SETTINGS_FILE), database)
             _fill_database(archive, Path(folder), home)
         news = f"Restored the backup of {made} into {home}."
-        if replaced:
-            news += f" What it replaced is in {_put_aside(home, now)}."
-        _move(Path(folder), home, _INSTALLATION[::-1])
+        # A backup without overrides may be from a pbem that left them out, so those here stay.
+        overrides = (OVERRIDES,) * Path(folder, OVERRIDES).exists()
+        if replaced or (overrides and (home / OVERRIDES).exists()):
+            if count := carry_over_mail(home, Path(folder)):
+                news += f" The next tick will read again {counted(count, 'later message')}."
+            news += f" What it replaced is in {_put_aside(home, now, overrides)}."
+        _move(Path(folder), home, (*overrides, *_INSTALLATION[::-1]))
     return f"{news} Next: pbem doctor"
 
 
@@ -118,12 +125,12 @@ def _check_stopped(home: Path) -> None:
         raise Refusal(f"pbem is running in {home}, so nothing was changed. Stop it first.")
 
 
-def _put_aside(home: Path, now: datetime) -> Path:
+def _put_aside(home: Path, now: datetime, also: tuple[str, ...]) -> Path:
     """As files, since a database that needs replacing may not be fit to read."""
     _check_stopped(home)
     (home / BACKUPS).mkdir(mode=0o700, exist_ok=True)
     aside = Path(mkdtemp(prefix=f"replaced-{now:%Y-%m-%d}-", dir=home / BACKUPS))
-    _move(home, aside, _INSTALLATION)
+    _move(home, aside, (*_INSTALLATION, *also))
     return aside
 
 

@@ -83,6 +83,7 @@ class Settings(BaseSettings):
     listen_url: str = ""
     web_url: Annotated[str, AfterValidator(_web)] = ""  # where the site listens
     public_url: SecureUrl = ""  # where coaches find it, if that is behind a proxy
+    metrics: bool = False  # whether the site has /metrics, which anyone could read
     password_file: str = ""  # for a URL that has a user and no password
     oauth_client_id: str = ""  # likewise, and ahead of the password file
     oauth_scope: str = ""

@@ -8,11 +8,15 @@ from functools import partial
 from sqlalchemy import select, update
 
 from pbem.engine.reading import counted
+from pbem.mail.incoming import Heading
 from pbem.mail.reading import read_heading
 from pbem.reports.letters import Letter, note
 from pbem.service.identity import is_commissioner
 from pbem.service.mailroom.answering import answer_mail, apologise
 from pbem.service.mailroom.bounces import note_bounce
+from pbem.service.mailroom.rebuffs import end_pause
+from pbem.service.mailroom.refusals import queue_failed_mail
+from pbem.service.mailroom.relevance import is_coachs_list_mail, is_for_us, is_to_the_league_alone
 from pbem.service.mailroom.trail import Trail
 from pbem.service.office import Desk, Office
 from pbem.service.post import tell_commissioner
@@ -22,7 +26,7 @@ from pbem.store.faults import is_outage
 from pbem.store.locks import Clash, has_many_writers, is_sharing
 from pbem.store.mail import Inbound
 from pbem.store.memory import start_afresh
-from pbem.store.people import person_at
+from pbem.store.people import mailbox_of, people_at
 from pbem.store.queues import Message, claim_message, has_unhandled, latest_message
 
 log = logging.getLogger(__name__)
@@ -67,12 +71,17 @@ def handle_next(office: Office, most: int = MOST_AT_ONCE) -> bool:
     return bool(trail)
 
 
-def retry_set_aside(desk: Desk) -> str:
+def retry_all(desk: Desk) -> str:
+    """Tries again the messages set aside, any stuck round, and mail that was not delivered."""
     stuck = sum(work.startswith("round") for work in forget_deaths(desk.home))
     again = update(Inbound).filter_by(state="set aside").values(state="new", remark="")
     tried = desk.session.scalars(again.returning(Inbound.id)).all()
     rounds = f" The next tick will try {counted(stuck, 'stuck round')} again." if stuck else ""
-    return f"{counted(len(tried), 'message')} went back into the queue.{rounds}"
+    if server := desk.settings.as_written("smtp_url"):
+        end_pause(desk, server)
+    unsent = queue_failed_mail(desk)
+    mails = f" {counted(unsent, 'undelivered mail')} will be sent again." if unsent else ""
+    return f"{counted(len(tried), 'message')} went back into the queue.{rounds}{mails}"
 
 
 def _take_turn(office: Office, most: int, first_desk: Desk) -> Trail:
@@ -107,18 +116,28 @@ def _handle_with_care(desk: Desk, message: Message, trail: Trail) -> int:
 
 
 def _is_from_commissioner(desk: Desk, message: Message) -> bool:
-    person = person_at(desk.session, message.sender)
-    return bool(person and is_commissioner(desk, person))
+    return any(is_commissioner(desk, one) for one in people_at(desk.session, message.sender))
 
 
 def _handle(desk: Desk, message: Message) -> str:
     heading = read_heading(message.raw)
-    if not heading.robot:
-        answer_mail(desk, message, heading)
-        return "handled"
     if heading.robot == "bounce":
         note_bounce(desk, message.raw)
-    return _note_fate(desk, message, "handled", heading.robot)
+    if heading.robot and not is_coachs_list_mail(desk, heading, message.raw):
+        return _note_fate(desk, message, "handled", heading.robot)
+    if _is_private(desk, message, heading):
+        desk.session.execute(update(Inbound).filter_by(id=message.id).values(raw=b""))
+        return _note_fate(desk, message, "handled", "not for the league")
+    answer_mail(desk, message, heading)
+    return "handled"
+
+
+def _is_private(desk: Desk, message: Message, heading: Heading) -> bool:
+    """Whether it is the commissioner's own mail. A poll has left that in the mailbox already."""
+    if message.door == "imap" or is_to_the_league_alone(desk, heading):
+        return False
+    is_shared = mailbox_of(desk.settings.commissioner) in map(mailbox_of, heading.recipients)
+    return is_shared and not is_for_us(desk, message.raw)
 
 
 def _set_aside_after_crash(office: Office, message: Message, cause: str) -> None:
@@ -141,7 +160,7 @@ def _set_aside(desk: Desk, message: Message, cause: str, *, sorry: bool = True) 
         with desk.session.begin_nested():
             if sorry and not (heading := read_heading(message.raw)).robot:
                 why = "The fault is ours, and the commissioner knows. Please try a plain new reply."
-                apologise(desk, heading, "Your mail could not be read", why)
+                apologise(desk, message, heading, "Your mail could not be read", why)
     except Exception as fault:
         if is_outage(fault):
             raise

@@ -116,7 +116,7 @@ def _read_folder(office: Office, mailbox: "Mailbox", folder: str, name: str) -> 
             withheld.append(fault)
             continue
         with office.desk() as desk:
-            if raw and is_for_us(desk, raw, in_junk=folder != mailbox.inbox):
+            if raw and listing.arrived_at and is_for_us(desk, raw, in_junk=folder != mailbox.inbox):
                 store(desk, Arrival(raw, "imap", listing.arrived_at, size=listing.size))
             if not withheld:
                 _move_cursor(desk, name, validity, listing.uid)

@@ -1,6 +1,8 @@
 """Coaches who leave or are replaced, and changes of name and address."""
 
-from pbem.engine.reading import fault_in_name, listed, plain
+from sqlalchemy import delete, select
+
+from pbem.engine.reading import fault_in_name, listed, plain, squash
 from pbem.engine.refusal import Refusal
 from pbem.mail.addresses import is_address, read_address
 from pbem.reports.letters import Letter, note
@@ -15,12 +17,14 @@ from pbem.service.play.membership import (
     coach_in,
     enrol,
     holder_of,
+    name_is_taken,
     send_welcome,
 )
 from pbem.service.play.orders import forget_orders, rename_in_orders
 from pbem.service.post import post, tell_commissioner
 from pbem.service.showing import views
-from pbem.store.leagues import Coach, Entrant, League
+from pbem.store.leagues import Coach, Entrant, Invitation, League, Press
+from pbem.store.mail import Outbound
 from pbem.store.people import person_at, person_for
 
 
@@ -28,6 +32,9 @@ def leave(desk: Desk, coach: Coach) -> list[str]:
     """Mid-season the computer takes over, so that the schedule holds. Returns their entrants."""
     league, entrants = coach.league, coach.entrants
     revoke_tokens(desk, coach.person, league)
+    desk.session.execute(
+        delete(Invitation).filter_by(league_id=league.id, person_id=coach.person.id)
+    )
     for entrant in list(coach.all_entrants):
         _release(desk, entrant)
     league.coaches.remove(coach)
@@ -89,10 +96,15 @@ def rename(desk: Desk, league: League, name: str, new_name: str) -> str:
     entrant, new_name = find_entrant(league.season, name), " ".join(plain(new_name).split())
     if fault := fault_in_name(new_name):
         raise Refusal(fault)
-    if holder_of(league.season, new_name) not in (None, entrant):
-        raise Refusal(f"The name {new_name} is taken. Choose another.")
+    holder = holder_of(league.season, new_name)  # the commissioner may hand on a former name
+    if holder and holder is not entrant and squash(holder.name) == squash(new_name):
+        raise Refusal(name_is_taken(holder, new_name))
     news = f"{entrant.name} was renamed {new_name}."
     rename_in_orders(desk, league.season, entrant.name, new_name)
+    for press in desk.session.scalars(select(Press).filter_by(season_id=league.season.id)):
+        press.byline = new_name if press.byline == entrant.name else press.byline
+    if league.season.started or entrant.predecessor_id:
+        entrant.former_names = (*entrant.former_names, entrant.name)
     entrant.name = new_name
     seal_ruling(league.season, news)
     if entrant.coach:
@@ -101,7 +113,7 @@ def rename(desk: Desk, league: League, name: str, new_name: str) -> str:
 
 
 def change_address(desk: Desk, league: League, name: str, address: str) -> str:
-    """In every league. The old address may be in other hands, so all its proofs end."""
+    """Changes it in every league. The old one may be in other hands, so its mail and proofs end."""
     entrant, address = find_entrant(league.season, name), read_address(address)
     if not entrant.coach:
         raise Refusal(f"The computer runs {entrant.name}. Give it a coach by replacing that.")
@@ -112,6 +124,7 @@ def change_address(desk: Desk, league: League, name: str, address: str) -> str:
         desk.session.delete(other)
     address_works(desk, person.address)
     revoke_tokens(desk, person)
+    desk.session.execute(delete(Outbound).filter_by(person_id=person.id, state="queued"))
     person.aliases = [alias for alias in person.aliases if alias.address != address]
     desk.session.flush()
     person.address = address

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from pbem.engine.dice import Dice
 from pbem.engine.game import SignUp
@@ -12,12 +12,13 @@ from pbem.engine.refusal import Refusal
 from pbem.mail.addresses import read_address
 from pbem.reports.letters import Letter, Section, note, section, tables
 from pbem.service.fair_play.notices import commitment
-from pbem.service.identity import is_commissioner, issue_key
+from pbem.service.identity import issue_key
 from pbem.service.office import Desk
 from pbem.service.play.leagues import game_of, log_action
 from pbem.service.post import post
 from pbem.service.showing import views
 from pbem.store.leagues import Coach, Entrant, Invitation, League, Season
+from pbem.store.mail import Outbound, Priority
 from pbem.store.people import Person, person_for
 
 MOST_PLACES_TO_FILL = 128
@@ -33,12 +34,6 @@ def read_sign_up(
     """The same lines always give the same roster, so a prompt shows what CONFIRM will make."""
     dice = Dice(league.season.seed, "sign-up", person.id)
     return game_of(league.season).read_sign_up(lines, dice)
-
-
-def may_join(desk: Desk, league: League, person: Person) -> bool:
-    if league.season.options.sign_up == "open" or coach_in(league, person):
-        return True
-    return is_commissioner(desk, person) or _is_invited(desk, league, person)
 
 
 def sign_up(desk: Desk, league: League, person: Person, sign_ups: Sequence[SignUp[Any]]) -> Coach:
@@ -110,6 +105,8 @@ def enrol(desk: Desk, league: League, person: Person) -> Coach:
         coach = Coach(person=person)
         league.coaches.append(coach)
         desk.session.flush()
+        as_stranger = update(Outbound).filter_by(person_id=person.id, priority=Priority.STRANGER)
+        desk.session.execute(as_stranger.values(priority=Priority.USUAL))  # makes room for others
     if not person.key_digest:
         issue_key(desk, person, league)
     return coach
@@ -124,7 +121,16 @@ def check_room_in_stable(coach: Coach) -> None:
 
 
 def holder_of(season: Season, name: str) -> Entrant | None:
-    return next((one for one in season.sign_ups if squash(one.name) == squash(name)), None)
+    """The entrant that has this name, or had it: old reports must go on meaning them."""
+    wanted = squash(name)
+    former = (one for one in season.sign_ups if wanted in map(squash, one.former_names))
+    present = (one for one in season.sign_ups if squash(one.name) == wanted)
+    return next(present, None) or next(former, None)
+
+
+def name_is_taken(holder: Entrant, name: str) -> str:
+    is_former = squash(holder.name) != squash(name)
+    return f"The name {name} is taken{f': {holder.name} had it' * is_former}. Choose another."
 
 
 def _enter(desk: Desk, league: League, coach: Coach | None, new: SignUp[Any]) -> Entrant:
@@ -132,7 +138,7 @@ def _enter(desk: Desk, league: League, coach: Coach | None, new: SignUp[Any]) ->
     season, game = league.season, game_of(league.season)
     entrant = holder_of(season, new.name)
     if entrant and entrant.coach is not coach:
-        raise Refusal(f"The name {new.name} is taken. Choose another.")
+        raise Refusal(name_is_taken(entrant, new.name))
     if coach and coach.entrants and game.entrants_per_coach == 1:
         entrant = coach.entrants[0]
     if entrant and season.started and not entrant.waiting:
