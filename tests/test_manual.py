@@ -118,7 +118,7 @@ def test_every_setting_is_listed():
 def test_the_commissioners_mail_is_taken(world):
     start_a_season(world)
     (mail,), deadline = blocks(COMMISSIONER, "mail"), world.deadline
-    world.reply(BOSS, mail)
+    world.confirmed(BOSS, mail)
     assert world.deadline == deadline + timedelta(days=2)
     with world.season() as season:
         assert season.options.reminder_hours == 48

@@ -69,4 +69,4 @@ def test_a_fifth_game_plays_a_season_by_mail_and_keeps_the_invariants(tmp_path):
         "-k",
         "tug",
     )
-    assert "9 passed" in python(*suite, packages=packages, cwd=ROOT)
+    assert "11 passed" in python(*suite, packages=packages, cwd=ROOT)

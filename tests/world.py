@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import re
 import shutil
 import tempfile
 import tomllib
@@ -170,6 +171,12 @@ class World:
             return [
                 one["orders"] for match in matches for one in match.inputs if one["name"] == name
             ]
+
+    def has_played(self, plan, name, round_number):
+        """Whether they played this plan's offense and defense. The fallback may share one."""
+        tactics = re.findall(r"=(\w+)", plan.lower())
+        first = self.played_orders(name, round_number)[0]["plans"][0]
+        return [first["offense"], first["defense"][0]["tactic"]] == tactics
 
     # The clock
 

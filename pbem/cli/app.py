@@ -29,7 +29,9 @@ OWN_PROCESS = object()  # as the context's first `obj`, unless pbem is called fr
 Slug = Annotated[str, typer.Argument(metavar="SLUG", help="The league's short name.")]
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A team or a wrestler.")]
 GameKey = Annotated[str, typer.Option("--game", help="The game, such as bloodbowl.")]
-Preset = Annotated[str, typer.Option(help="The set of rule numbers.")]
+Preset = Annotated[
+    str | None, typer.Option(help="The rule numbers. By default balanced, if the game has it.")
+]
 HouseRules = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change one rule number.")
 ]

@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli.app import AsJson, GameKey, HouseRules, app, pairs
-from pbem.cli.offline import Preset
+from pbem.cli.app import AsJson, GameKey, HouseRules, Preset, app, pairs
 
 
 @app.command()

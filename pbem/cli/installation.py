@@ -54,7 +54,7 @@ def erase(context: typer.Context, address: str, yes: Yes = False) -> None:
 
 @app.command()
 def backup(context: typer.Context, file: Path) -> None:
-    """Write the database, the settings and the secrets to one file. Safe while serving."""
+    """Write the database, settings, secrets and overrides to one file. Safe while serving."""
     from pbem.service.installation.backup import back_up
 
     with open_office(context) as office:

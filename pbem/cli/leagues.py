@@ -30,7 +30,7 @@ def create(
     context: typer.Context,
     slug: Slug,
     game: GameKey,
-    preset: Preset = "classic",
+    preset: Preset = None,
     rounds: Annotated[int | None, typer.Option(help="Regular rounds, before the playoffs.")] = None,
     deadline: Annotated[str, typer.Option(help="One or more a week.")] = "fri 18:00",
     timezone: Annotated[str, typer.Option(help="Such as Europe/London.")] = "UTC",
@@ -151,7 +151,7 @@ def extend(
     slug: Slug,
     until: Annotated[list[str], typer.Argument(help="'2 days', 'sun 20:00' or a date and time.")],
 ) -> None:
-    """Move the open round's deadline later."""
+    """Move the open round's deadline: later, or earlier with a day's notice."""
     from pbem.service.play import deadlines
 
     act_on(context, slug, deadlines.extend, " ".join(until))
@@ -183,9 +183,13 @@ def standings(
     from pbem.service.play.leagues import find_season
     from pbem.service.showing import table_views as views
 
-    with open_league(context, slug) as (_, found):
+    with open_league(context, slug) as (desk, found):
         one = find_season(found, season)
-        shown = [*views.standings_tables(one), views.leaders_table(one), views.schedule_table(one)]
+        shown = [
+            *views.standings_tables(one),
+            views.leaders_table(one),
+            views.schedule_table(one, desk.now),
+        ]
     print_tables(table for table in shown if table.rows)
 
 

@@ -94,12 +94,12 @@ def serve(context: typer.Context) -> None:
 
 @app.command()
 def retry(context: typer.Context) -> None:
-    """Handle again the messages that were set aside, and let a stuck round be tried again."""
-    from pbem.service.mailroom.handling import handle_inbox, retry_set_aside
+    """Try again the messages that were set aside, undelivered mail and any stuck round."""
+    from pbem.service.mailroom.handling import handle_inbox, retry_all
 
     with open_office(context) as office:
         with office.desk(COMMISSIONER) as desk:
-            print(retry_set_aside(desk))
+            print(retry_all(desk))
         handle_inbox(office)
         send_what_waits(office)
         _answer_scrimmages(office)

@@ -7,12 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from pbem.cli.app import WRONG, AsJson, GameKey, HouseRules, app, pairs, print_tables
-
-Preset = Annotated[
-    str | None,
-    typer.Option(help="The rule numbers: balanced if the game has it, or classic as printed."),
-]
+from pbem.cli.app import WRONG, AsJson, GameKey, HouseRules, Preset, app, pairs, print_tables
 
 
 @app.command()

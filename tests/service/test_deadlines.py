@@ -32,7 +32,7 @@ def test_a_grace_period(league):
     league.tick(FRIDAY, minutes=20)
     assert "too late" not in league.ask(ANN, WASP)
     league.tick(minutes=10)
-    assert "wasp" in str(league.played_orders("Ash Vale", 1))
+    assert league.has_played(WASP, "Ash Vale", 1)
 
 
 def test_playing_early_uses_up_the_deadline_and_a_numbered_run_is_safe_to_repeat(league):
@@ -75,17 +75,19 @@ def test_a_league_can_forbid_early_play(league):
 def test_extending_tells_the_league_and_takes_in_late_orders(league):
     league.now = FRIDAY
     league.reply(ANN, WASP)
-    *notices, _ = league.reply(BOSS, "EXTEND 2 days")
+    league.reply(BOSS, "EXTEND 2 days")
+    *notices, _ = league.reply(BOSS, "CONFIRM")
     assert [mail.to for mail in notices] == COACHES
     assert "Sunday 10 January, 18:00" in notices[0]
-    assert "no extension" in league.refused("league", "extend", "spring", "2027-01-09")
+    assert "a day's notice" in league.refused("league", "extend", "spring", "2027-01-09")
     league.play()
-    assert "wasp" in str(league.played_orders("Ash Vale", 1))
+    assert league.has_played(WASP, "Ash Vale", 1)
     assert league.deadline == FRIDAY + WEEK
 
 
 def test_pause_and_resume(league):
-    assert [mail.to for mail in league.reply(BOSS, "PAUSE")] == [*COACHES, BOSS]
+    league.reply(BOSS, "PAUSE")
+    assert [mail.to for mail in league.reply(BOSS, "CONFIRM")] == [*COACHES, BOSS]
     league.tick(FRIDAY, weeks=2, days=2)
     assert "too late" not in league.ask(ANN, WASP)
     league.run("league", "resume", "spring")
@@ -95,7 +97,7 @@ def test_pause_and_resume(league):
 
 
 def test_a_holiday_moves_the_open_deadline(league):
-    league.reply(BOSS, "SET holidays 2027-01-08 to 2027-01-15")
+    league.confirmed(BOSS, "SET holidays 2027-01-08 to 2027-01-15")
     assert league.deadline == FRIDAY + 2 * WEEK
     assert "Friday 22 January" in league.latest(ANN)
 
@@ -141,7 +143,7 @@ def test_the_weekly_digest_says_who_has_sent_orders(league):
     (digest,) = league.tick(days=3)
     assert digest.to == BOSS
     assert f"Ash Vale {ANN} sent" in digest
-    assert f"Bog Rats {BOB} nothing yet" in digest
+    assert f"Bog Rats {BOB} no orders yet" in digest
     assert f"Held: mail from {BOB}" in digest
     assert "due Friday 15 January" in digest
     assert league.tick(hours=1) == []
@@ -156,7 +158,10 @@ def test_one_broken_league_stops_no_other_and_is_reported_once(league):
     assert [mail.subject[:26] for mail in mails if mail.to == BOSS] == [
         "The league spring is stuck"
     ]
-    assert (league.export()["round"], league.export("autumn")["round"]) == (0, 1)
+    assert (league.export("spring", "--season=1")["round"], league.export("autumn")["round"]) == (
+        0,
+        1,
+    )
     assert "would fail" in league.run("round", "run", "spring", "--dry-run")
 
 
@@ -178,4 +183,4 @@ def test_orders_that_wait_for_the_database_past_the_deadline_are_in_time(league)
     with league.waiting_for_the_database(until=FRIDAY + timedelta(seconds=20)):
         take(league.office, orders, "listener")
     league.tick()
-    assert "wasp" in str(league.played_orders("Ash Vale", 1))
+    assert league.has_played(WASP, "Ash Vale", 1)

@@ -13,8 +13,7 @@ def bounce_of(mail):
 
 
 @pytest.mark.parametrize(
-    "header",
-    [("Auto-Submitted", "auto-replied"), ("Precedence", "bulk"), ("List-Id", "<a.example>")],
+    "header", [("Auto-Submitted", "auto-replied"), ("Precedence", "bulk"), ("X-Autoreply", "yes")]
 )
 def test_a_machine_is_never_answered_or_obeyed(league, header):
     message = reply_to(league.latest(ANN).message, ANN, WASP)
@@ -64,12 +63,16 @@ def test_past_the_hourly_cap_orders_are_still_taken(tmp_path):
     with World(tmp_path, answers_per_hour=4) as world:
         world.open_league(coaches=1)
         world.tick(hours=2)
-        answers = [mail for _ in range(6) for mail in world.reply(ANN, WASP)]
+        before = len(world.mails(ANN))
+        for orders in [WASP] * 6 + [SPIRAL]:
+            world.reply(ANN, orders, world.mails(ANN)[-1])
+        answers = world.mails(ANN)[before:]
         assert len(answers) == 4
         assert "last answer" in answers[-1]
-        assert world.reply(ANN, SPIRAL) == []
         assert world.offense() == "spiral"
         world.tick(hours=1)
+        (late,) = world.mails(ANN)[before + 4 :]
+        assert "Spiral" in late
         assert len([mail for _ in range(6) for mail in world.write(ANN, WASP)]) == 2
         assert len(world.reply(ANN, WASP)) == 1
 

@@ -26,7 +26,7 @@ def test_a_dry_run_changes_and_shows_nothing(league):
     before, mails = state(league), len(league.mails())
     said = league.run("round", "run", "spring", "--dry-run")
     assert "can be played" in said
-    assert "Nothing has come for Bog Rats, Cinder Cats and Dock Dogs" in said
+    assert "No orders have come for Bog Rats, Cinder Cats and Dock Dogs" in said
     assert "beat" not in said
     assert (state(league), len(league.mails())) == (before, mails)
 
@@ -76,14 +76,14 @@ def test_a_correction_is_played_and_the_league_is_told_but_not_what_it_is(league
 def test_a_replay_moves_only_what_depended_on_it(league, tmp_path):
     league.play()
     before, deadline = events_by_match(league), league.deadline
-    (tmp_path / "orders.txt").write_text(WASP)
+    (tmp_path / "orders.txt").write_text(SPIRAL)
     replay = ("round", "replay", "spring", "Ash Vale", tmp_path / "orders.txt")
     assert "Say which" in league.refused(*replay)
     league.run(*replay, "--game", 1)
     moved = [old != new for old, new in zip(before, events_by_match(league), strict=True)]
     assert moved[:2] == [1 in entrants for entrants, _ in before[:2]]
     assert any(moved[2:])
-    assert ["wasp" in str(one) for one in league.played_orders("Ash Vale", 1)] == [True, False]
+    assert ["spiral" in str(one) for one in league.played_orders("Ash Vale", 1)] == [True, False]
     assert (league.export()["round"], league.deadline) == (1, deadline)
     assert league.latest(DAN).subject.startswith("Round 1, corrected")
 
@@ -120,9 +120,10 @@ def test_a_grave_command_by_mail_waits_for_confirm_and_reveals_nothing(league):
 
 
 def test_a_forged_command_does_nothing(league):
+    forwarded = league.ask(BOSS, "STATUS")
     assert [mail.to for mail in league.write(BOSS, "PAUSE")] == [BOSS]
-    league.reply(ANN, "PAUSE\nRUN ROUND 1", league.latest(BOSS))
-    league.reply(ANN, "CONFIRM", league.latest(BOSS))
+    league.reply(ANN, "PAUSE\nRUN ROUND 1", forwarded)
+    league.reply(ANN, "CONFIRM", forwarded)
     assert (league.export()["paused"], league.export()["round"]) == (False, 0)
 
 
@@ -136,7 +137,7 @@ def test_a_stale_confirm_cant_undo_a_later_round(league):
 
 def test_a_league_run_from_a_phone(world):
     world.write(BOSS, "STATUS")
-    world.reply(BOSS, "CREATE spring bloodbowl\nSET rounds 1\nSET playoffs 0")
+    world.confirmed(BOSS, "CREATE spring bloodbowl\nSET rounds 1\nSET playoffs 0")
     world.confirmed(BOSS, f"IMPORT\nEmail,Team,Race\n{ANN},Ash Vale,Elf\n{BOB},Bog Rats,Orc")
     world.confirmed(BOSS, f"INVITE {CAT}, {DAN}\nFILL 4\nREMOVE Bog Rats")
     world.confirmed(BOSS, "RENAME Ash Vale TO Road to Ruin\nSTART")
@@ -212,12 +213,12 @@ def test_a_correction_is_never_taken_for_the_commissioners_own_orders(league, su
     league.deliver(message)
     league.reply(BOSS, "CONFIRM")
     assert league.offense("Dock Dogs") is None
-    assert "wasp" in str(league.played_orders("Ash Vale", 1))
+    assert league.has_played(WASP, "Ash Vale", 1)
 
 
 def test_a_ruling_as_a_phone_capitalises_it(league):
     assert "write EXTEND in capitals" in league.ask(BOSS, "Extend 2 days")
-    league.reply(BOSS, "Pause")
+    league.confirmed(BOSS, "Pause")
     assert league.export()["paused"]
 
 

@@ -75,8 +75,8 @@ def test_a_crash_harms_no_mail_ahead_of_it_and_the_log_tells_of_each_once(
 ):
     respond = answering.respond
 
-    def crashing_late(talk, body):
-        respond(talk, body)
+    def crashing_late(talk, *more):
+        respond(talk, *more)
         assert talk.person.address != BOB
 
     monkeypatch.setattr(answering, "respond", crashing_late)
@@ -109,9 +109,9 @@ def test_waiting_mail_is_stored_handled_and_marked_as_sent_together(on_sqlite):
 def test_slow_mail_ends_the_turn_so_that_other_writers_get_theirs(on_sqlite, monkeypatch):
     world, respond = on_sqlite, answering.respond
 
-    def slowly(talk, body):
+    def slowly(talk, *more):
         world.now += timedelta(seconds=1)
-        respond(talk, body)
+        respond(talk, *more)
 
     monkeypatch.setattr(answering, "respond", slowly)
     queue(world, (ANN, WASP), (BOB, SPIRAL))

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from pbem.engine.dice import Dice
 from pbem.engine.refusal import Refusal
-from pbem.service.mailroom.handling import retry_set_aside
+from pbem.service.mailroom.handling import retry_all
 from pbem.service.play.leagues import find_league
 from pbem.service.running.tick import tick
 from tests.simulation import invariants
@@ -113,7 +113,7 @@ class Run:
     def play_out(self):
         self.server.provider.mend()
         with self.referee.step("server", "retry"), self.server.office.desk() as desk:
-            retry_set_aside(desk)
+            retry_all(desk)
         for _ in range(12):
             self.server.time += 2 * HOUR  # longer than any back-off
             if self.now_is.open_round:

@@ -90,9 +90,9 @@ def test_a_mail_that_shows_everyones_orders(run, monkeypatch):
 
 
 def test_a_log_that_quotes_mail(run, monkeypatch):
-    def quoting(talk, body, respond=answering.respond):
+    def quoting(talk, body, greetings, respond=answering.respond):
         logging.getLogger("pbem.handling").debug("Reading %s", body.lines)
-        respond(talk, body)
+        respond(talk, body, greetings)
 
     monkeypatch.setattr(answering, "respond", quoting)
     with breaking(invariants.SECRET, "the log"):

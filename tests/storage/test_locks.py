@@ -126,7 +126,7 @@ def test_a_commissioner_who_plays_overtakes_no_earlier_orders(world, held, meanw
         rest = meanwhile(handle_inbox)
         until_waiting(world)
     rest.result()
-    assert "wasp" in str(world.played_orders("Ash Vale", 1))
+    assert world.has_played(WASP, "Ash Vale", 1)
 
 
 def test_two_nodes_play_two_leagues_at_the_same_time(world, meanwhile, monkeypatch):
@@ -178,7 +178,7 @@ def test_a_round_waits_for_mail_that_another_node_is_storing(world, held, meanwh
         until_waiting(world)
     assert (tending.result(), rounds_played(world, "spring")) == ([], 0)
     world.tick()
-    assert "wasp" in str(world.played_orders("Ash Vale", 1)).lower()
+    assert world.has_played(WASP, "Ash Vale", 1).lower()
 
 
 def test_a_round_waits_for_mail_that_another_node_is_handling(world, held, meanwhile):
@@ -189,7 +189,7 @@ def test_a_round_waits_for_mail_that_another_node_is_handling(world, held, meanw
         until_waiting(world)
     assert tending.result() == []
     world.tick()
-    assert "wasp" in str(world.played_orders("Ash Vale", 1)).lower()
+    assert world.has_played(WASP, "Ash Vale", 1).lower()
 
 
 def test_one_mail_at_two_doors_at_once_is_stored_once(world, held, meanwhile):
@@ -204,7 +204,7 @@ def test_one_mail_at_two_doors_at_once_is_stored_once(world, held, meanwhile):
 def test_a_deadlock_sets_no_message_aside(world, meanwhile, monkeypatch):
     both_have_one, respond, tries = threading.Barrier(2, timeout=60), answering.respond, []
 
-    def taking_marks_crosswise(talk, body):
+    def taking_marks_crosswise(talk, *more):
         tries.append(talk.person.address)
         is_first_try, names = len(tries) <= 2, ["one", "other"]
         for name in names if talk.person.address == ANN else names[::-1]:
@@ -213,7 +213,7 @@ def test_a_deadlock_sets_no_message_aside(world, meanwhile, monkeypatch):
             if is_first_try:
                 both_have_one.wait()
                 is_first_try = False
-        respond(talk, body)
+        respond(talk, *more)
 
     for coach in (ANN, EVE):
         take(world.office, reply_of(world, coach, WASP), "pipe")

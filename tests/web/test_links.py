@@ -184,7 +184,7 @@ def test_the_commissioners_link_outlasts_their_sign_up_but_not_a_new_key(world):
     visitor = Visitor(world)
     visitor.get(url)
     assert visitor.get("/spring/commissioner").status == visitor.get("/spring/orders").status == 200
-    world.ask(BOSS, "NEWKEY")
+    world.confirmed(BOSS, "NEWKEY")
     assert visitor.get("/spring/commissioner").status == 403
 
 

@@ -52,7 +52,7 @@ def test_checking_keeps_nothing(league, visitor, form):
     page = visitor.press(form, "Only check them", orders=WASP)
     assert "This would be in force for Ash Vale" in page
     assert (page.typed, league.offense(), len(league.mails())) == (WASP, None, sent)
-    assert "You have sent nothing" in league.ask(ANN, "STATUS")
+    assert "You have sent no orders" in league.ask(ANN, "STATUS")
 
 
 @pytest.mark.parametrize(
@@ -101,21 +101,23 @@ def test_a_form_that_is_sent_twice_spends_points_once(visitor, form):
 
 def test_late_orders_wait_for_the_next_round(league, visitor):
     league.now = league.deadline.replace(minute=1)
-    page = visitor.press(visitor.enter_as(ANN), "Send orders", orders=WASP)
+    page = visitor.press(visitor.enter_as(ANN), "Send orders", orders=SPIRAL)
     assert "They are too late for round 1" in page
     league.tick()
-    assert [orders["plans"] for orders in league.played_orders("Ash Vale", 1)] == [[], []]
+    assert ["spiral" in str(one) for one in league.played_orders("Ash Vale", 1)] == [False, False]
 
 
-def test_past_the_hourly_cap_orders_are_taken_without_a_mail(tmp_path):
+def test_past_the_hourly_cap_orders_are_taken_and_their_receipt_waits(tmp_path):
     with World(tmp_path / "capped", web_url=SITE, answers_per_hour=4) as world:
         world.open_league(coaches=1)  # which took two answers
         visitor = Visitor(world)
         form, sent = visitor.enter_as(ANN), len(world.mails())
-        for orders in (WASP, WASP, SPIRAL):
+        for orders in (WASP, WASP, WASP, SPIRAL):
             page = visitor.press(form, "Send orders", orders=orders)
-        assert "this page is your only receipt" in page
-        assert (world.offense(), len(world.mails()) - sent) == ("spiral", 2)
+        assert "your receipt will come later" in page
+        assert (world.offense(), len(world.mails()) - sent) == ("spiral", 3)
+        world.tick(hours=1)
+        assert "Spiral" in world.mails(ANN)[-1]
 
 
 def test_sending_orders_puts_an_absent_coach_back_in_charge(league, visitor, form):
@@ -174,4 +176,4 @@ def test_orders_that_wait_for_the_database_past_the_deadline_are_in_time(league,
     with league.waiting_for_the_database(until=deadline + timedelta(seconds=20)):
         assert "too late" not in visitor.press(form, "Send orders", orders=WASP)
     league.tick()
-    assert "wasp" in str(league.played_orders("Ash Vale", 1))
+    assert league.has_played(WASP, "Ash Vale", 1)

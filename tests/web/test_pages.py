@@ -151,7 +151,8 @@ def test_a_private_league_is_not_there_except_for_its_own(world):
     stranger = Visitor(world)
     paths = ["", "/", "/rules.html", "/season-1/", "/orders", "/commissioner"]
     before = [stranger.get(f"/spring{path}") for path in paths]
-    world.open_league(coaches=1, private="yes")
+    world.open_league(coaches=1)
+    world.run("league", "set", "spring", "private=yes")
     world.open_league("autumn")
     world.join(BOB, slug="autumn")
     after = [stranger.get(f"/spring{path}") for path in paths]
@@ -168,7 +169,7 @@ def test_files_of_a_league_that_turns_private_go_and_other_files_stay(league, tm
     folder = tmp_path / "site"
     league.run("site", folder)
     (folder / "about.html").write_text("mine")
-    league.ask(BOSS, "SET private yes")
+    league.confirmed(BOSS, "SET private yes")
     assert "Wrote 1 page." in league.run("site", folder)
     left = {file.name for file in folder.rglob("*")}
     assert left == {"about.html", "icon.svg", "index.html", "style.css"}

@@ -53,7 +53,8 @@ def test_the_rules_mail_says_that_a_cup_is_a_cup(world):
     world.open_league(coaches=1, format="cup")
     mail = world.ask(ANN, "RULES")
     assert "knock-out cup" in mail
-    assert re.search(r"playoffs +2 +Not used", mail.text)
+    assert "two best" not in mail
+    assert re.search(r"playoffs +2 +Not used", world.ask(ANN, "RULES options").text)
 
 
 def test_a_private_league_is_by_invitation(league, visitor):

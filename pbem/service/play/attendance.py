@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import bindparam, insert, select
+from sqlalchemy import bindparam, insert, select, update
 
 from pbem.engine.reading import counted, listed
 from pbem.service.office import Desk
@@ -11,10 +11,11 @@ from pbem.store.base import run
 from pbem.store.leagues import Coach, Season
 from pbem.store.rounds import Attendance, Round
 
-_ONE_COACH = select(Attendance.id).filter_by(
+_ONE_COACH = select(Attendance.id, Attendance.has_orders).filter_by(
     **{key: bindparam(key) for key in ("season_id", "round_number", "coach_id")}
 )
 _PRESENT = insert(Attendance).returning(Attendance.id)
+_HAS_ORDERS = update(Attendance).where(Attendance.id == bindparam("row")).values(has_orders=True)
 
 
 def round_number_for(season: Season, arrived_at: datetime) -> int:
@@ -23,20 +24,32 @@ def round_number_for(season: Season, arrived_at: datetime) -> int:
     return round_.number if round_ and round_.takes(arrived_at) else len(season.rounds) + 1
 
 
-def note_presence(desk: Desk, coach: Coach, round_number: int) -> int:
-    """Returns the id of the coach's attendance."""
-    key = {"season_id": coach.league.season.id, "round_number": round_number, "coach_id": coach.id}
-    noted = run(desk.session, _ONE_COACH, **key).scalar()
-    return int(noted or run(desk.session, _PRESENT, **key).scalar_one())
+def note_orders(desk: Desk, coach: Coach, round_number: int) -> int:
+    """Notes that the coach has answered for this round. Returns the id of their attendance."""
+    key = _key(coach, round_number)
+    if not (noted := run(desk.session, _ONE_COACH, **key).first()):
+        return int(run(desk.session, _PRESENT, **key, has_orders=True).scalar_one())
+    if not noted.has_orders:
+        run(desk.session, _HAS_ORDERS, row=noted.id)
+    return int(noted.id)
 
 
-def mark_present(desk: Desk, coach: Coach, round_number: int) -> Attendance:
-    return desk.session.get_one(Attendance, note_presence(desk, coach, round_number))
+def note_presence(desk: Desk, coach: Coach, arrived_at: datetime) -> list[str]:
+    """Notes a proved mail of any kind. Returns a greeting if that puts the coach back in charge."""
+    key = _key(coach, round_number_for(coach.league.season, arrived_at))
+    if not run(desk.session, _ONE_COACH, **key).first():
+        run(desk.session, _PRESENT, **key, has_orders=False).scalar_one()
+    if not coach.is_absent:
+        return []
+    coach.silent_rounds = 0
+    log_action(desk, coach.league, f"The coach of {_names(coach)} is back.")
+    return [f"Welcome back. You are in charge of {_names(coach)} again, with your standing orders."]
 
 
 def attendance_of(desk: Desk, round_: Round) -> dict[int, Attendance]:
-    """By coach."""
+    """By coach, for those who have sent orders or their like."""
     rows = select(Attendance).filter_by(season_id=round_.season_id, round_number=round_.number)
+    rows = rows.where(Attendance.has_orders)
     return {row.coach_id: row for row in desk.session.scalars(rows)}
 
 
@@ -73,13 +86,8 @@ def count_silences(desk: Desk, round_: Round) -> None:
             )
 
 
-def welcome_back(desk: Desk, coach: Coach) -> str | None:
-    """Any proved mail puts an absent coach back in charge."""
-    if not coach.is_absent:
-        return None
-    coach.silent_rounds = 0
-    log_action(desk, coach.league, f"The coach of {_names(coach)} is back.")
-    return f"Welcome back. You are in charge of {_names(coach)} again, with your standing orders."
+def _key(coach: Coach, round_number: int) -> dict[str, int]:
+    return {"season_id": coach.league.season.id, "round_number": round_number, "coach_id": coach.id}
 
 
 def _names(coach: Coach) -> str:

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from pbem.engine.refusal import Refusal
-from pbem.league.deadlines import LEAST_FIRST_NOTICE, read_new_deadline
+from pbem.league.deadlines import FURTHEST_DEADLINE, LEAST_FIRST_NOTICE, read_new_deadline
 from pbem.reports.letters import Letter, note, section
 from pbem.reports.wording import when
 from pbem.service.office import Desk
@@ -16,15 +16,23 @@ from pbem.store.rounds import Round
 
 
 def extend(desk: Desk, league: League, until: str) -> str:
+    """Moves the open round's deadline: later, or earlier with at least a day's notice."""
     round_, zone = open_round_of(league), league.season.options.zone
     deadline = read_new_deadline(until, round_.deadline, zone)
-    if deadline <= max(round_.deadline, desk.now):
-        raise Refusal(
-            f"{when(deadline, zone)} is no extension: the deadline is "
-            f"{when(round_.deadline, zone)}, and it is now {when(desk.now, zone)}."
-        )
+    if deadline - desk.now > FURTHEST_DEADLINE:
+        raise Refusal("That is over three years away. Check the year, or PAUSE the league.")
+    if deadline <= desk.now:
+        raise Refusal(f"That has passed: it is now {when(desk.now, zone, desk.now)}.")
+    old, new = (when(one, zone, desk.now) for one in (round_.deadline, deadline))
+    is_earlier = deadline < round_.deadline
+    if deadline == round_.deadline:
+        raise Refusal(f"The deadline is {old} already.")
+    if is_earlier and deadline - desk.now < LEAST_FIRST_NOTICE:
+        raise Refusal(f"The deadline is {old}. To bring it forward, give at least a day's notice.")
     round_.deadline, round_.reminded = deadline, False
-    news = f"The deadline of round {round_.number} was extended to {when(deadline, zone)}."
+    round_.opened_at = min(round_.opened_at, desk.now)  # the clock may have been fast
+    how = f"brought forward from {old}" if is_earlier else "extended"
+    news = f"The deadline of round {round_.number} was {how} to {new}."
     announce_deadline(desk, league, f"Round {round_.number} has a new deadline", news)
     return log_action(desk, league, news)
 
@@ -47,7 +55,9 @@ def resume(desk: Desk, league: League) -> str:
     if round_.deadline - desk.now < LEAST_FIRST_NOTICE:
         round_.deadline = max(round_.deadline, options.rhythm.next_deadline(desk.now))
         round_.reminded = False
-    news = f"The league was resumed. The deadline is {when(round_.deadline, options.zone)}."
+    news = (
+        f"The league was resumed. The deadline is {when(round_.deadline, options.zone, desk.now)}."
+    )
     announce_deadline(desk, league, "The league is back on", news)
     return log_action(desk, league, news)
 
@@ -76,6 +86,6 @@ def remind(desk: Desk, round_: Round) -> None:
             orders_in_force(desk, coach, "What will be played for %s:"),
             how_to_order(league),
         ]
-        due = when(round_.deadline, zone_of(coach.person, league))
+        due = when(round_.deadline, zone_of(coach.person, league), desk.now)
         subject = f"Reminder: orders for round {round_.number} are due {due}"
         post(desk, Letter("reminder", subject, sections), coach.person, league)

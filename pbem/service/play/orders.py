@@ -1,12 +1,13 @@
 """Standing orders. Every version is kept, and the last to arrive in time is played."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import bindparam, delete, insert, select, tuple_
+from sqlalchemy import Boolean, Select, bindparam, delete, func, insert, or_, select, tuple_
 
 from pbem.engine.dice import Dice
+from pbem.engine.game import AnyGame
 from pbem.engine.reading import lines_of, squash, unknown
 from pbem.service.office import Desk
 from pbem.service.play.leagues import game_of
@@ -21,31 +22,55 @@ _LATEST = (
     .order_by(*(key.desc() for key in _ARRIVAL))
     .limit(1)
 )
-_LATEST_BY = _LATEST.where(OrdersVersion.arrived_at <= bindparam("by"))
+_LATEST_IN_TIME = _LATEST.where(
+    or_(
+        OrdersVersion.arrived_at <= bindparam("cutoff"),
+        OrdersVersion.arrived_at > bindparam("now"),  # the clock was fast
+        bindparam("paused", type_=Boolean),
+    ),
+    func.coalesce(OrdersVersion.first_round, 0) <= bindparam("round"),
+)
 _KEEP = insert(OrdersVersion)
+_AN_INSTANT = timedelta(microseconds=1)
+
+FALLBACK = "You have sent no plan, so that one was chosen to suit your roster."
 
 
-def standing_orders(desk: Desk, entrant: Entrant, by: datetime | None = None) -> Any:
-    """The orders in force, counting only what had arrived `by` then."""
-    game = game_of(entrant.season)
-    latest = run(desk.session, _LATEST_BY if by else _LATEST, entrant=entrant.id, by=by).scalar()
+def standing_orders(desk: Desk, entrant: Entrant, for_round: Round | None = None) -> Any:
+    """The coach's own orders: the latest, or the latest that came in time `for_round`."""
+    game, season = game_of(entrant.season), entrant.season
+    if for_round:
+        by = {"cutoff": for_round.cutoff, "paused": season.league.paused, "round": for_round.number}
+        latest = run(desk.session, _LATEST_IN_TIME, entrant=entrant.id, now=desk.now, **by).scalar()
+    else:
+        latest = run(desk.session, _LATEST, entrant=entrant.id).scalar()
     return game.default_orders() if latest is None else game.load_orders(latest)
 
 
 def keep_orders(
-    desk: Desk, entrant: Entrant, orders: Any, arrived_at: datetime, sequence: int = 0
+    desk: Desk,
+    entrant: Entrant,
+    orders: Any,
+    arrived_at: datetime,
+    sequence: int = 0,
+    first_round: int | None = None,
 ) -> tuple[Any, list[str]]:
-    """Orders take their place by arrival, so that held ones never override later ones.
+    """Stores orders in their place by arrival, so that held ones never override later ones.
 
     Returns the orders now in force, and remarks for the receipt.
     """
-    game = game_of(entrant.season)
+    game, versions = game_of(entrant.season), select(OrdersVersion).filter_by(entrant_id=entrant.id)
+    if arrived_at > desk.now:  # by a clock that has since been put back
+        since = versions.where(OrdersVersion.sequence > sequence)
+        arrived_at = min([desk.now, *(one.arrived_at for one in desk.session.scalars(since))])
     earlier = run(desk.session, _LATEST, entrant=entrant.id).first()
+    if earlier and earlier.arrived_at > desk.now:
+        _date_back(desk, versions.where(OrdersVersion.sequence <= sequence), arrived_at)
+        earlier = run(desk.session, _LATEST, entrant=entrant.id).first()
     later: Sequence[OrdersVersion] = ()
     if earlier and (earlier.arrived_at, earlier.sequence) > (arrived_at, sequence):
         is_later = tuple_(*_ARRIVAL[:2]) > (arrived_at, sequence)
-        versions = select(OrdersVersion).filter_by(entrant_id=entrant.id).where(is_later)
-        later = desk.session.scalars(versions.order_by(*_ARRIVAL)).all()
+        later = desk.session.scalars(versions.where(is_later).order_by(*_ARRIVAL)).all()
         earlier = run(desk.session, _LATEST.where(~is_later), entrant=entrant.id).first()
     standing = game.load_orders(earlier.standing) if earlier else game.default_orders()
     standing, dropped = game.merge_orders(standing, orders)
@@ -55,6 +80,7 @@ def keep_orders(
         entrant_id=entrant.id,
         arrived_at=arrived_at,
         sequence=sequence,
+        first_round=first_round,
         sent=game.dump_orders(orders),
         standing=game.dump_orders(standing),
     )
@@ -63,6 +89,18 @@ def keep_orders(
         version.standing = game.dump_orders(standing)
     overtaken = ["You have sent newer orders since, and they come first."]
     return standing, overtaken if later else dropped
+
+
+def date_back_future_orders(desk: Desk, season: Season) -> None:
+    """Dates to now any orders that were taken while the clock was fast, so that they count."""
+    _date_back(desk, select(OrdersVersion).join(Entrant).filter_by(season_id=season.id), desk.now)
+
+
+def _date_back(desk: Desk, versions: Select[OrdersVersion], before: datetime) -> None:
+    """Moves those that are dated after now to just `before` a time, in the same order."""
+    future = versions.where(OrdersVersion.arrived_at > desk.now).order_by(*_ARRIVAL)
+    for version in reversed(desk.session.scalars(future).all()):
+        version.arrived_at = before = before - _AN_INSTANT
 
 
 def forget_orders(desk: Desk, entrant: Entrant) -> None:
@@ -90,24 +128,41 @@ def rename_in_orders(desk: Desk, season: Season, old: str, new: str) -> None:
 
 
 def orders_to_play(desk: Desk, entrant: Entrant, round_: Round) -> Any:
-    season = entrant.season
-    if entrant.coach and not entrant.coach.is_absent:
-        return standing_orders(desk, entrant, None if season.league.paused else round_.cutoff)
-    game = game_of(season)
+    season, game = entrant.season, game_of(entrant.season)
     roster = game.load_roster(entrant.roster)
+    if entrant.coach and not entrant.coach.is_absent:
+        return game.with_fallback(standing_orders(desk, entrant, round_), roster)
     dice = Dice(season.seed, "computer", round_.number, entrant.lot)
     written = game.invent_orders(roster, dice, season.options.strength)
     return game.read_orders(lines_of(written), roster).value
 
 
 def described_orders(desk: Desk, entrant: Entrant) -> list[str]:
-    game = game_of(entrant.season)
-    return game.describe_orders(standing_orders(desk, entrant), game.load_roster(entrant.roster))
+    """The orders in force, in words."""
+    game, round_ = game_of(entrant.season), entrant.season.open_round
+    latest = standing_orders(desk, entrant)
+    words = in_words(game, latest, game.load_roster(entrant.roster))
+    if entrant.coach and entrant.coach.is_absent:
+        return ["A computer coach is standing in. These count again once you reply:", *words]
+    if round_ and (round_.closed or latest != _in_time(desk, entrant, round_)):
+        return [f"Round {round_.number} has closed. These are for the next:", *words]
+    return words
+
+
+def in_words(game: AnyGame, orders: Any, roster: Any) -> list[str]:
+    """Describes orders as they will be played, and says so where that is by a fallback."""
+    played = game.with_fallback(orders, roster)
+    return game.describe_orders(played, roster) + [FALLBACK] * (played != orders)
+
+
+def _in_time(desk: Desk, entrant: Entrant, round_: Round) -> Any:
+    return standing_orders(desk, entrant, round_ if desk.now > round_.cutoff else None)
 
 
 def warnings_on(entrant: Entrant, orders: Any, roster: Any) -> list[str]:
     game = game_of(entrant.season)
-    warnings = [warning.message for warning in game.review_orders(orders, roster)]
+    played = game.with_fallback(orders, roster)
+    warnings = [warning.message for warning in game.review_orders(played, roster)]
     for opponent in game.opponents_named(orders):
         names = entrant.season.names.values()
         if squash(opponent) not in map(squash, names):

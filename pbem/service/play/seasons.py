@@ -5,15 +5,17 @@ import secrets
 from collections.abc import Mapping
 
 from pbem.engine.catalogue import find_game
-from pbem.engine.numbers import CLASSIC
 from pbem.engine.reading import LONGEST_NAME, clip, counted, listed
 from pbem.engine.refusal import Refusal
+from pbem.league.competition import LEAGUE_RULES
 from pbem.league.federation.season import LARGEST_FINALE
 from pbem.league.options import FEDERATION, FIXED_AT_PLAYOFFS, FIXED_AT_START, Options, option_key
 from pbem.reports.letters import Letter, note, section, tables
 from pbem.reports.wording import when
 from pbem.service.fair_play.notices import ORDERS_WERE_PUBLISHED, commitment
-from pbem.service.fair_play.sealing import seal_opening
+from pbem.service.fair_play.sealing import seal_opening, seal_ruling
+from pbem.service.mail_kinds import SIGN_UP_TEXT
+from pbem.service.mailroom.quota import warn_if_too_large
 from pbem.service.office import Desk
 from pbem.service.play.deadlines import announce_deadline
 from pbem.service.play.leagues import (
@@ -40,7 +42,7 @@ def create_league(
     slug: str,
     game: str,
     options: Mapping[str, str],
-    preset: str = CLASSIC,
+    preset: str | None = None,
     house_rules: Mapping[str, str] | None = None,
 ) -> str:
     slug = slug.lower()
@@ -52,6 +54,7 @@ def create_league(
         raise Refusal(f"'{clip(slug)}' can't name a league. Use one short word, such as spring-27.")
     if slug in all_slugs(desk):
         raise Refusal(f"There is a league called {slug} already. Choose another name.")
+    preset = preset or find_game(game.lower()).default_preset()
     league = League(
         slug=slug, game=game.lower(), preset=preset, house_rules=dict(house_rules or {})
     )
@@ -65,18 +68,22 @@ def create_league(
     _add_season(league, chosen)
     desk.session.add(league)
     desk.session.flush()
+    inviting = "It is by invitation, so first send INVITE and their addresses."
     sections = [
-        note(f"{league.title} is open for sign-up. Copy this to your coaches:"),
+        note(f"{league.title} is open for sign-up. This mail is safe to forward to your coaches."),
         views.how_to_join(desk, [league]),
-        note("When they are in, reply with the word START. To see who is, reply with STATUS."),
+        note(
+            *[inviting] * (not chosen.is_open_to_all),
+            "Commissioner: reply with the word STATUS to see who is in, and START when all are.",
+        ),
     ]
-    tell_commissioner(desk, Letter("notice", f"{league.title} is open", sections), league)
+    tell_commissioner(desk, Letter(SIGN_UP_TEXT, f"{league.title} is open", sections), league)
     return log_action(desk, league, f"{league.title} was opened for sign-up.")
 
 
 def set_options(desk: Desk, league: League, changes: Mapping[str, str]) -> str:
     season, keys = league.season, [option_key(key) for key in changes]
-    if season.finished:
+    if season.finished and set(keys) != {"private"}:
         raise Refusal("The season is over. Open the new season first, and then set its options.")
     fixed = {*FIXED_AT_START} if season.started else set()
     if any(round_.card.bracket for round_ in season.rounds):
@@ -85,6 +92,8 @@ def set_options(desk: Desk, league: League, changes: Mapping[str, str]) -> str:
         raise Refusal(f"It is too late to change {listed(too_late)}. Do it in the next season.")
     options = season.options = _changed(league, season.options, changes)
     news = f"Set {listed(f'{key} to {options.shown(key)}' for key in keys)}."
+    if season.finished:  # its record ends with its options
+        seal_ruling(season, news)
     admit_waiting(desk, league)
     round_ = season.open_round
     if round_ and options.rhythm.is_holiday(round_.deadline) and "holidays" in keys:
@@ -107,7 +116,7 @@ def start_season(desk: Desk, league: League) -> str:
         )
     if season.is_federation and len(set(federation_of(season).owners.values())) < 2:
         raise Refusal("A federation needs two players. Wait for another, or fill some places.")
-    season.numbers = _todays_numbers(league)
+    season.numbers, season.league_rules = _todays_numbers(league), LEAGUE_RULES
     lots = draw_lots(season.seed, len(season.entrants))
     for entrant, lot in zip(season.entrants, lots, strict=True):
         entrant.lot = lot
@@ -117,9 +126,11 @@ def start_season(desk: Desk, league: League) -> str:
         post(desk, opening_letter(desk, coach), coach.person, league)
     entrants = counted(len(season.entrants), game_of(season).entrant_noun)
     rounds = counted(competition_of(season).total_rounds, "round")
-    due = when(open_round_of(league).deadline, season.options.zone)
+    due = when(open_round_of(league).deadline, season.options.zone, desk.now)
     news = f"Season {season.number} started, with {entrants} and {rounds}. Orders are due {due}."
-    return log_action(desk, league, news)
+    return "\n".join(
+        filter(None, [log_action(desk, league, news), warn_if_too_large(desk, league)])
+    )
 
 
 def opening_letter(desk: Desk, coach: Coach) -> Letter:
@@ -127,7 +138,7 @@ def opening_letter(desk: Desk, coach: Coach) -> Letter:
     ahead = (
         views.card_table(season.rounds[0])
         if season.is_federation
-        else schedule_table(season, coach)
+        else schedule_table(season, desk.now, coach)
     )
     sections = [
         section("headline", lines=[f"Season {season.number} of {league.title} is under way."]),
@@ -152,6 +163,7 @@ def new_season(desk: Desk, league: League, *, fresh: bool) -> str:
         carried = game.dump_roster(game.next_season(game.load_roster(entrant.roster)))
         successor = Entrant(
             name=entrant.name,
+            former_names=entrant.former_names,
             roster=entrant.first_roster if fresh else carried,
             first_roster=entrant.first_roster,
             waiting=entrant.waiting,

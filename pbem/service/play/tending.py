@@ -2,16 +2,21 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import select
 
+from pbem.engine.reading import listed
+from pbem.reports.wording import when
 from pbem.service.mailroom.polling import mailbox_is_read_up_to
+from pbem.service.mailroom.quota import warn_if_too_large
 from pbem.service.office import Desk, Office
 from pbem.service.play.attendance import everyone_is_ready
 from pbem.service.play.deadlines import remind, reminder_is_due
 from pbem.service.play.leagues import all_slugs, find_league
+from pbem.service.play.orders import date_back_future_orders
 from pbem.service.play.rounds import play_round
+from pbem.service.play.set_aside import coaches_set_aside, waits_for_set_aside
 from pbem.service.running.alarms import MAILBOX, clear_alarm, raise_alarm, trouble
 from pbem.service.running.deaths import MOST_DEATHS, deaths_of, in_hand
 from pbem.store.faults import is_outage
@@ -93,19 +98,53 @@ def _tend_round(desk: Desk, round_: Round, stored_up_to: datetime) -> None:
     waiting = f"A round of {league.slug} is waiting for the mailbox"
     if not unreadable:
         clear_alarm(desk, waiting)
+    _watch_the_clock(desk, round_)
+    warn_if_too_large(desk, league)
     if desk.now >= round_.cutoff:
         has_it_all = stored_up_to >= round_.cutoff and mailbox_is_read_up_to(desk, round_.cutoff)
         if has_it_all and not _has_unread_mail(desk, round_):
-            _carefully(_play, desk, round_)
+            _play_unless_mail_is_set_aside(desk, round_)
         elif unreadable:
-            promise = "It will be played, with all orders sent in time, once the mailbox is read."
+            promise = (
+                "It will be played, with all orders sent in time, once the mailbox is read. "
+                f"RUN ROUND {round_.number} plays it regardless."
+            )
             raise_alarm(desk, waiting, f"{unreadable.text} {promise}")
     elif unreadable or _has_unread_mail(desk, round_):
         return  # it may hold the orders that we would ask for, or a WAIT
     elif round_.season.options.play_early and not round_.closed and everyone_is_ready(desk, round_):
-        _carefully(_play, desk, round_)
+        _play_unless_mail_is_set_aside(desk, round_)
     elif reminder_is_due(desk, round_):
         _carefully(remind, desk, round_)
+
+
+def _watch_the_clock(desk: Desk, round_: Round) -> None:
+    """Mends what a fast clock dated, or tells the commissioner where only they can."""
+    league, zone = round_.season.league, round_.season.options.zone
+    alarm = f"The clock has gone back since the open round of {league.slug} began"
+    date_back_future_orders(desk, round_.season)
+    if round_.opened_at - desk.now < timedelta(days=1):
+        clear_alarm(desk, alarm)
+        return
+    details = (
+        f"It is now {when(desk.now, zone, round_.opened_at)}, and round {round_.number} is due "
+        f"{when(round_.deadline, zone, desk.now)}. If the computer's clock is right, bring the "
+        "deadline forward with EXTEND and a date."
+    )
+    raise_alarm(desk, alarm, details)
+
+
+def _play_unless_mail_is_set_aside(desk: Desk, round_: Round) -> None:
+    names = [one.name for coach in coaches_set_aside(desk, round_) for one in coach.entrants]
+    if not names:
+        _carefully(_play, desk, round_)
+        return
+    details = (
+        f"Mail from the coach of {listed(names)} came in time, but could not be handled. The round "
+        "is played once `pbem retry` has handled it, or they have sent their orders again. "
+        f"RUN ROUND {round_.number} plays it without."
+    )
+    raise_alarm(desk, waits_for_set_aside(round_), details)
 
 
 def _carefully(step: Callable[[Desk, Round], object], desk: Desk, round_: Round) -> None:

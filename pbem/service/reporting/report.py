@@ -226,4 +226,4 @@ class Report:
     @cached_property
     def _said(self) -> list[Press]:
         said = select(Press).filter_by(season_id=self._season.id, round_number=self._round.number)
-        return list(self._desk.session.scalars(said.order_by(Press.id)))
+        return list(self._desk.session.scalars(said.where(~Press.is_private).order_by(Press.id)))

@@ -97,7 +97,9 @@ def _as_known_to(desk: Desk, coach: Coach, entrant: Entrant) -> Side:
     game = game_of(entrant.season)
     if entrant.coach is coach:
         own = game.load_roster(entrant.roster)
-        return engine.Entrant(entrant.name, own, standing_orders(desk, entrant))
+        return engine.Entrant(
+            entrant.name, own, game.with_fallback(standing_orders(desk, entrant), own)
+        )
     roster = game.load_roster(entrant.public_roster)
     guess = game.guess_orders(entrant.name, roster, matches_watched(entrant))
     orders = game.read_orders(lines_of(guess), roster).value
@@ -109,4 +111,4 @@ def _on_trial(scrimmage: Scrimmage, number: int, side: Side) -> Side:
     if not trial:
         return side
     roster, orders = game.load_roster(trial["roster"]), game.load_orders(trial["orders"])
-    return replace(side, roster=roster, orders=orders)
+    return replace(side, roster=roster, orders=game.with_fallback(orders, roster))

@@ -10,7 +10,7 @@ from pbem.league.cards import Fixture
 from pbem.service.fair_play.sealing import corrected_after_reveal, is_revealed, record_of
 from pbem.service.office import Desk
 from pbem.service.play.leagues import audit_log, champion_of, competition_of, game_of
-from pbem.service.play.orders import standing_orders
+from pbem.service.play.orders import orders_to_play, standing_orders
 from pbem.service.showing.federation_views import titles_of
 from pbem.service.showing.table_views import leaders_table, ratings_of
 from pbem.service.showing.views import billing_of
@@ -52,6 +52,7 @@ def export_season(desk: Desk, season: Season, *, private: bool = False) -> Json:
             entrant.name: game.export_orders(standing_orders(desk, entrant))
             for entrant in season.entrants
         }
+        export["to_be_played"] = _orders_to_be_played(desk, season)
     return export | proof_of(season)
 
 
@@ -72,7 +73,9 @@ def public_results(season: Season) -> Json:
         "standings": _standings(season),
         "leaders": [
             dict(zip(CSV_PARTS["leaders"], row, strict=True))
-            for row in leaders_table(season, form="version 1").rows
+            for row in leaders_table(
+                season, form="version 1" if season.league_rules == 1 else "full"
+            ).rows
         ],
     }
     return results | ({"titles": _titles(season)} if season.is_federation else {})
@@ -98,6 +101,22 @@ def as_csv(record: Json, part: str) -> str:
     writer.writerow(CSV_PARTS[part])
     writer.writerows([_defused(row[column]) for column in CSV_PARTS[part]] for row in rows)
     return sheet.getvalue()
+
+
+def _orders_to_be_played(desk: Desk, season: Season) -> Json:
+    """Those of the open round, with fallbacks and stand-ins, and without late orders."""
+    game, round_ = game_of(season), season.open_round
+    if not round_:
+        return {}
+    closed = round_.orders or {}
+    return {
+        entrant.name: game.export_orders(
+            game.load_orders(closed[str(entrant.id)])
+            if closed
+            else orders_to_play(desk, entrant, round_)
+        )
+        for entrant in season.entrants
+    }
 
 
 def _matches(season: Season) -> list[Json]:

@@ -11,13 +11,14 @@ from pbem.engine.reading import unknown
 from pbem.engine.refusal import Refusal
 from pbem.engine.resources import shipped
 from pbem.reports.stationery import OVERRIDES, stationery_in
+from pbem.service.mail_kinds import TEMPLATE_FAULT
 from pbem.service.office import Desk
 from pbem.service.play.handovers import replace_coach
 from pbem.service.play.leagues import find_league
 from pbem.service.play.membership import fill_places
 from pbem.service.play.rounds import play_round
 from pbem.service.play.seasons import create_league, start_season
-from pbem.service.post import TEMPLATE_FAULT, report_template_faults
+from pbem.service.post import report_template_faults
 from pbem.store.mail import Outbound
 from pbem.store.marks import Mark
 

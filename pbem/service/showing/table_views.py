@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Literal
 
 from pbem.engine.catalogue import find_game
@@ -80,7 +81,7 @@ def result_line(outcome: Outcome, season: Season) -> str:
     return f"{line} by {finish}" if finish and outcome.winners else line
 
 
-def schedule_table(season: Season, coach: Coach | None = None) -> Table:
+def schedule_table(season: Season, now: datetime, coach: Coach | None = None) -> Table:
     """With a coach, only their matches, and by their clock."""
     theirs = {entrant.id for entrant in (coach.entrants if coach else season.entrants)}
     zone = zone_of(coach.person, season.league) if coach else season.options.zone
@@ -96,7 +97,7 @@ def schedule_table(season: Season, coach: Coach | None = None) -> Table:
         fixtures = cards[number].fixtures if number in cards else ()
         lines = [fixture_line(f, names) for f in fixtures if theirs.intersection(f.entrants)]
         planned = "; ".join(lines) or ("none" if number in cards else "to be drawn")
-        rows.append([number, when(deadline, zone), planned])
+        rows.append([number, when(deadline, zone, now), planned])
     note = "" if season.started else "It is drawn when the season starts."
     return Table("Schedule", ["Round", "Deadline", "Matches"], rows, note)
 

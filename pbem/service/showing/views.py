@@ -13,6 +13,7 @@ from pbem.reports.letters import Attachment, Section, section
 from pbem.service.office import Desk
 from pbem.service.play.leagues import competition_of, game_of
 from pbem.service.play.orders import described_orders
+from pbem.service.showing.match_views import round_heading
 from pbem.store.leagues import Coach, League, Season
 from pbem.store.rounds import Round
 
@@ -35,7 +36,7 @@ def coming_up(coach: Coach) -> Section:
             matches.append(billed(match.fixture, season, label))
     return section(
         "coming_up",
-        round=round_ and round_.name,
+        round=round_ and round_heading(round_),
         deadline=round_ and round_.deadline,
         closed=round_ and round_.closed,
         matches=list(dict.fromkeys(matches)),
@@ -66,7 +67,7 @@ def card_table(round_: Round) -> Table:
     season = round_.season
     matches = reversed(round_.matches) if season.is_federation else round_.matches
     lines = dict.fromkeys(billed(match.fixture, season) for match in matches)
-    return Table(f"Next: {round_.name}", [""], [[line] for line in lines])
+    return Table(f"Next: {round_heading(round_)}", [""], [[line] for line in lines])
 
 
 def fixture_line(fixture: Fixture, names: dict[int, str]) -> str:

@@ -88,7 +88,7 @@ class Almanac:
             return "Open for sign-up."
         if self.season.league.paused:
             return f"Paused before round {round_.number}."
-        due = when(round_.deadline, self.season.options.zone)
+        due = when(round_.deadline, self.season.options.zone, self.desk.now)
         what = "It is played again on" if round_.closed else "Orders are due"
         return f"Round {round_.number} of {self.competition.total_rounds}. {what} {due}."
 

@@ -11,7 +11,7 @@ from pbem.engine.reading import clip, counted, plain
 from pbem.engine.refusal import Refusal
 from pbem.engine.tables import Table
 from pbem.service.mailroom import troubled_mail
-from pbem.service.mailroom.handling import retry_set_aside
+from pbem.service.mailroom.handling import retry_all
 from pbem.service.office import Desk, Office
 from pbem.service.play import deadlines, rounds, rulings, seasons
 from pbem.service.play.attendance import expected, silent
@@ -42,7 +42,7 @@ class Action:
 
 
 def _retry(desk: Desk, league: League) -> str:
-    return log_action(desk, league, retry_set_aside(desk))
+    return log_action(desk, league, retry_all(desk))
 
 
 def _is_under_way(league: League) -> bool:
@@ -102,7 +102,7 @@ ACTIONS = {
     ),
     "retry": Action(
         "Retry mail",
-        "Handles again the messages that were set aside, as of when they arrived.",
+        "Handles again the messages that were set aside, and sends again what was not delivered.",
         _retry,
         lambda league: True,
     ),

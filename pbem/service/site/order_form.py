@@ -3,7 +3,7 @@
 import json
 import re
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from hashlib import sha256
 
 from sqlalchemy import func, select
@@ -14,14 +14,17 @@ from pbem.reports.letters import Letter, note
 from pbem.reports.wording import when
 from pbem.service.dialogue.changes import make_changes
 from pbem.service.dialogue.grammar import Asked, read_commands
-from pbem.service.dialogue.talk import ANSWER, NOTHING_NEW, Answer, Request, Talk
+from pbem.service.dialogue.talk import Answer, Request, Talk
 from pbem.service.identity import without_keys
+from pbem.service.mail_kinds import RECEIPT
+from pbem.service.mailroom.answers import answer_within_cap, send_late_receipt
 from pbem.service.office import Desk
-from pbem.service.play.attendance import welcome_back
+from pbem.service.play.attendance import note_presence
 from pbem.service.play.leagues import game_of
 from pbem.service.play.orders import described_orders, standing_orders
-from pbem.service.post import answers_since, post, zone_of
+from pbem.service.post import zone_of
 from pbem.service.showing import views
+from pbem.service.showing.match_views import round_heading
 from pbem.service.site.almanac import Almanac
 from pbem.service.site.pages import Page
 from pbem.store.leagues import Coach
@@ -43,13 +46,12 @@ def order_form(desk: Desk, coach: Coach, **outcome: object) -> Page:
     theirs = {entrant.id for entrant in coach.entrants}
     fixtures = [match.fixture for match in round_.matches] if round_ else []
     is_due = round_ and round_.takes(desk.now) and not coach.league.paused
+    due = round_ and when(round_.deadline, zone_of(coach.person, coach.league), desk.now)
     page = almanac.page(
         "orders",
         "Your orders",
         names=listed(entrant.name for entrant in coach.entrants),
-        stage=f"{round_.name}: due by {when(round_.deadline, zone_of(coach.person, coach.league))}."
-        if round_ and is_due
-        else almanac.stage,
+        stage=f"{round_heading(round_)}: due by {due}." if round_ and is_due else almanac.stage,
         upcoming=almanac.fixtures(one for one in fixtures if theirs.intersection(one.entrants)),
         text=_standing_text(desk, coach),
         longest=LONGEST_ORDERS,
@@ -101,13 +103,14 @@ def _answer_to(desk: Desk, coach: Coach, lines: tuple[Line, ...], arrived_at: da
 
 def _mail_receipt(desk: Desk, coach: Coach, answer: Answer) -> list[str]:
     """Returns what the page should say about it."""
-    news = list(filter(None, [welcome_back(desk, coach)]))
-    mailed = answers_since(desk, coach.person.address, timedelta(hours=1), ANSWER, NOTHING_NEW)
-    if mailed >= desk.settings.answers_per_hour:
-        return [*news, "You have had all of this hour's mail, so this page is your only receipt."]
+    news = note_presence(desk, coach, desk.now)
     sections = [*answer.sections, note(*news, "These orders were sent on the web site.")]
-    post(desk, Letter(ANSWER, answer.subject, sections), coach.person, coach.league)
-    return [*news, "A receipt is on its way by mail."]
+    if answer_within_cap(
+        desk, Letter(RECEIPT, answer.subject, sections), coach.person, coach.league
+    ):
+        return [*news, "A receipt is on its way by mail."]
+    send_late_receipt(desk, coach)
+    return [*news, "You have had all of this hour's mail, so your receipt will come later."]
 
 
 def _rosters_stamp(coach: Coach) -> str:

@@ -68,7 +68,7 @@ def schedule(almanac: Almanac) -> Page:
     rounds = [_card(almanac, round_) for round_ in season.rounds]
     for number, deadline in list(deadlines_ahead(season).items())[1:]:
         fixtures = drawn[number - 1].fixtures if number <= len(drawn) else ()
-        date = f"Due {when(deadline, season.options.zone)}"
+        date = f"Due {when(deadline, season.options.zone, almanac.desk.now)}"
         rounds.append(RoundCard(number, f"Round {number}", date, almanac.fixtures(fixtures), []))
     return almanac.page("schedule", "Schedule", rounds=rounds)
 
@@ -126,7 +126,11 @@ def _card(almanac: Almanac, round_: Round) -> RoundCard:
         played = round_.played_at.astimezone(zone)
         date = f"Played {played.day} {played:%B %Y}"
     else:
-        date = "Paused" if almanac.season.league.paused else f"Due {when(round_.deadline, zone)}"
+        date = (
+            "Paused"
+            if almanac.season.league.paused
+            else f"Due {when(round_.deadline, zone, almanac.desk.now)}"
+        )
     byes = list(map(almanac.link_to, round_.card.byes))
     return RoundCard(round_.number, round_heading(round_), date, almanac.card_of(round_), byes)
 
