@@ -216,3 +216,11 @@ def test_a_coachs_private_letter_is_left_alone(pymap_app, set_up, commissioner, 
     tick(office)
     assert len(answers(office)) == 1
     assert not [one for one in inbox(office) if b"zucchini" in one.raw]
+
+
+def test_mail_is_read_though_init_ran_with_the_clock_fast(pymap_app, set_up, clock):
+    office = set_up(imap_url=pymap_app.url)
+    clock.advance(days=-30)
+    pymap_app.file(mail())
+    tick(office)
+    assert senders(office) == [STRANGER]

@@ -178,7 +178,7 @@ def test_a_round_waits_for_mail_that_another_node_is_storing(world, held, meanwh
         until_waiting(world)
     assert (tending.result(), rounds_played(world, "spring")) == ([], 0)
     world.tick()
-    assert world.has_played(WASP, "Ash Vale", 1).lower()
+    assert world.has_played(WASP, "Ash Vale", 1)
 
 
 def test_a_round_waits_for_mail_that_another_node_is_handling(world, held, meanwhile):
@@ -189,7 +189,7 @@ def test_a_round_waits_for_mail_that_another_node_is_handling(world, held, meanw
         until_waiting(world)
     assert tending.result() == []
     world.tick()
-    assert world.has_played(WASP, "Ash Vale", 1).lower()
+    assert world.has_played(WASP, "Ash Vale", 1)
 
 
 def test_one_mail_at_two_doors_at_once_is_stored_once(world, held, meanwhile):

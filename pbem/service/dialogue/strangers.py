@@ -55,7 +55,7 @@ def letter_to_stranger(
         note(
             "This address is in no league here, so nothing in your mail was taken.",
             "If you are a coach, write from the address that you signed up with.",
-            "A sign-up is always answered. Other mail from here gets one answer a day.",
+            "Mail from here that is no sign-up gets one answer a day.",
         ),
         views.how_to_join(desk, open_to_them),
     ]

@@ -134,6 +134,8 @@ def _where_to_start(desk: Desk, name: str, validity: int) -> tuple[int, datetime
     """
     mark = find_mark(desk.session, INSTALLED)
     installed = mark.at if mark else desk.now
+    if installed > desk.now:  # the clock was fast then
+        installed = desk.now - OVERLAP
     cursor = _cursor(desk, name)
     if not cursor or cursor.uid_validity == validity:
         return cursor.last_uid if cursor else 0, installed
