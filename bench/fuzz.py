@@ -17,18 +17,18 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["pbem"]):
+    from pbem.commands.registry import commands_for
     from pbem.engine.catalogue import find_game, installed_games
     from pbem.engine.dice import Dice
     from pbem.engine.reading import lines_of, unknown
     from pbem.engine.refusal import Refusal
+    from pbem.inbox.grammar import read_commands
+    from pbem.inbox.parts import cut_at_for
     from pbem.league.deadlines import read_new_deadline
     from pbem.league.options import Options
     from pbem.mail import reading
     from pbem.mail.markers import CLOSING, OPENING
-    from pbem.service.dialogue.grammar import read_commands
-    from pbem.service.dialogue.parts import cut_at_for
-    from pbem.service.dialogue.registry import commands_for
-    from pbem.service.play.importing import read_rows
+    from pbem.seasons.importing import read_rows
 
 CASES = Path(__file__).parents[1] / "tests" / "mail" / "cases"
 RARE_SEEDS = [

@@ -18,9 +18,9 @@ from pbem.engine.dice import Dice
 from pbem.engine.game import AnyGame
 from pbem.engine.numbers import CLASSIC
 from pbem.engine.reading import lines_of
-from pbem.service.balance.lab import computer_side, match_between
-from pbem.service.side_files import AnyEntrant, SideFile, read_entrants
-from pbem.service.simulation import shared_out, simulate
+from pbem.lab.balance import computer_side, match_between
+from pbem.lab.side_files import AnyEntrant, SideFile, read_entrants
+from pbem.lab.simulation import shared_out, simulate
 
 MOST_CALLS = {"bloodbowl": 950}
 LEAST_GAIN = 1.7  # from a second job

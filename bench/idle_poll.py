@@ -14,11 +14,11 @@ from tempfile import TemporaryDirectory
 
 import trustme
 
-from pbem.service.clock import real_time
-from pbem.service.installation.installing import install
-from pbem.service.mailroom.open_line import LONGEST_USE, OpenLine
-from pbem.service.mailroom.polling import poll
-from pbem.service.office import Office
+from pbem.installation.clock import real_time
+from pbem.installation.creating import install
+from pbem.installation.transactions import Installation
+from pbem.server.imap_connection import LONGEST_USE, ImapConnection
+from pbem.server.polling import poll
 from tests.operations.dovecot import PASSWORD, running_dovecot
 from tests.operations.relay import HOST
 from tests.operations.rig import BOSS, LEAGUE, inbox, mail
@@ -46,10 +46,10 @@ def fill(dovecot, user, messages):
         os.utime(folder, (then, then))
 
 
-def timed(office, line=None):
+def timed(installation, line=None):
     """In milliseconds: by the wall, which includes Dovecot's work, and of our own CPU."""
     wall, cpu = time.perf_counter(), time.process_time()
-    poll(office, line)
+    poll(installation, line)
     return 1000 * (time.perf_counter() - wall), 1000 * (time.process_time() - cpu)
 
 
@@ -64,14 +64,14 @@ def compare(messages, tuning):
             fill(dovecot, user := f"u{size}", size)
             os.environ["PBEM_IMAP_URL"] = f"imaps://{user}:{PASSWORD}@{HOST}:{dovecot.tls_port}"
             install(folder / user, real_time, LEAGUE, BOSS)
-            offices[size] = stack.enter_context(closing(Office(folder / user)))
+            offices[size] = stack.enter_context(closing(Installation(folder / user)))
         print(f"Dovecot, with {tuning or 'its defaults'}")
-        for size, office in offices.items():
-            print(f"The first poll with {size:,} old messages: {timed(office)[0]:.0f} ms")
-        lines = {size: stack.enter_context(closing(OpenLine(real_time))) for size in offices}
+        for size, installation in offices.items():
+            print(f"The first poll with {size:,} old messages: {timed(installation)[0]:.0f} ms")
+        lines = {size: stack.enter_context(closing(ImapConnection(real_time))) for size in offices}
         show_idle_polls("pbem serve", offices, lines)
         show_idle_polls("pbem tick", offices, {})
-        assert not any(inbox(office) for office in offices.values())
+        assert not any(inbox(installation) for installation in offices.values())
 
 
 def show_idle_polls(command, offices, lines):
@@ -79,7 +79,9 @@ def show_idle_polls(command, offices, lines):
     for number in range(POLLS):
         for line in lines.values() if number % POLLS_A_LOGIN == 0 else ():
             line.doubt()
-        turns.append({size: timed(office, lines.get(size)) for size, office in offices.items()})
+        turns.append(
+            {size: timed(installation, lines.get(size)) for size, installation in offices.items()}
+        )
     print(f"{POLLS} idle polls as in `{command}`, taken in turn")
     for size in offices:
         wall, cpu = ([turn[size][part] for turn in turns] for part in (0, 1))

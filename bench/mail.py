@@ -20,9 +20,9 @@ from pathlib import Path
 
 from sqlalchemy import func, select
 
-from bench.leagues import LEAGUE_SIZE, PBEM, ask_for_orders, installation, require, shown, under
+from bench.leagues import LEAGUE_SIZE, PBEM, ask_for_orders, require, shown, under, with_leagues
 from bench.post_office import HOST, Reply, Sink, connect, free_port, phone_reply, running_sink
-from pbem.service.office import Office
+from pbem.installation.transactions import Installation
 from pbem.store.leagues import OrdersVersion
 
 MAILS_A_COACH = 50  # with those that aren't timed, just under the hourly cap on answers
@@ -106,8 +106,8 @@ def running(command: Sequence[object], port: int, sink: Sink, log: Path) -> Iter
             process.terminate()
 
 
-def measure(office: Office, sink: Sink, mails: int, *, with_html: bool) -> bool:
-    home, orders = office.home, ask_for_orders(office)
+def measure(installation: Installation, sink: Sink, mails: int, *, with_html: bool) -> bool:
+    home, orders = installation.home, ask_for_orders(installation)
     port, bare_port = free_port(), free_port()
     bare_command = [sys.executable, "-m", "bench.baseline", home / "bare.db", bare_port, sink.port]
 
@@ -129,8 +129,8 @@ def measure(office: Office, sink: Sink, mails: int, *, with_html: bool) -> bool:
             memory.append(ours.megabytes())
         waits = list(map(ours.wait_for_receipt, islice(replies, min(WAITS, 5 * len(orders)))))
         peak = ours.megabytes("VmHWM")
-    with office.desk() as desk:
-        kept = desk.session.scalar(select(func.count(OrdersVersion.id)))
+    with installation.transaction() as tx:
+        kept = tx.session.scalar(select(func.count(OrdersVersion.id)))
     require(kept == 2 * len(orders) + ours.mails + len(waits), "not all orders were kept")
     print(f"Baseline: {bare}\npbem: {ours}, for {ours.mails:,} mails from {len(orders):,} coaches")
     print("Megabytes after each tenth:", *(f"{size:.0f}" for size in memory))
@@ -158,8 +158,8 @@ def main() -> bool:
     if asked.mails < STAGES:
         parser.error(f"give at least {STAGES} mails")
     leagues = -(-asked.mails // (MAILS_A_COACH * LEAGUE_SIZE))
-    with installation(asked.game, leagues * LEAGUE_SIZE) as office, running_sink() as sink:
-        return measure(office, sink, asked.mails, with_html=not asked.plain)
+    with with_leagues(asked.game, leagues * LEAGUE_SIZE) as installation, running_sink() as sink:
+        return measure(installation, sink, asked.mails, with_html=not asked.plain)
 
 
 if __name__ == "__main__":

@@ -11,12 +11,12 @@ from fractions import Fraction
 
 from sqlalchemy import func, select
 
-from bench.leagues import LEAGUE_SIZE, installation, require, shown
+from bench.leagues import LEAGUE_SIZE, require, shown, with_leagues
 from pbem.cli.app import tune_garbage_collection
-from pbem.service.clock import stopped_at
-from pbem.service.office import Office
-from pbem.service.play.leagues import all_leagues, open_round_of
-from pbem.service.play.tending import tend_one_by_one
+from pbem.installation.clock import stopped_at
+from pbem.installation.transactions import Installation
+from pbem.seasons.leagues import all_leagues, open_round_of
+from pbem.server.due_rounds import play_due_one_by_one
 from pbem.store.mail import Outbound
 
 MOST_SECONDS_A_THOUSAND = 30
@@ -27,12 +27,12 @@ SHORTEST_REPORT = 5000  # bytes
 class TimedRound:
     """One tick's work on an installation's leagues, which can be stopped after each of them."""
 
-    def __init__(self, office: Office, coaches: int) -> None:
-        self._office, self.coaches = office, coaches
-        with office.desk() as desk:
-            self._cutoff = max(open_round_of(league).cutoff for league in all_leagues(desk))
-        office.clock = stopped_at(self._cutoff)
-        self._leagues = tend_one_by_one(office)
+    def __init__(self, installation: Installation, coaches: int) -> None:
+        self._installation, self.coaches = installation, coaches
+        with installation.transaction() as tx:
+            self._cutoff = max(open_round_of(league).cutoff for league in all_leagues(tx))
+        installation.clock = stopped_at(self._cutoff)
+        self._leagues = play_due_one_by_one(installation)
         self.share_played, self.seconds, self._cpu_seconds = Fraction(0), 0.0, 0.0
 
     def play_a_league(self) -> None:
@@ -49,8 +49,8 @@ class TimedRound:
             Outbound.written_at == self._cutoff,
             func.length(Outbound.raw) > SHORTEST_REPORT,
         )
-        with self._office.desk() as desk:
-            reports = desk.session.scalar(readers)
+        with self._installation.transaction() as tx:
+            reports = tx.session.scalar(readers)
         require(reports == self.coaches, f"{reports} of {self.coaches} reports")
 
     def __str__(self) -> str:
@@ -60,9 +60,9 @@ class TimedRound:
 def measure(game: str, sizes: list[int], round_number: int) -> list[TimedRound]:
     """The sizes take turns and finish together, so a slow minute costs them all alike."""
     with ExitStack() as stack:
-        offices = [(stack.enter_context(installation(game, size)), size) for size in sizes]
+        offices = [(stack.enter_context(with_leagues(game, size)), size) for size in sizes]
         for _ in range(round_number):
-            rounds = [TimedRound(office, size) for office, size in offices]
+            rounds = [TimedRound(installation, size) for installation, size in offices]
             while (behind := min(rounds, key=lambda one: one.share_played)).share_played < 1:
                 behind.play_a_league()
             for round_ in rounds:

@@ -13,10 +13,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 import pbem
-from bench.leagues import LEAGUE_SIZE, PBEM, ask_for_orders, installation, require, under
+from bench.leagues import LEAGUE_SIZE, PBEM, ask_for_orders, require, under, with_leagues
 from bench.post_office import phone_reply
-from pbem.service.installation.private_files import OUTBOX
-from pbem.service.mailroom.delivery import send_outbox
+from pbem.installation.private_files import OUTBOX
+from pbem.outbox.sending import send_outbox
 
 MOST_SECONDS = 1
 
@@ -35,10 +35,10 @@ def main() -> bool:
     asked = parser.parse_args()
     compileall.compile_dir(Path(pbem.__file__).parent, quiet=1)  # as pip and ./run leave it
     checks, deliveries = [], []
-    with installation(asked.game, LEAGUE_SIZE) as office:
-        (coach, orders), *_ = ask_for_orders(office).items()
-        send_outbox(office)
-        sent, file = office.home / OUTBOX / "new", office.home / "reply.eml"
+    with with_leagues(asked.game, LEAGUE_SIZE) as installation:
+        (coach, orders), *_ = ask_for_orders(installation).items()
+        send_outbox(installation)
+        sent, file = installation.home / OUTBOX / "new", installation.home / "reply.eml"
         (ours,) = (raw for raw in map(Path.read_bytes, sent.iterdir()) if coach.encode() in raw)
         reply = phone_reply(ours, orders, with_html=True)
         for number in range(asked.runs):
@@ -46,7 +46,7 @@ def main() -> bool:
             seconds, printed = timed("check", "--game", asked.game, "--json", file)
             require(json.loads(printed)["kind"] == "orders", "check found no orders")
             checks.append(seconds)
-            deliveries.append(timed("--home", office.home, "deliver", file)[0])
+            deliveries.append(timed("--home", installation.home, "deliver", file)[0])
         receipts = sum(b"\nSubject: Orders in" in mail.read_bytes() for mail in sent.iterdir())
         require(receipts == asked.runs, f"{receipts} of {asked.runs} receipts were sent")
     verdicts = [

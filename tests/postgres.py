@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from pbem.service.installation.archive import open_archive, write_archive
+from pbem.installation.archive import open_archive, write_archive
 from pbem.store.database import connect, snapshot
 from pbem.store.migrate import bring_up_to_date, rebuilding
 
@@ -87,17 +87,17 @@ class Postgres:
     def migrated(self):
         return self._from_template("migrated", lambda engine: bring_up_to_date(engine, None))
 
-    def holding(self, office):
+    def holding(self, installation):
         """A database with what this office has, which must not change from call to call."""
 
         def fill(engine):
             file = self._folder / "moving.zip"
-            with snapshot(office.engine) as connection:
-                write_archive(file, office.home, connection, office.clock())
+            with snapshot(installation.engine) as connection:
+                write_archive(file, installation.home, connection, installation.clock())
             with open_archive(file) as archive, rebuilding(engine) as connection:
                 archive.fill(connection)
 
-        return self._from_template(office.home, fill)
+        return self._from_template(installation.home, fill)
 
     def drop_all_but_templates(self):
         for (name,) in self._run("SELECT datname FROM pg_database WHERE datname LIKE 'test%'"):

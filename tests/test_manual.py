@@ -12,9 +12,9 @@ import pytest
 from pbem.engine.catalogue import find_game, installed_games
 from pbem.engine.dice import Dice
 from pbem.engine.reading import lines_of
-from pbem.reports.guide import guide_to
-from pbem.service.installation.settings import Settings
-from pbem.service.scrimmages import queue
+from pbem.installation.settings import Settings
+from pbem.server.scrimmages import queue
+from pbem.templating.guide import guide_to
 from tests.world import ANN, BOB, BOSS, LEAGUE, World, run_pbem
 
 ROOT = Path(__file__).parent.parent
@@ -98,7 +98,7 @@ def answer_to(world, game, orders):
     world.run("league", "fill", "spring", "2")
     world.run("league", "start", "spring")
     world.reply(ANN, orders)
-    queue.play_scrimmages(world.office)
+    queue.play_scrimmages(world.installation)
     return world.latest(ANN)
 
 

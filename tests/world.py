@@ -16,15 +16,15 @@ from sqlalchemy import bindparam, event, func, select
 
 from pbem.cli import main
 from pbem.demo.mail_app import new_mail, opened, part_of, reply_to
-from pbem.service.installation.installing import install
-from pbem.service.installation.private_files import DATABASE_FILE, SETTINGS_FILE, private_file
-from pbem.service.mailroom.delivery import send_outbox
-from pbem.service.mailroom.handling import handle_inbox
-from pbem.service.mailroom.intake import take
-from pbem.service.office import Office
-from pbem.service.play.leagues import find_league
-from pbem.service.running.tick import tick
-from pbem.service.showing.export import export_season
+from pbem.inbox.intake import take
+from pbem.inbox.queue import handle_inbox
+from pbem.installation.creating import install
+from pbem.installation.private_files import DATABASE_FILE, SETTINGS_FILE, private_file
+from pbem.installation.transactions import Installation
+from pbem.letters.export import export_season
+from pbem.outbox.sending import send_outbox
+from pbem.seasons.leagues import find_league
+from pbem.server.tick import tick
 from pbem.store.database import connect, create_file
 from pbem.store.mail import Outbound
 from pbem.store.migrate import bring_up_to_date
@@ -113,7 +113,7 @@ class World:
             self._copy(copy_of)
         else:
             self._install(settings)
-        self.office = Office(home, lambda: self.now)
+        self.installation = Installation(home, lambda: self.now)
 
     def _install(self, settings):
         if self.postgres:
@@ -124,11 +124,11 @@ class World:
         install(self.home, lambda: self.now, LEAGUE, BOSS, settings)
 
     def _copy(self, original):
-        original.office.close()  # which opens again by itself
+        original.installation.close()  # which opens again by itself
         shutil.copytree(original.home, self.home)
         if self.postgres:
-            url = original.office.settings.database_url
-            url = self.postgres.copy(url) if url else self.postgres.holding(original.office)
+            url = original.installation.settings.database_url
+            url = self.postgres.copy(url) if url else self.postgres.holding(original.installation)
             settings = tomllib.loads((self.home / SETTINGS_FILE).read_text("utf-8"))
             written = tomli_w.dumps(settings | {"database_url": url})
             (self.home / SETTINGS_FILE).write_text(written, "utf-8")
@@ -138,7 +138,7 @@ class World:
         return self
 
     def __exit__(self, *_):
-        self.office.close()
+        self.installation.close()
 
     def run(self, *arguments, status=0):
         found, printed = run_pbem("--home", self.home, "--now", self.now.isoformat(), *arguments)
@@ -151,8 +151,8 @@ class World:
     def export(self, slug="spring", *options):
         if options:
             return json.loads(self.run("export", slug, *options))
-        with self.office.desk() as desk:
-            record = export_season(desk, find_league(desk, slug).season, private=True)
+        with self.installation.transaction() as tx:
+            record = export_season(tx, find_league(tx, slug).season, private=True)
         return json.loads(json.dumps(record))
 
     def offense(self, name="Ash Vale", slug="spring"):
@@ -162,8 +162,8 @@ class World:
 
     @contextlib.contextmanager
     def season(self, slug="spring"):
-        with self.office.desk() as desk:
-            yield find_league(desk, slug).season
+        with self.installation.transaction() as tx:
+            yield find_league(tx, slug).season
 
     def played_orders(self, name, round_number):
         with self.season() as season:
@@ -186,7 +186,7 @@ class World:
 
     def tick(self, at=None, **later):
         self.now = (at or self.now) + timedelta(**later)
-        return self._caused_by(lambda: tick(self.office))
+        return self._caused_by(lambda: tick(self.installation))
 
     def play(self):
         return self.tick(self.deadline)
@@ -198,31 +198,35 @@ class World:
         def wait(_connection):
             self.now = until
 
-        event.listen(self.office.engine, "begin", wait)
+        event.listen(self.installation.engine, "begin", wait)
         yield
-        event.remove(self.office.engine, "begin", wait)
+        event.remove(self.installation.engine, "begin", wait)
 
     # Mail
 
     def mails(self, to=None):
         sent = select(Outbound.raw).where(Outbound.state != "queued").order_by(Outbound.id)
-        with self.office.reading_desk() as desk:
-            raws = desk.session.scalars(sent.filter_by(address=to) if to else sent).all()
+        with self.installation.read_only() as tx:
+            raws = tx.session.scalars(sent.filter_by(address=to) if to else sent).all()
         return [Mail(raw) for raw in raws if raw]
 
     def latest(self, to):
         newest = select(Outbound.raw).filter_by(address=to).order_by(Outbound.id.desc()).limit(1)
-        with self.office.reading_desk() as desk:
-            return Mail(desk.session.scalar(newest))
+        with self.installation.read_only() as tx:
+            return Mail(tx.session.scalar(newest))
 
     def deliver(self, message, door="pipe"):
         """Returns the mails that it caused."""
         self.now += timedelta(seconds=1)
 
         def take_and_answer():
-            take(self.office, message if isinstance(message, bytes) else message.as_bytes(), door)
-            handle_inbox(self.office)
-            send_outbox(self.office)
+            take(
+                self.installation,
+                message if isinstance(message, bytes) else message.as_bytes(),
+                door,
+            )
+            handle_inbox(self.installation)
+            send_outbox(self.installation)
 
         return self._caused_by(take_and_answer)
 
@@ -257,8 +261,8 @@ class World:
             self.join(coach, slug=slug)
 
     def _caused_by(self, action):
-        with self.office.reading_desk() as desk:
-            before = desk.session.scalar(_LATEST_MAIL) or 0
+        with self.installation.read_only() as tx:
+            before = tx.session.scalar(_LATEST_MAIL) or 0
         action()
-        with self.office.reading_desk() as desk:
-            return [Mail(raw) for raw in desk.session.scalars(_MAIL_AFTER, {"before": before})]
+        with self.installation.read_only() as tx:
+            return [Mail(raw) for raw in tx.session.scalars(_MAIL_AFTER, {"before": before})]

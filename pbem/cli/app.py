@@ -15,11 +15,10 @@ from typer.core import TyperGroup
 
 from pbem.engine.refusal import Refusal
 from pbem.engine.tables import Table
-from pbem.service.clock import Clock, real_time, stopped_at
-from pbem.service.running.logs import start_logging
+from pbem.installation.clock import Clock, real_time, stopped_at
+from pbem.installation.logs import start_logging
 
 if TYPE_CHECKING:
-    from pbem.service.office import Desk, Office
     from pbem.store.leagues import League
 
 WRONG, TRY_AGAIN = 1, 75
@@ -106,44 +105,44 @@ def tune_garbage_collection(*, is_short: bool = False) -> None:
 
 
 @contextmanager
-def open_office(context: typer.Context) -> Iterator["Office"]:
-    from pbem.service.office import Office
+def open_installation(context: typer.Context) -> Iterator["Installation"]:
+    from pbem.installation.transactions import Installation
 
-    with closing(Office(context.obj.home, context.obj.clock)) as office:
-        yield office
+    with closing(Installation(context.obj.home, context.obj.clock)) as installation:
+        yield installation
 
 
 @contextmanager
-def open_league(context: typer.Context, slug: str) -> Iterator[tuple["Desk", "League"]]:
-    from pbem.service.play.leagues import find_league
+def open_league(context: typer.Context, slug: str) -> Iterator[tuple["Transaction", "League"]]:
+    from pbem.seasons.leagues import find_league
 
-    with open_office(context) as office, office.desk(COMMISSIONER) as desk:
-        yield desk, find_league(desk, slug)
+    with open_installation(context) as installation, installation.transaction(COMMISSIONER) as tx:
+        yield tx, find_league(tx, slug)
 
 
-def act(context: typer.Context, action: Callable[["Desk"], str]) -> None:
+def act(context: typer.Context, action: Callable[["Transaction"], str]) -> None:
     """Do one of the commissioner's actions, say what came of it, and send its mail."""
-    with open_office(context) as office:
-        with office.desk(COMMISSIONER) as desk:
-            news = action(desk)
+    with open_installation(context) as installation:
+        with installation.transaction(COMMISSIONER) as tx:
+            news = action(tx)
         print(news)
-        send_what_waits(office)
+        send_what_waits(installation)
 
 
 def act_on(
     context: typer.Context, slug: str, action: Callable[..., str], *arguments: object
 ) -> None:
-    from pbem.service.play.leagues import find_league
+    from pbem.seasons.leagues import find_league
 
-    act(context, lambda desk: action(desk, find_league(desk, slug), *arguments))
+    act(context, lambda tx: action(tx, find_league(tx, slug), *arguments))
 
 
-def send_what_waits(office: "Office") -> None:
+def send_what_waits(installation: "Installation") -> None:
     from pbem.mail.servers import Unreachable
-    from pbem.service.mailroom.delivery import send_outbox
+    from pbem.outbox.sending import send_outbox
 
     try:
-        send_outbox(office)
+        send_outbox(installation)
     except Unreachable as failure:
         print(f"The mail is queued, and the next tick will send it. {failure}", file=sys.stderr)
 
@@ -162,7 +161,7 @@ def pairs(assignments: Iterable[str] | None) -> dict[str, str]:
 
 
 def print_tables(tables: Iterable[Table]) -> None:
-    from pbem.reports.plain_text import laid_out, wrap
+    from pbem.templating.plain_text import laid_out, wrap
 
     for table in tables:
         print("\n".join(filter(None, [table.title, laid_out(table), wrap(table.note)])), end="\n\n")

@@ -28,7 +28,7 @@ def balance(
 
     from pbem.cli.heat_map import show_findings
     from pbem.engine.catalogue import find_game
-    from pbem.service.balance.lab import Lab, cells_of
+    from pbem.lab.balance import Lab, cells_of
 
     preset = preset or find_game(game).default_preset()
     rules = find_game(game).from_preset(preset, pairs(house_rules))

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from pbem.service.balance.findings import Findings
+from pbem.lab.findings import Findings
 
 _STEPS = (0.35, 0.45, 0.55, 0.65)
 _SHADES = " ░▒▓█"  # for a terminal or a file with no colour

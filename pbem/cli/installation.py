@@ -8,17 +8,26 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli.app import Slug, Yes, act, app, make_sure, open_league, open_office, print_tables
+from pbem.cli.app import (
+    Slug,
+    Yes,
+    act,
+    app,
+    make_sure,
+    open_installation,
+    open_league,
+    print_tables,
+)
 
 
 @app.command()
 def status(context: typer.Context) -> None:
     """Show who has sent orders, the deadlines, and any trouble with the mail."""
-    from pbem.service.play.leagues import all_leagues
-    from pbem.service.running.status import status_tables
+    from pbem.letters.status import status_tables
+    from pbem.seasons.leagues import all_leagues
 
-    with open_office(context) as office, office.desk() as desk:
-        print_tables(status_tables(desk, all_leagues(desk)))
+    with open_installation(context) as installation, installation.transaction() as tx:
+        print_tables(status_tables(tx, all_leagues(tx)))
 
 
 @app.command()
@@ -32,11 +41,11 @@ def export(
     ] = None,
 ) -> None:
     """Print a league as JSON, or one of its tables as CSV."""
-    from pbem.service.play.leagues import find_season
-    from pbem.service.showing.export import as_csv, export_season
+    from pbem.letters.export import as_csv, export_season
+    from pbem.seasons.leagues import find_season
 
-    with open_league(context, slug) as (desk, league):
-        record = export_season(desk, find_season(league, season), private=private)
+    with open_league(context, slug) as (tx, league):
+        record = export_season(tx, find_season(league, season), private=private)
     if csv:  # with the mark by which Excel knows UTF-8
         sys.stdout.buffer.write(as_csv(record, csv).encode("utf-8-sig"))
     else:
@@ -46,19 +55,19 @@ def export(
 @app.command()
 def erase(context: typer.Context, address: str, yes: Yes = False) -> None:
     """Erase one person's addresses, mail and press. The league's results stay."""
-    from pbem.service.installation import erasure
+    from pbem.seasons import erasure
 
     make_sure(f"Erase {address} for good?", yes=yes)
-    act(context, lambda desk: erasure.erase(desk, address))
+    act(context, lambda tx: erasure.erase(tx, address))
 
 
 @app.command()
 def backup(context: typer.Context, file: Path) -> None:
     """Write the database, settings, secrets and overrides to one file. Safe while serving."""
-    from pbem.service.installation.backup import back_up
+    from pbem.server.backup import back_up
 
-    with open_office(context) as office:
-        print(back_up(office, file))
+    with open_installation(context) as installation:
+        print(back_up(installation, file))
 
 
 @app.command()
@@ -72,7 +81,7 @@ def restore(
     ] = None,
 ) -> None:
     """Put a backup into the home folder. An installation that is there is kept in backups/."""
-    from pbem.service.installation import backup
+    from pbem.server import backup
 
     place, ask = context.obj, partial(make_sure, yes=yes)
     print(backup.restore(place.home, file, place.clock(), ask, database=database))

@@ -40,10 +40,10 @@ def create(
     house_rules: HouseRules = None,
 ) -> None:
     """Open a league for sign-up."""
-    from pbem.service.play.seasons import create_league
+    from pbem.seasons.lifecycle import create_league
 
     options = {"rounds": str(rounds), "deadline": deadline, "timezone": timezone} | pairs(option)
-    act(context, lambda desk: create_league(desk, slug, game, options, preset, pairs(house_rules)))
+    act(context, lambda tx: create_league(tx, slug, game, options, preset, pairs(house_rules)))
     print(f"Coaches sign up with JOIN {slug.lower()}. A mail to you has the text to send them.")
 
 
@@ -54,8 +54,8 @@ def set_(
     changes: Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE]...")] = None,
 ) -> None:
     """Change options or, with none given, list them."""
-    from pbem.service.play.seasons import set_options
-    from pbem.service.showing.table_views import options_table
+    from pbem.letters.table_views import options_table
+    from pbem.seasons.lifecycle import set_options
 
     if changes:
         act_on(context, slug, set_options, pairs(changes))
@@ -67,7 +67,7 @@ def set_(
 @league.command()
 def start(context: typer.Context, slug: Slug) -> None:
     """Close sign-up, draw the schedule and ask everyone for orders."""
-    from pbem.service.play.seasons import start_season
+    from pbem.seasons.lifecycle import start_season
 
     act_on(context, slug, start_season)
 
@@ -79,7 +79,7 @@ def new_season(
     fresh: Annotated[bool, typer.Option("--fresh", help="Everyone is as they signed up.")] = False,
 ) -> None:
     """Open the next season for sign-up, with everyone in it."""
-    from pbem.service.play import seasons
+    from pbem.seasons import lifecycle as seasons
 
     act_on(context, slug, partial(seasons.new_season, fresh=fresh))
 
@@ -87,7 +87,7 @@ def new_season(
 @league.command()
 def invite(context: typer.Context, slug: Slug, addresses: list[str]) -> None:
     """Mail invitations."""
-    from pbem.service.play import membership
+    from pbem.seasons import membership
 
     act_on(context, slug, membership.invite, addresses)
 
@@ -96,7 +96,7 @@ def invite(context: typer.Context, slug: Slug, addresses: list[str]) -> None:
 def import_(context: typer.Context, slug: Slug, file: Path) -> None:
     """Sign up everyone in a CSV file."""
     from pbem.mail.reading import read_text_file
-    from pbem.service.play.importing import import_coaches
+    from pbem.seasons.importing import import_coaches
 
     act_on(context, slug, import_coaches, read_text_file(file.read_bytes()))
 
@@ -108,7 +108,7 @@ def fill(
     size: Annotated[int | None, typer.Argument(help="By default, the league's limit.")] = None,
 ) -> None:
     """Add computer coaches until SIZE places are taken."""
-    from pbem.service.play.membership import fill_places
+    from pbem.seasons.membership import fill_places
 
     act_on(context, slug, fill_places, size)
 
@@ -116,7 +116,7 @@ def fill(
 @league.command()
 def rename(context: typer.Context, slug: Slug, name: Name, new_name: str) -> None:
     """Rename a team or a wrestler."""
-    from pbem.service.play import handovers
+    from pbem.seasons import handovers
 
     act_on(context, slug, handovers.rename, name, new_name)
 
@@ -124,7 +124,7 @@ def rename(context: typer.Context, slug: Slug, name: Name, new_name: str) -> Non
 @league.command()
 def address(context: typer.Context, slug: Slug, name: Name, address: str) -> None:
     """Change the address of NAME's coach."""
-    from pbem.service.play.handovers import change_address
+    from pbem.seasons.handovers import change_address
 
     act_on(context, slug, change_address, name, address)
 
@@ -132,7 +132,7 @@ def address(context: typer.Context, slug: Slug, name: Name, address: str) -> Non
 @league.command()
 def replace(context: typer.Context, slug: Slug, name: Name, address: str) -> None:
     """Give NAME to a new coach."""
-    from pbem.service.play.handovers import replace_coach
+    from pbem.seasons.handovers import replace_coach
 
     act_on(context, slug, replace_coach, name, address)
 
@@ -140,7 +140,7 @@ def replace(context: typer.Context, slug: Slug, name: Name, address: str) -> Non
 @league.command()
 def remove(context: typer.Context, slug: Slug, name: Name) -> None:
     """Take NAME's coach out of the league."""
-    from pbem.service.play import handovers
+    from pbem.seasons import handovers
 
     act_on(context, slug, handovers.remove, name)
 
@@ -152,7 +152,7 @@ def extend(
     until: Annotated[list[str], typer.Argument(help="'2 days', 'sun 20:00' or a date and time.")],
 ) -> None:
     """Move the open round's deadline: later, or earlier with a day's notice."""
-    from pbem.service.play import deadlines
+    from pbem.seasons import deadlines
 
     act_on(context, slug, deadlines.extend, " ".join(until))
 
@@ -160,7 +160,7 @@ def extend(
 @league.command()
 def pause(context: typer.Context, slug: Slug) -> None:
     """Stop the deadlines."""
-    from pbem.service.play import deadlines
+    from pbem.seasons import deadlines
 
     act_on(context, slug, deadlines.pause)
 
@@ -168,7 +168,7 @@ def pause(context: typer.Context, slug: Slug) -> None:
 @league.command()
 def resume(context: typer.Context, slug: Slug) -> None:
     """Start the deadlines again."""
-    from pbem.service.play import deadlines
+    from pbem.seasons import deadlines
 
     act_on(context, slug, deadlines.resume)
 
@@ -180,15 +180,15 @@ def standings(
     season: Annotated[int | None, typer.Option(help="A past season's number.")] = None,
 ) -> None:
     """Show the table, the leaders and the schedule."""
-    from pbem.service.play.leagues import find_season
-    from pbem.service.showing import table_views as views
+    from pbem.letters import table_views as views
+    from pbem.seasons.leagues import find_season
 
-    with open_league(context, slug) as (desk, found):
+    with open_league(context, slug) as (tx, found):
         one = find_season(found, season)
         shown = [
             *views.standings_tables(one),
             views.leaders_table(one),
-            views.schedule_table(one, desk.now),
+            views.schedule_table(one, tx.now),
         ]
     print_tables(table for table in shown if table.rows)
 
@@ -196,7 +196,7 @@ def standings(
 @league.command()
 def log(context: typer.Context, slug: Slug) -> None:
     """Show the audit log."""
-    from pbem.service.showing.table_views import log_table
+    from pbem.letters.table_views import log_table
 
-    with open_league(context, slug) as (desk, found):
-        print_tables([log_table(desk, found)])
+    with open_league(context, slug) as (tx, found):
+        print_tables([log_table(tx, found)])

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
-from pbem.cli.app import COMMISSIONER, TRY_AGAIN, app, open_office, send_what_waits
+from pbem.cli.app import COMMISSIONER, TRY_AGAIN, app, open_installation, send_what_waits
 from pbem.engine.refusal import Refusal
-from pbem.service.clock import real_time, running_from
-from pbem.service.running.logs import log_crash, start_logging
+from pbem.installation.clock import real_time, running_from
+from pbem.installation.logs import log_crash, start_logging
 
 if TYPE_CHECKING:
-    from pbem.service.office import Office
+    pass
 
 log = logging.getLogger(__name__)
 
@@ -34,23 +34,23 @@ def deliver(
     verbose: Verbose = False,
 ) -> None:
     """Take raw messages as a mail server's pipe would, handle them and send the answers."""
-    from pbem.service.mailroom.handling import handle_inbox
-    from pbem.service.mailroom.intake import take
+    from pbem.inbox.intake import take
+    from pbem.inbox.queue import handle_inbox
 
     start_logging(verbose=verbose)
     messages = _messages(files)
     with ExitStack() as stack:
         try:
-            office = stack.enter_context(open_office(context))
+            installation = stack.enter_context(open_installation(context))
             for raw in messages:
-                take(office, raw, "pipe")
+                take(installation, raw, "pipe")
         except Exception as fault:  # the commissioner can mend it, and the mail server will wait
             print(f"The mail was not stored. Try again later. {_cause(fault)}", file=sys.stderr)
             raise typer.Exit(TRY_AGAIN) from None
         try:
-            handle_inbox(office)
-            send_what_waits(office)
-            _answer_scrimmages(office)
+            handle_inbox(installation)
+            send_what_waits(installation)
+            _answer_scrimmages(installation)
         except Exception as fault:  # any other status would bounce mail that we have stored
             news = "The mail is stored, and the next tick will see to it."
             print(news, _cause(fault), file=sys.stderr)
@@ -59,14 +59,16 @@ def deliver(
 @app.command()
 def tick(context: typer.Context, verbose: Verbose = False) -> None:
     """Do once all that is due: poll, handle, remind, play, send. Fit for cron."""
-    from pbem.service.office import Office
-    from pbem.service.running import tick as clockwork
+    from pbem.installation.transactions import Installation
+    from pbem.server import tick as clockwork
 
     start_logging(verbose=verbose)
     sys.excepthook = log_crash
-    steps = {"opening": Office.open, **clockwork.STEPS, "practising": _answer_scrimmages}
-    with closing(Office(context.obj.home, context.obj.clock, open_later=True)) as office:
-        failures = clockwork.tick(office, steps)
+    steps = {"opening": Installation.open, **clockwork.STEPS, "practising": _answer_scrimmages}
+    with closing(
+        Installation(context.obj.home, context.obj.clock, open_later=True)
+    ) as installation:
+        failures = clockwork.tick(installation, steps)
     if failures:
         print("\n".join(failures), file=sys.stderr)
         raise typer.Exit(TRY_AGAIN)
@@ -75,41 +77,41 @@ def tick(context: typer.Context, verbose: Verbose = False) -> None:
 @app.command()
 def serve(context: typer.Context) -> None:
     """Tick for ever, and run the listener and the web site where they are set."""
-    from pbem.service.office import Office
-    from pbem.service.running import serving
-    from pbem.service.running.pulse import Pulse
+    from pbem.installation.transactions import Installation
+    from pbem.server import serving
+    from pbem.server.heartbeat import Heartbeat
     from pbem.web.server import serving_site
 
     start_logging(verbose=True)
     sys.excepthook = log_crash
     clock = running_from(context.obj.now) if context.obj.now else real_time
-    pulse = Pulse()
+    heartbeat = Heartbeat()
     with (
         _stopping_on_a_signal() as stop,
-        closing(Office(context.obj.home, clock)) as office,
-        serving_site(office, pulse),
+        closing(Installation(context.obj.home, clock)) as installation,
+        serving_site(installation, heartbeat),
     ):
-        serving.serve(office, stop, pulse)
+        serving.serve(installation, stop, heartbeat)
 
 
 @app.command()
 def retry(context: typer.Context) -> None:
     """Try again the messages that were set aside, undelivered mail and any stuck round."""
-    from pbem.service.mailroom.handling import handle_inbox, retry_all
+    from pbem.inbox.queue import handle_inbox, retry_all
 
-    with open_office(context) as office:
-        with office.desk(COMMISSIONER) as desk:
-            print(retry_all(desk))
-        handle_inbox(office)
-        send_what_waits(office)
-        _answer_scrimmages(office)
+    with open_installation(context) as installation:
+        with installation.transaction(COMMISSIONER) as tx:
+            print(retry_all(tx))
+        handle_inbox(installation)
+        send_what_waits(installation)
+        _answer_scrimmages(installation)
 
 
-def _answer_scrimmages(office: "Office") -> None:
+def _answer_scrimmages(installation: "Installation") -> None:
     """Last of all, so that no other mail waits for them."""
-    from pbem.service.scrimmages.queue import play_scrimmages
+    from pbem.server.scrimmages.queue import play_scrimmages
 
-    play_scrimmages(office, lambda: send_what_waits(office))
+    play_scrimmages(installation, lambda: send_what_waits(installation))
 
 
 @contextmanager

@@ -14,8 +14,8 @@ from pbem.cli.app import WRONG, AsJson, GameKey, HouseRules, Preset, app, pairs,
 def check(game: GameKey, file: Path, as_json: AsJson = False, preset: Preset = None) -> None:
     """Read orders from an .eml or a text file, as the server would."""
     from pbem.engine.catalogue import find_game
+    from pbem.inbox import checking
     from pbem.mail.reading import MAX_MESSAGE_BYTES
-    from pbem.service import checking
 
     rules = find_game(game).from_preset(preset)
     with file.open("rb") as stream:
@@ -61,9 +61,9 @@ def simulate(
 ) -> None:
     """Play fresh copies of some sides many times, in any kind of match."""
     from pbem.engine.catalogue import find_game
+    from pbem.lab import simulation
+    from pbem.lab.side_files import SideFile, read_match
     from pbem.mail.reading import read_text_file
-    from pbem.service import simulation
-    from pbem.service.side_files import SideFile, read_match
 
     rules = find_game(game).from_preset(preset, pairs(house_rules))
     read = [SideFile(str(path), read_text_file(path.read_bytes())) for path in files]

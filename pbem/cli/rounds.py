@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli.app import Name, Slug, Yes, act_on, app, group, make_sure, open_office
+from pbem.cli.app import Name, Slug, Yes, act_on, app, group, make_sure, open_installation
 
 round_ = group("Play a round, or put one right.")
 app.add_typer(round_, name="round")
@@ -29,12 +29,12 @@ def run(
     ] = False,
 ) -> None:
     """Play the open round now, and send the reports."""
-    from pbem.service.play import rulings
-    from pbem.service.play.rounds import play_round
-    from pbem.service.running.tick import read_the_mail
+    from pbem.seasons import rulings
+    from pbem.seasons.rounds import play_round
+    from pbem.server.tick import read_the_mail
 
-    with open_office(context) as office:
-        for failure in read_the_mail(office):
+    with open_installation(context) as installation:
+        for failure in read_the_mail(installation):
             print(f"Orders still in the mailbox are left out. {failure}", file=sys.stderr)
     if dry_run:
         act_on(context, slug, rulings.dry_run)
@@ -50,7 +50,7 @@ def undo(
     yes: Yes = False,
 ) -> None:
     """Take the latest round back, and give it a new deadline."""
-    from pbem.service.play.rulings import undo_round
+    from pbem.seasons.rulings import undo_round
 
     make_sure(f"Take back the latest round of {slug}?", yes=yes)
     act_on(context, slug, undo_round, reason)
@@ -60,7 +60,7 @@ def undo(
 def correct(context: typer.Context, slug: Slug, name: Name, file: Orders) -> None:
     """Correct NAME's orders for a round that has been taken back."""
     from pbem.mail.reading import read_text_file
-    from pbem.service.play.rulings import correct_orders
+    from pbem.seasons.rulings import correct_orders
 
     act_on(context, slug, correct_orders, name, read_text_file(file.read_bytes()))
 
@@ -71,7 +71,7 @@ def replay(
 ) -> None:
     """Replay NAME's match of the latest round with corrected orders."""
     from pbem.mail.reading import read_text_file
-    from pbem.service.play.rulings import replay_match
+    from pbem.seasons.rulings import replay_match
 
     act_on(context, slug, replay_match, name, game, read_text_file(file.read_bytes()))
 
@@ -85,7 +85,7 @@ def forfeit(
     game: GameNumber = None,
 ) -> None:
     """NAME loses one game of a round, or all of them."""
-    from pbem.service.play.rulings import award_forfeit
+    from pbem.seasons.rulings import award_forfeit
 
     act_on(context, slug, award_forfeit, name, number, game)
 
@@ -97,7 +97,7 @@ def book(
     match: Annotated[str, typer.Argument(help="'[kind:] A & B v C & D [for the title]'.")],
 ) -> None:
     """Put a match on a federation's coming card."""
-    from pbem.service.play.booking import book_match
+    from pbem.seasons.booking import book_match
 
     act_on(context, slug, book_match, match)
 
@@ -105,6 +105,6 @@ def book(
 @round_.command()
 def unbook(context: typer.Context, slug: Slug, name: Name) -> None:
     """Give a wrestler the week off."""
-    from pbem.service.play.booking import give_week_off
+    from pbem.seasons.booking import give_week_off
 
     act_on(context, slug, give_week_off, name)

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pbem.cli.app import WRONG, app, open_office
+from pbem.cli.app import WRONG, app, open_installation
 from pbem.engine.reading import unknown
 from pbem.engine.refusal import Refusal
 
 if TYPE_CHECKING:
-    from pbem.service.installation.accounts import Account
+    from pbem.server.accounts import Account
 
 PasswordFile = Annotated[
     Path | None,
@@ -43,9 +43,9 @@ def init(
     ] = None,
 ) -> None:
     """Create pbem.toml, the database and the secret. Asks questions only on a terminal."""
-    from pbem.service.installation import accounts
-    from pbem.service.installation.installing import check_vacant, install
-    from pbem.service.installation.settings import load_settings
+    from pbem.installation.creating import check_vacant, install
+    from pbem.installation.settings import load_settings
+    from pbem.server import accounts
 
     home = context.obj.home
     check_vacant(home)
@@ -82,11 +82,11 @@ def login(
     client_secret_file: ClientSecretFile = None,
 ) -> None:
     """Sign in to the mailbox by OAuth2, or store its new password. Needs no browser here."""
-    from pbem.service.installation import accounts
-    from pbem.service.installation.private_files import CLIENT_SECRET_FILE
+    from pbem.installation.private_files import CLIENT_SECRET_FILE
+    from pbem.server import accounts
 
-    with open_office(context) as office:
-        home, settings = office.home, office.settings
+    with open_installation(context) as installation:
+        home, settings = installation.home, installation.settings
         if not settings.oauth_client_id:
             accounts.check_takes_password(settings)
             password = _needed(password_file, "--password-file", "The mailbox's (app) password")
@@ -98,7 +98,7 @@ def login(
             if client_secret_file or lacks_secret:
                 secret = _needed(client_secret_file, "--client-secret-file", "The client secret")
                 accounts.keep_client_secret(home, secret)
-            accounts.sign_in(office, _show_code, _visit)
+            accounts.sign_in(installation, _show_code, _visit)
     print("The login is stored. Next: pbem doctor")
 
 
@@ -111,7 +111,7 @@ def doctor(
     ] = False,
 ) -> None:
     """Check the settings, files, database, logins, TLS and a mail's round trip."""
-    from pbem.service.doctor import examine
+    from pbem.server.doctor import examine
 
     failures = 0
     for finding in examine(context.obj.home, context.obj.clock, wait, pipe=pipe):
@@ -128,7 +128,7 @@ def doctor(
 def _interview(account: "Account") -> str:
     """Fills in what the options left open. Returns the password, if there is to be one."""
     from pbem.mail.providers import find_provider, guess_provider
-    from pbem.service.installation.accounts import CHOICES, OTHER
+    from pbem.server.accounts import CHOICES, OTHER
 
     def one_of_the_choices(answer: str) -> str:
         if answer.lower() not in CHOICES:
@@ -156,7 +156,7 @@ def _interview(account: "Account") -> str:
 
 
 def _ask_for_servers(account: "Account") -> None:
-    from pbem.service.installation.accounts import url_from
+    from pbem.server.accounts import url_from
 
     domain = account.address.partition("@")[2]
     print("Your provider's help pages give its servers. Add a port if they do: host:587.")
@@ -188,7 +188,7 @@ def _address(given: str, option: str, question: str) -> str:
 
 
 def _secret_in(file: Path | None) -> str:
-    from pbem.service.installation.credentials import read_secret
+    from pbem.installation.credentials import read_secret
 
     if file == Path("-"):
         return read_secret(sys.stdin.buffer.read(), "Standard input")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli.app import app, open_office
+from pbem.cli.app import app, open_installation
 from pbem.engine.reading import counted
 
 
@@ -17,6 +17,6 @@ def site(
     """Write the public pages of every league that is not private, and remove stale ones."""
     from pbem.web.static_site import write_site
 
-    with open_office(context) as office:
-        pages = write_site(office, folder)
+    with open_installation(context) as installation:
+        pages = write_site(installation, folder)
     print(f"Wrote {counted(pages, 'page')}. Open {folder / 'index.html'}")

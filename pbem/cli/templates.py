@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli.app import GameKey, app, open_office
+from pbem.cli.app import GameKey, app, open_installation
 from pbem.engine.refusal import Refusal
 
 
@@ -15,7 +15,7 @@ def override(
     name: Annotated[str | None, typer.Argument(help="Without one, they are listed.")] = None,
 ) -> None:
     """Copy one of our templates or commentary files into the home folder, to edit."""
-    from pbem.service.showing.previewing import overridable, start_override
+    from pbem.server.previewing import overridable, start_override
 
     print(start_override(context.obj.home, name) if name else "\n".join(overridable()))
 
@@ -27,10 +27,10 @@ def preview(
     folder: Annotated[Path, typer.Option(help="Where to write the mails.")] = Path("preview"),
 ) -> None:
     """Write a made-up league's mails with your overrides, and name any that is broken."""
-    from pbem.service.showing import previewing
+    from pbem.server import previewing
 
-    with open_office(context) as office, office.desk() as desk:
-        paths, faults = previewing.preview(desk, game, folder)
+    with open_installation(context) as installation, installation.transaction() as tx:
+        paths, faults = previewing.preview(tx, game, folder)
     print("\n".join(map(str, paths)))
     if faults:
         raise Refusal("\n".join(faults))

@@ -17,7 +17,7 @@ def verify(
 ) -> None:
     """Replay a finished season from its export, and check the seals in your saved mail."""
     from pbem.engine.reading import plain
-    from pbem.service.fair_play import entries, saved_mail, verifying
+    from pbem.lab import entries, saved_mail, verifying
 
     export = entries.read_export(file.read_bytes())
     verdict = verifying.verify(export, saved_mail.mailed_seals(mail) if mail else None)

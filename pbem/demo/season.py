@@ -21,14 +21,14 @@ from pbem.engine.dice import Dice
 from pbem.engine.reading import lines_of
 from pbem.engine.refusal import Refusal
 from pbem.engine.tables import Table
-from pbem.service.clock import real_time
-from pbem.service.installation.installing import install
-from pbem.service.office import Office
-from pbem.service.play.leagues import champion_of, competition_of, find_league, game_of
-from pbem.service.play.seasons import create_league, start_season
-from pbem.service.running.tick import tick
-from pbem.service.showing.export import export_season
-from pbem.service.showing.table_views import standings_tables
+from pbem.installation.clock import real_time
+from pbem.installation.creating import install
+from pbem.installation.transactions import Installation
+from pbem.letters.export import export_season
+from pbem.letters.table_views import standings_tables
+from pbem.seasons.leagues import champion_of, competition_of, find_league, game_of
+from pbem.seasons.lifecycle import create_league, start_season
+from pbem.server.tick import tick
 from pbem.web.static_site import write_site
 
 LEAGUE, COMMISSIONER, SLUG = "league@pbem.example", "commissioner@pbem.example", "demo"
@@ -65,14 +65,14 @@ def play_demo(game: str, folder: Path | None, preset: str | None = None) -> Endi
     with _no_settings_from_outside(), demo.provider as provider:
         servers = {"imap_url": provider.imap_url, "smtp_url": provider.smtp_url}
         install(folder, demo.clock, LEAGUE, COMMISSIONER, servers | {"plus_addressing": True})
-        with closing(Office(folder, demo.clock)) as office, Progress() as progress:
-            demo.play(office, progress)
-            with office.desk() as desk:
-                season = find_league(desk, SLUG).season
+        with closing(Installation(folder, demo.clock)) as installation, Progress() as progress:
+            demo.play(installation, progress)
+            with installation.transaction() as tx:
+                season = find_league(tx, SLUG).season
                 standings, champion = standings_tables(season), champion_of(season)
                 export = folder / "export.json"
-                export.write_text(json.dumps(export_season(desk, season), indent=1))
-            write_site(office, folder / "site")
+                export.write_text(json.dumps(export_season(tx, season), indent=1))
+            write_site(installation, folder / "site")
     saved = {one: _save(folder / "mail" / one, mails) for one, mails in provider.mailboxes.items()}
     report = next(path for path in saved[TYPIST] if path.name[3:].startswith("round-1"))
     highlights = [report, report.with_suffix(".html")]
@@ -91,12 +91,12 @@ class _Demo:
     def clock(self) -> datetime:
         return self._now
 
-    def play(self, office: Office, progress: Progress) -> None:
+    def play(self, installation: Installation, progress: Progress) -> None:
         task = progress.add_task("Sign-up", total=None)
-        self._sign_up(office)
+        self._sign_up(installation)
         while True:
-            with office.desk() as desk:
-                season = find_league(desk, SLUG).season
+            with installation.transaction() as tx:
+                season = find_league(tx, SLUG).season
                 if not (round_ := season.open_round):
                     break
                 rounds, number, deadline = (
@@ -113,18 +113,18 @@ class _Demo:
                     for coach in season.coaches
                     if round_.has_match_for(coach)
                 }
-            self._send_orders(office, number, orders)
+            self._send_orders(installation, number, orders)
             if number == SECOND_TEAM_ROUND and season.is_federation:
-                self._form_a_second_team(office)
+                self._form_a_second_team(installation)
             if number == MISSED_ROUND:
-                self._tick(office, deadline - timedelta(hours=12))  # a reminder goes out
-            self._tick(office, deadline)
+                self._tick(installation, deadline - timedelta(hours=12))  # a reminder goes out
+            self._tick(installation, deadline)
         progress.update(task, description="Season over", total=1, completed=1)
 
-    def _sign_up(self, office: Office) -> None:
-        with office.desk("the commissioner") as desk:
-            create_league(desk, SLUG, self._game, {"title": "Demo League"}, self._preset)
-            season = find_league(desk, SLUG).season
+    def _sign_up(self, installation: Installation) -> None:
+        with installation.transaction("the commissioner") as tx:
+            create_league(tx, SLUG, self._game, {"title": "Demo League"}, self._preset)
+            season = find_league(tx, SLUG).season
             season.seed = SEED
             game = game_of(season)
         sign_ups: dict[str, str] = {}
@@ -137,46 +137,46 @@ class _Demo:
                 break
         for coach, text in zip(COACHES, sign_ups.values(), strict=True):
             self._send(new_mail(coach, LEAGUE, f"JOIN {SLUG}\n{text}", "Count me in"))
-        self._tick(office)
+        self._tick(installation)
         for coach in COACHES:
             self._reply(coach, "CONFIRM")
-        self._tick(office)
-        with office.desk("the commissioner") as desk:
-            start_season(desk, find_league(desk, SLUG))
-        self._tick(office)
+        self._tick(installation)
+        with installation.transaction("the commissioner") as tx:
+            start_season(tx, find_league(tx, SLUG))
+        self._tick(installation)
         self._names = list(sign_ups)
         if season.is_federation:
-            self._make_friends_and_enemies(office)
+            self._make_friends_and_enemies(installation)
 
-    def _make_friends_and_enemies(self, office: Office) -> None:
+    def _make_friends_and_enemies(self, installation: Installation) -> None:
         names = self._names
         where = " IN cage" if "cage" in find_game(self._game).match_kinds else ""
         promo = f"PROMO: {names[1]}, I hear you've been talking."
         self._reply(COACHES[0], f"CHALLENGE {names[1]}{where}\n\n{promo}")
         self._reply(COACHES[2], f"PARTNER {names[3]} AS The Night Shift")
         self._reply(COACHES[6], f"ENEMY {names[7]}")
-        self._tick(office)
+        self._tick(installation)
         for coach in COACHES[1:4:2]:
             self._reply(coach, "ACCEPT")
-        self._tick(office)
+        self._tick(installation)
 
-    def _form_a_second_team(self, office: Office) -> None:
+    def _form_a_second_team(self, installation: Installation) -> None:
         self._reply(COACHES[4], f"PARTNER {self._names[5]} AS Double Trouble")
-        self._tick(office)
+        self._tick(installation)
         self._reply(COACHES[5], "ACCEPT")
-        self._tick(office)
+        self._tick(installation)
 
-    def _send_orders(self, office: Office, number: int, orders: dict[str, str]) -> None:
+    def _send_orders(self, installation: Installation, number: int, orders: dict[str, str]) -> None:
         if number == MISSED_ROUND:
             orders.pop(TRUANT, None)
         if number == TYPO_ROUND and TYPIST in orders:
             self._reply(
                 TYPIST, re.sub(r"=([A-Za-z])([a-z])([a-z])", r"=\1\3\2\2", orders[TYPIST], count=1)
             )
-            self._tick(office)
+            self._tick(installation)
         for coach, text in orders.items():
             self._reply(coach, f"{text}\nSent from my phone")
-        self._tick(office)
+        self._tick(installation)
 
     def _reply(self, coach: str, text: str) -> None:
         self._send(reply_to(opened(self.provider.mailboxes[coach][-1]), coach, text))
@@ -185,9 +185,9 @@ class _Demo:
         with smtplib.SMTP(HOST, self.provider.smtp_port, "phone.example") as smtp:
             smtp.send_message(message)
 
-    def _tick(self, office: Office, at: datetime | None = None) -> None:
+    def _tick(self, installation: Installation, at: datetime | None = None) -> None:
         self._now = at or self._now + timedelta(minutes=10)
-        if failures := tick(office):
+        if failures := tick(installation):
             raise Refusal(f"The demo stopped. {failures[0]}")
 
 

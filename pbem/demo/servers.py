@@ -15,8 +15,8 @@ from pymap.backend.dict import DictBackend
 from pymap.imap import IMAPServer
 from pysasl.hashing import Cleartext
 
+from pbem.installation.clock import Clock
 from pbem.mail.addresses import without_tag
-from pbem.service.clock import Clock
 
 T = TypeVar("T")
 

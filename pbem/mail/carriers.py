@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Protocol
 
-from pbem.mail.servers import AccountRefused, Rebuffed, Server, Unreachable
+from pbem.mail.servers import AccountRefused, Server, TurnedAway, Unreachable
 
 # Gmail's and Microsoft's words for the daily limit: a 5xx, but over by tomorrow.
 _DAILY_LIMIT = re.compile(r"^5\d\d 5\.4\.5\b|SubmissionQuotaExceeded")
@@ -190,8 +190,8 @@ class SmtpCarrier:
             )
         return Refused(answer, of_recipient=step == "RCPT")
 
-    def _not_now(self, answer: str) -> Rebuffed:
-        return Rebuffed(f"{self._server} takes no more mail for now ({answer}). Give it time.")
+    def _not_now(self, answer: str) -> TurnedAway:
+        return TurnedAway(f"{self._server} takes no more mail for now ({answer}). Give it time.")
 
 
 def _said(code: int, words: bytes | str) -> str:

@@ -15,7 +15,7 @@ from urllib.request import ProxyHandler, build_opener
 from pydantic import BaseModel, Field, ValidationError
 
 from pbem.engine.reading import clip
-from pbem.mail.servers import TIMEOUT_SECONDS, Rebuffed, Unreachable, is_loopback
+from pbem.mail.servers import TIMEOUT_SECONDS, TurnedAway, Unreachable, is_loopback
 
 REDIRECT = "http://127.0.0.1:8479/"  # nothing listens there: the address is all that we need
 
@@ -44,7 +44,7 @@ class _Complaint(BaseModel):
     error_description: str = ""
 
 
-class Denied(Rebuffed):
+class Denied(TurnedAway):
     def __init__(self, error: str, description: str) -> None:
         said = clip(" ".join(f"{error} {description}".split()), 300)
         super().__init__(
@@ -79,7 +79,7 @@ class Client:
                     pause += 5
                 elif denial.error != "authorization_pending":
                     raise
-        raise Rebuffed("The code ran out before it was used. Run `pbem login` again.")
+        raise TurnedAway("The code ran out before it was used. Run `pbem login` again.")
 
     def sign_in_by_link(self, authorize_url: str, user: str, visit: Callable[[str], str]) -> Grant:
         """RFC 8252, with PKCE. `visit` is given a link, and returns where the browser ended up."""
@@ -102,7 +102,7 @@ class Client:
         if "error" in answer:
             raise Denied(answer["error"], answer.get("error_description", ""))
         if answer.get("state") != state or "code" not in answer:
-            raise Rebuffed(
+            raise TurnedAway(
                 "That is not the address that this sign-in led to. Run `pbem login` again, and "
                 f"paste the whole address, which begins with {REDIRECT}."
             )

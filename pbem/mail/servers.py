@@ -18,11 +18,11 @@ class Unreachable(Exception):
     """A server can't be used just now. The message says why, and holds no secret."""
 
 
-class Rebuffed(Unreachable):
+class TurnedAway(Unreachable):
     """A server has turned us away, and may lock the account if we keep asking."""
 
 
-class AccountRefused(Rebuffed):
+class AccountRefused(TurnedAway):
     """A server has let us in, and refuses the account's mail whoever it is for."""
 
 
@@ -98,7 +98,7 @@ class Server:
             f"Check the host, the network, and that the port suits {self.scheme}://."
         )
 
-    def refused_login(self, answer: object) -> Rebuffed:
+    def refused_login(self, answer: object) -> TurnedAway:
         if self.bearer:
             self.bearer.discard()
         fix = (
@@ -106,7 +106,7 @@ class Server:
             if self.bearer
             else "Check the user and the (app) password. `pbem login` stores a new one."
         )
-        return Rebuffed(f"{self} refused the login of {self.user} ({self.quoted(answer)}). {fix}")
+        return TurnedAway(f"{self} refused the login of {self.user} ({self.quoted(answer)}). {fix}")
 
     def quoted(self, answer: object) -> str:
         """The server's words, which may echo ours, made fit for a log."""

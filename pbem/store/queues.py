@@ -28,7 +28,7 @@ class Message(NamedTuple):
     raw: bytes
 
 
-class Parcel(NamedTuple):
+class QueuedMail(NamedTuple):
     """What it takes to send a mail."""
 
     id: int
@@ -72,7 +72,7 @@ _CLAIM_OLDEST, _CLAIM_FIRST_FREE = (
     )
 )
 
-_NEXT_PARCELS = (
+_NEXT_QUEUED = (
     select(Outbound.id, Outbound.token, Outbound.kind, Outbound.address, Outbound.raw)
     .where(
         Outbound.state == "queued",
@@ -133,12 +133,12 @@ def _lock_leagues_of(session: Session, address: str) -> None:
         raise Clash  # a stranger or the commissioner may speak of any league
 
 
-def next_parcels(
+def next_queued(
     connection: Connection, now: datetime, most: int, priorities: Sequence[int]
-) -> list[Parcel]:
+) -> list[QueuedMail]:
     """The oldest mail that is due, of a run of priorities."""
     values = {"now": now, "most": most, "highest": priorities[0], "lowest": priorities[-1]}
-    return [Parcel(*due) for due in connection.execute(_NEXT_PARCELS, values).all()]
+    return [QueuedMail(*due) for due in connection.execute(_NEXT_QUEUED, values).all()]
 
 
 def mark_sent(connection: Connection, tokens: list[str], now: datetime) -> None:

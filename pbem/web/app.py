@@ -7,10 +7,10 @@ from flask import Flask, Response, request
 from sqlalchemy.exc import OperationalError
 from werkzeug.exceptions import HTTPException
 
-from pbem.service.office import Office
-from pbem.service.running.pulse import Pulse
-from pbem.service.site.pages import Page
+from pbem.installation.transactions import Installation
+from pbem.server.heartbeat import Heartbeat
 from pbem.web.monitoring import add_monitoring
+from pbem.web.pages.tree import Page
 from pbem.web.rendering import POLICY, render
 from pbem.web.routes import Later, Routes
 from pbem.web.visit import here, is_from_here
@@ -40,12 +40,14 @@ _ERRORS = {
 }
 
 
-def create_app(office: Office, later: Later, pulse: Pulse | None = None) -> Flask:
+def create_app(
+    installation: Installation, later: Later, heartbeat: Heartbeat | None = None
+) -> Flask:
     app = Flask(__name__, static_folder=None, template_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     app.url_map.merge_slashes = False  # its redirect would name the host behind a proxy
-    add_monitoring(app, office, pulse)
-    Routes(office, later).add_to(app)
+    add_monitoring(app, installation, heartbeat)
+    Routes(installation, later).add_to(app)
     app.register_error_handler(Exception, _error_page)
     app.after_request(_with_headers)
     return app

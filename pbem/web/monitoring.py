@@ -2,21 +2,21 @@
 
 from flask import Flask, Response, abort
 
-from pbem.service.office import Office
-from pbem.service.running.health import what_is_stuck
-from pbem.service.running.metrics import metrics_text
-from pbem.service.running.pulse import Pulse
+from pbem.installation.transactions import Installation
+from pbem.server.health import what_is_stuck
+from pbem.server.heartbeat import Heartbeat
+from pbem.server.metrics import metrics_text
 
 
-def add_monitoring(app: Flask, office: Office, pulse: Pulse | None) -> None:
+def add_monitoring(app: Flask, installation: Installation, heartbeat: Heartbeat | None) -> None:
     @app.get("/healthz")
     def healthz() -> Response:
-        stuck = what_is_stuck(office, pulse)
+        stuck = what_is_stuck(installation, heartbeat)
         reasons = "".join(f"{part}: {how}\n" for part, how in stuck.items())
         return Response(reasons or "ok\n", 503 if stuck else 200, mimetype="text/plain")
 
     @app.get("/metrics")
     def metrics() -> Response:
-        if not office.settings.metrics:
+        if not installation.settings.metrics:
             abort(404)
-        return Response(metrics_text(office, pulse), mimetype="text/plain; version=0.0.4")
+        return Response(metrics_text(installation, heartbeat), mimetype="text/plain; version=0.0.4")

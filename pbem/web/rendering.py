@@ -13,9 +13,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from pbem.engine.reading import counted, listed
 from pbem.engine.resources import shipped
 from pbem.engine.tables import Table
-from pbem.reports.plain_text import numeric_columns
-from pbem.service.site.pages import INDEX, Download, Page
+from pbem.templating.plain_text import numeric_columns
 from pbem.web import charts
+from pbem.web.pages.tree import INDEX, Download, Page
 
 FOLDER = shipped("templates") / "web"
 ASSETS = {"style.css": "text/css", "icon.svg": "image/svg+xml"}

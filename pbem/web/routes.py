@@ -7,16 +7,17 @@ from functools import partial
 from flask import Flask, Response, abort, request
 
 from pbem.engine.refusal import Refusal
+from pbem.inbox.queue import handle_inbox
+from pbem.installation.transactions import Installation
+from pbem.letters import links
+from pbem.letters.link_expiry import end_future_links
 from pbem.mail.addresses import read_address
-from pbem.service.mailroom.delivery import send_outbox
-from pbem.service.mailroom.handling import handle_inbox
-from pbem.service.office import Office
-from pbem.service.running.tick import attempt
-from pbem.service.site import commissioner, links
-from pbem.service.site.contents import contents
-from pbem.service.site.link_expiry import end_future_links
-from pbem.service.site.order_form import order_form, send_orders
-from pbem.service.site.pages import Download, Page, page_at
+from pbem.outbox.sending import send_outbox
+from pbem.server.tick import attempt
+from pbem.web.pages import commissioner
+from pbem.web.pages.contents import contents
+from pbem.web.pages.order_form import order_form, send_orders
+from pbem.web.pages.tree import Download, Page, page_at
 from pbem.web.rendering import ASSETS, FOLDER, as_json
 from pbem.web.throttle import Throttle
 from pbem.web.visit import LINK_COOKIE, Visit, go_to
@@ -28,8 +29,8 @@ COACH, COMMISSIONER = "a coach, on the site", "the commissioner, on the site"
 
 
 class Routes:
-    def __init__(self, office: Office, later: Later) -> None:
-        self._office = office
+    def __init__(self, installation: Installation, later: Later) -> None:
+        self._installation = installation
         self._later = later
         self._asking = Throttle(ASKING_SPAN, ASKS_PER_CLIENT, ASKS_IN_ALL)
 
@@ -52,9 +53,9 @@ class Routes:
         return response
 
     def public_page(self, path: str) -> Response:
-        with self._office.reading_desk() as desk:
-            visit = Visit(desk)
-            site = contents(desk, visit.admitted_to)
+        with self._installation.read_only() as tx:
+            visit = Visit(tx)
+            site = contents(tx, visit.admitted_to)
             page = page_at(site, path)
             if isinstance(page, Download):
                 saving = {"Content-Disposition": "attachment"}
@@ -65,92 +66,92 @@ class Routes:
 
     def link_form(self) -> Response:
         state = next((one for one in ("sent", "ended") if one in request.args), "")
-        with self._office.reading_desk() as desk:
-            return Visit(desk).show_open_form(_link_page(state))
+        with self._installation.read_only() as tx:
+            return Visit(tx).show_open_form(_link_page(state))
 
     def ask_for_link(self) -> Response:
         """The address is looked up later, so that not even the answer's speed tells of it."""
-        with self._office.reading_desk() as desk:
-            visit, typed = Visit(desk), request.form.get("address", "")
+        with self._installation.read_only() as tx:
+            visit, typed = Visit(tx), request.form.get("address", "")
             visit.check_open_form()
             try:
                 address = read_address(typed)
             except Refusal as refusal:
                 return visit.show_open_form(_link_page(typed=typed, fault=str(refusal)), 422)
-            if not self._asking.admits(request.remote_addr or "", desk.now):
+            if not self._asking.admits(request.remote_addr or "", tx.now):
                 abort(429)
-        self._later(partial(links.send_link_if_known, self._office, address))
+        self._later(partial(links.send_link_if_known, self._installation, address))
         self._send_mail()
         return go_to("_link?sent")
 
     def enter(self) -> Response:
         """Moves the token from the address into a cookie. A good link changes nothing else."""
         token = request.args.get("t", "")
-        with self._office.reading_desk() as desk:
-            visitor = links.visitor_with(desk, token)
+        with self._installation.read_only() as tx:
+            visitor = links.visitor_with(tx, token)
             if visitor:
                 places = [f"{slug}/orders" for slug in visitor.coaches_in]
                 places += [f"{slug}/commissioner" for slug in visitor.runs]
                 onward = go_to(places[0] if len(places) == 1 else "")
-                return Visit(desk).with_cookie(onward, LINK_COOKIE, token)
-        end_future_links(self._office)
+                return Visit(tx).with_cookie(onward, LINK_COOKIE, token)
+        end_future_links(self._installation)
         return go_to("_link?ended")
 
     def leave(self) -> Response:
-        with self._office.reading_desk() as desk:
-            visit = Visit(desk)
+        with self._installation.read_only() as tx:
+            visit = Visit(tx)
             if LINK_COOKIE not in request.cookies:
                 return go_to("")
             visit.check_open_form()
             return visit.with_cookie(go_to(""), LINK_COOKIE, "")
 
     def orders(self, slug: str) -> Response:
-        with self._office.reading_desk() as desk:
-            visit = Visit(desk)
-            return visit.show(order_form(desk, visit.coach_in(slug)))
+        with self._installation.read_only() as tx:
+            visit = Visit(tx)
+            return visit.show(order_form(tx, visit.coach_in(slug)))
 
     def take_orders(self, slug: str) -> Response:
-        arrived_at = self._office.clock()
+        arrived_at = self._installation.clock()
         text, rosters = (request.form.get(name, "") for name in ("orders", "rosters"))
-        with self._office.reading_desk() as desk:  # only a coach may wait for the write lock
-            visit = Visit(desk)
+        with self._installation.read_only() as tx:  # only a coach may wait for the write lock
+            visit = Visit(tx)
             visit.coach_in(slug)
             visit.check_form()
-        with self._office.desk(COACH) as desk:
-            visit = Visit(desk)
+        with self._installation.transaction(COACH) as tx:
+            visit = Visit(tx)
             coach, keep = visit.coach_in(slug), "check" not in request.form
-            page = send_orders(desk, coach, text, rosters, arrived_at, keep=keep)
+            page = send_orders(tx, coach, text, rosters, arrived_at, keep=keep)
             response = visit.show(page, 422 if page.facts["faults"] else 200)
         self._send_mail()
         return response
 
     def commissioner(self, slug: str, news: str = "", refusal: str = "") -> Response:
-        with self._office.reading_desk() as desk:
-            visit = Visit(desk)
-            page = commissioner.commissioner_page(desk, visit.commissioner_of(slug), news, refusal)
+        with self._installation.read_only() as tx:
+            visit = Visit(tx)
+            page = commissioner.commissioner_page(tx, visit.commissioner_of(slug), news, refusal)
             return visit.show(page, 422 if refusal else 200)
 
     def act(self, slug: str) -> Response:
         asked = [request.form.get(name, "") for name in ("action", "words", "position")]
-        with self._office.reading_desk() as desk:
-            visit = Visit(desk)
+        with self._installation.read_only() as tx:
+            visit = Visit(tx)
             league = visit.commissioner_of(slug)
             visit.check_form()
             action = commissioner.ACTIONS.get(asked[0]) or abort(400)
             if action.is_grave and "confirmed" not in request.form:
-                return visit.show(commissioner.confirmation(desk, league, *asked))
-        warnings = commissioner.catch_up(self._office) if action.reads_mail_first else []
+                return visit.show(commissioner.confirmation(tx, league, *asked))
+        warnings = commissioner.catch_up(self._installation) if action.reads_mail_first else []
         try:
-            with self._office.desk(COMMISSIONER) as desk:
-                news = commissioner.act(desk, Visit(desk).commissioner_of(slug), *asked)
+            with self._installation.transaction(COMMISSIONER) as tx:
+                news = commissioner.act(tx, Visit(tx).commissioner_of(slug), *asked)
         except Refusal as refusal:
             return self.commissioner(slug, refusal=str(refusal))
-        handle_inbox(self._office)  # what a retry put back
+        handle_inbox(self._installation)  # what a retry put back
         self._send_mail()
         return self.commissioner(slug, "\n".join([news, *warnings]))
 
     def _send_mail(self) -> None:
-        self._later(partial(attempt, send_outbox, self._office))
+        self._later(partial(attempt, send_outbox, self._installation))
 
 
 def _link_page(state: str = "", typed: str = "", fault: str = "") -> Page:

@@ -13,24 +13,24 @@ from waitress import wasyncore
 from waitress.server import create_server
 
 from pbem.engine.refusal import Refusal
-from pbem.service.office import Office
-from pbem.service.running.pulse import Pulse
+from pbem.installation.transactions import Installation
+from pbem.server.heartbeat import Heartbeat
 from pbem.web.app import LARGEST_REQUEST, create_app, log_fault
 
 log = logging.getLogger(__name__)
 
 
 @contextmanager
-def serving_site(office: Office, pulse: Pulse | None = None) -> Iterator[None]:
+def serving_site(installation: Installation, heartbeat: Heartbeat | None = None) -> Iterator[None]:
     """Does nothing unless `web_url` is set. On leaving, requests in hand are finished."""
-    url = office.settings.web_url
+    url = installation.settings.web_url
     if not url:
         yield
         return
     with _listening(url) as door, ThreadPoolExecutor(1, "errands") as errands:
-        app = create_app(office, lambda errand: errands.submit(_run, errand), pulse)
+        app = create_app(installation, lambda errand: errands.submit(_run, errand), heartbeat)
         with _running(app, door):
-            log.info("The web site is at %s", office.settings.site_url)
+            log.info("The web site is at %s", installation.settings.site_url)
             yield
 
 

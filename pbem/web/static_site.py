@@ -4,23 +4,23 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pbem.engine.refusal import Refusal
-from pbem.service.office import Office
-from pbem.service.site.contents import contents
-from pbem.service.site.pages import Download, Folder, every_page
+from pbem.installation.transactions import Installation
+from pbem.web.pages.contents import contents
+from pbem.web.pages.tree import Download, Folder, every_page
 from pbem.web.rendering import ASSETS, FOLDER, View, as_json, render
 
 _MARK = b"Written by pbem site"  # near the top of each of our files
 _STALE = ("*.html", "*.json", ".*.draft")  # a run that is killed may leave a draft
 
 
-def write_site(office: Office, folder: Path) -> int:
+def write_site(installation: Installation, folder: Path) -> int:
     """Returns the number of pages. Files that aren't ours are never changed or removed."""
-    if office.home.resolve().is_relative_to(folder.resolve()):
+    if installation.home.resolve().is_relative_to(folder.resolve()):
         raise Refusal(f"{folder} holds the installation and its secrets. Choose another folder.")
     stale = {file for kind in _STALE for file in folder.rglob(kind) if _is_ours(file)}
     pages = 0
-    with office.reading_desk() as desk:
-        site = contents(desk)
+    with installation.read_only() as tx:
+        site = contents(tx)
         hidden = {file for file in stale if file.relative_to(folder).parts[0] not in site}
         for file in hidden:  # first, so that no later fault leaves a private league up
             _remove(file, folder)

@@ -8,19 +8,19 @@ from urllib.parse import urlsplit
 
 from flask import Response, abort, request
 
-from pbem.service.office import Desk
-from pbem.service.play.membership import coach_in
-from pbem.service.site.contents import leagues_shown
-from pbem.service.site.link_expiry import LIFETIME
-from pbem.service.site.links import (
+from pbem.installation.transactions import Transaction
+from pbem.letters.link_expiry import LIFETIME
+from pbem.letters.links import (
     Visitor,
     browser_form_token,
     owner_of_form,
     personal_form_token,
     visitor_with,
 )
-from pbem.service.site.pages import Page
+from pbem.seasons.membership import coach_in
 from pbem.store.leagues import Coach, League
+from pbem.web.pages.contents import leagues_shown
+from pbem.web.pages.tree import Page
 from pbem.web.rendering import View, render
 
 LINK_COOKIE, FORM_COOKIE = "pbem-link", "pbem-form"
@@ -40,13 +40,13 @@ def go_to(path: str) -> Response:
 
 
 class Visit:
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+    def __init__(self, tx: Transaction) -> None:
+        self.tx = tx
         self._link = request.cookies.get(LINK_COOKIE, "")
 
     @cached_property
     def visitor(self) -> Visitor | None:
-        return visitor_with(self.desk, self._link)
+        return visitor_with(self.tx, self._link)
 
     @property
     def admitted_to(self) -> list[str]:
@@ -62,16 +62,16 @@ class Visit:
 
     def check_form(self) -> None:
         """Refuses a form that was shown to someone else, or that another site had sent."""
-        owner = owner_of_form(self.desk, request.form.get("token", ""))
+        owner = owner_of_form(self.tx, request.form.get("token", ""))
         if not (self.visitor and owner == self.visitor.person.id and is_from_here()):
             abort(400)
 
     def check_open_form(self) -> None:
         """Refuses a form that another site had sent. It acts for nobody, so anyone's will do."""
         seed, sent = request.cookies.get(FORM_COOKIE, ""), request.form.get("token", "")
-        wanted = browser_form_token(self.desk, seed)
+        wanted = browser_form_token(self.tx, seed)
         is_this_browsers = seed and hmac.compare_digest(sent.encode(), wanted.encode())
-        if not (is_from_here() and (is_this_browsers or owner_of_form(self.desk, sent))):
+        if not (is_from_here() and (is_this_browsers or owner_of_form(self.tx, sent))):
             abort(400)
 
     def show(self, page: Page, status: int = 200) -> Response:
@@ -79,7 +79,7 @@ class Visit:
         if visitor := self.visitor:
             view = replace(
                 view,
-                form_token=personal_form_token(self.desk, visitor.person.id),
+                form_token=personal_form_token(self.tx, visitor.person.id),
                 is_signed_in=True,
                 coaches_in=visitor.coaches_in,
                 runs=visitor.runs,
@@ -91,12 +91,12 @@ class Visit:
         if self.visitor:
             return self.show(page, status)
         seed = request.cookies.get(FORM_COOKIE) or secrets.token_hex(16)
-        view = replace(here(), form_token=browser_form_token(self.desk, seed))
+        view = replace(here(), form_token=browser_form_token(self.tx, seed))
         return self.with_cookie(Response(render(page, view), status), FORM_COOKIE, seed)
 
     def with_cookie(self, response: Response, name: str, value: str) -> Response:
         """An empty value removes it."""
-        site = urlsplit(self.desk.settings.site_url)
+        site = urlsplit(self.tx.settings.site_url)
         response.set_cookie(
             name,
             value,
@@ -109,5 +109,5 @@ class Visit:
         return response
 
     def _league(self, slug: str) -> League:
-        shown = {league.slug: league for league in leagues_shown(self.desk, self.admitted_to)}
+        shown = {league.slug: league for league in leagues_shown(self.tx, self.admitted_to)}
         return shown.get(slug) or abort(404)

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from pbem.engine.odds import Rate
-from pbem.service.balance.findings import Findings
+from pbem.lab.findings import Findings
 from tests.world import run_pbem
 
 

@@ -7,7 +7,7 @@ import pytest
 from pbem.engine.catalogue import find_game, installed_games
 from pbem.engine.dice import Dice
 from pbem.engine.reading import lines_of
-from pbem.service.side_files import SideFile, read_match
+from pbem.lab.side_files import SideFile, read_match
 from tests.world import run_pbem
 
 KINDS = [(key, kind) for key in installed_games() for kind in find_game(key).match_kinds]

@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from pbem.service.play.leagues import find_league
-from pbem.service.showing.export import export_season
+from pbem.letters.export import export_season
+from pbem.seasons.leagues import find_league
 from tests.world import ANN, BOB, SPIRAL, WASP, World
 
 
@@ -16,8 +16,8 @@ def finished_once(tmp_path_factory, started_once):
         world.reply(BOB, SPIRAL)
         for _ in range(4):
             world.play()
-        with world.office.desk() as desk:
-            export = json.loads(json.dumps(export_season(desk, find_league(desk, "spring").season)))
+        with world.installation.transaction() as tx:
+            export = json.loads(json.dumps(export_season(tx, find_league(tx, "spring").season)))
         return world, export, world.mails(ANN)
 
 

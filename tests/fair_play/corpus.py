@@ -15,13 +15,14 @@ from contextlib import closing
 from pathlib import Path
 
 from pbem.engine.catalogue import find_game, installed_games
-from pbem.service.clock import real_time
-from pbem.service.fair_play.verifying import verify
-from pbem.service.installation.installing import install
-from pbem.service.office import Office
-from pbem.service.play import booking, membership, rounds, rulings, seasons
-from pbem.service.play.leagues import find_league, game_of
-from pbem.service.showing.export import export_season
+from pbem.installation.clock import real_time
+from pbem.installation.creating import install
+from pbem.installation.transactions import Installation
+from pbem.lab.verifying import verify
+from pbem.letters.export import export_season
+from pbem.seasons import booking, membership, rounds, rulings
+from pbem.seasons import lifecycle as seasons
+from pbem.seasons.leagues import find_league, game_of
 
 FOLDER = Path(__file__).parent / "corpus"
 HASH_SEEDS = ("0", "1", "2027")
@@ -45,32 +46,32 @@ def wanted():
     }
 
 
-def play_season(desk, game, preset, slug):
+def play_season(tx, game, preset, slug):
     """Computer coaches of every strength, with every kind of match, an undo and a forfeit."""
     kinds = find_game(game).match_kinds
     is_federation = find_game(game).usual_format == "federation"
     options = {"rounds": str(max(len(kinds), 4)), "playoffs": "4", "best_of": "1"}
     if not is_federation:
         options |= {"format": "round-robin" if preset == "classic" else "swiss", "best_of": "3"}
-    seasons.create_league(desk, slug, game, options, preset)
-    league = find_league(desk, slug)
+    seasons.create_league(tx, slug, game, options, preset)
+    league = find_league(tx, slug)
     league.season.seed = slug
     size = max(7, *(kind.sides[0] * kind.side_size for kind in kinds.values()))
     for strength, places in [("novice", 2), ("regular", 4), ("expert", size)]:
-        seasons.set_options(desk, league, {"computer": strength})
-        membership.fill_places(desk, league, places)
-    seasons.start_season(desk, league)
+        seasons.set_options(tx, league, {"computer": strength})
+        membership.fill_places(tx, league, places)
+    seasons.start_season(tx, league)
     for key in kinds if is_federation else ():
-        booking.book_match(desk, league, _booking(league.season, key))
-        rounds.play_round(desk, league)
-    rounds.play_round(desk, league)
-    rulings.undo_round(desk, league, "For the record.")
+        booking.book_match(tx, league, _booking(league.season, key))
+        rounds.play_round(tx, league)
+    rounds.play_round(tx, league)
+    rulings.undo_round(tx, league, "For the record.")
     while league.season.open_round:
-        rounds.play_round(desk, league)
+        rounds.play_round(tx, league)
         if not is_federation and len(league.season.played_rounds) == 2:
             loser = league.season.rounds[1].card.fixtures[0].entrants[0]
-            rulings.award_forfeit(desk, league, league.season.names[loser], 2, 1)
-    return export_season(desk, league.season)
+            rulings.award_forfeit(tx, league, league.season.names[loser], 2, 1)
+    return export_season(tx, league.season)
 
 
 def _booking(season, key):
@@ -84,11 +85,11 @@ def write(*, again):
     FOLDER.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as home:
         install(Path(home), real_time, "league@example.com", "boss@example.com", {})
-        with closing(Office(Path(home))) as office:
+        with closing(Installation(Path(home))) as installation:
             for path, (game, preset) in wanted().items():
                 if again or not path.exists():
-                    with office.desk() as desk:
-                        export = play_season(desk, game, preset, f"{game}-{preset}")
+                    with installation.transaction() as tx:
+                        export = play_season(tx, game, preset, f"{game}-{preset}")
                     path.write_bytes(lzma.compress(json.dumps(export).encode()))
                     print(f"{path.name}: {len(export['matches'])} matches")
 

@@ -5,7 +5,7 @@ import json
 
 from pbem.engine.catalogue import find_game
 from pbem.engine.reading import listed
-from pbem.service.fair_play.digests import digest_of
+from pbem.seasons.digests import digest_of
 from tests.world import run_pbem
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbem.service.fair_play.verifying import verify
+from pbem.lab.verifying import verify
 from tests.fair_play import corpus
 
 

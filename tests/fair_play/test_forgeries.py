@@ -7,7 +7,7 @@ from operator import getitem
 
 import pytest
 
-from pbem.service.fair_play.digests import canonical
+from pbem.seasons.digests import canonical
 from tests.fair_play.forging import resealed, rounds_of, run_verify, title_of
 from tests.world import run_pbem
 

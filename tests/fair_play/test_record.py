@@ -7,9 +7,9 @@ from sqlalchemy import select
 
 from pbem.engine.catalogue import find_game
 from pbem.engine.reading import lines_of
-from pbem.service.fair_play.notices import CORRECTED, seals_in
-from pbem.service.fair_play.saved_mail import seals_in_mail
-from pbem.service.fair_play.verifying import verify
+from pbem.lab.saved_mail import seals_in_mail
+from pbem.lab.verifying import verify
+from pbem.letters.seals import CORRECTED, seals_in
 from pbem.store.mail import Outbound
 from tests.fair_play.forging import rounds_of, run_verify
 from tests.web.visitors import Visitor
@@ -24,8 +24,8 @@ def public(world, *options):
 
 def verdict_on(world):
     """Against all the mail that anyone was sent."""
-    with world.office.desk() as desk:
-        texts = desk.session.scalars(select(Outbound.text)).all()
+    with world.installation.transaction() as tx:
+        texts = tx.session.scalars(select(Outbound.text)).all()
     seals = {seal: text for text in texts for seal in seals_in(text)}
     verdict = verify(public(world), seals)
     assert verdict.faults == []

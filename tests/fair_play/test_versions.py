@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from pbem.engine.catalogue import find_game
-from pbem.service.play import leagues
+from pbem.seasons import leagues
 from tests.fair_play.forging import resealed, run_verify
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "tug-of-war"

@@ -10,15 +10,16 @@ import pytest
 from sqlalchemy import inspect, select, text
 
 from pbem.demo.mail_app import reply_to
+from pbem.inbox import pipeline as answering
+from pbem.inbox import queue as handling
+from pbem.inbox.intake import take
+from pbem.installation.crash_counts import MOST_CRASHES
+from pbem.installation.transactions import Installation
 from pbem.mail.listener import listening
 from pbem.mail.servers import Server
-from pbem.service.mailroom import answering, handling
-from pbem.service.mailroom.intake import take
-from pbem.service.mailroom.porter import Porter
-from pbem.service.office import Office
-from pbem.service.play import rounds
-from pbem.service.running.deaths import MOST_DEATHS
-from pbem.service.running.tick import tick
+from pbem.seasons import rounds
+from pbem.server.inbox_writer import InboxWriter
+from pbem.server.tick import tick
 from pbem.store.database import METADATA, connect, create_file, snapshot
 from pbem.store.leagues import OrdersVersion
 from pbem.store.mail import Inbound, Outbound
@@ -64,8 +65,8 @@ def orders_from(world, coach, text):
 
 
 def column(world, wanted):
-    with world.office.reading_desk() as desk:
-        return desk.session.scalars(select(wanted)).all()
+    with world.installation.read_only() as tx:
+        return tx.session.scalars(select(wanted)).all()
 
 
 def assert_each_came_once(relay, readers, fatal):
@@ -83,19 +84,19 @@ def test_a_kill_while_mail_is_taken_and_answered(relay, fresh_league, sweep):
 
             def take_and_answer(say):
                 with (
-                    Porter(world.office) as porter,
-                    listening(door, LEAGUE, porter.keep),
+                    InboxWriter(world.installation) as writer,
+                    listening(door, LEAGUE, writer.keep),
                     smtplib.SMTP(HOST, door.port, "mta.example") as mta,
                 ):
                     mta.sendmail(ANN, [LEAGUE], raw)
                     say("accepted")
                 say("answering")
-                tick(world.office)
+                tick(world.installation)
 
-            world.office.close()
+            world.installation.close()
             life = live_until(fatal, take_and_answer)
             if "accepted" not in life.said:  # so its sender tries again
-                take(world.office, raw, "listener")
+                take(world.installation, raw, "listener")
             world.tick()
             assert column(world, Inbound.raw).count(raw) == 1
             assert (world.offense(), len(column(world, OrdersVersion.id))) == ("wasp", 1)
@@ -109,9 +110,9 @@ def test_a_kill_while_several_mails_share_their_commits(relay, fresh_league, swe
     def story(fatal):
         with fresh_league() as world:
             for coach in (ANN, BOB, CAT):
-                take(world.office, orders_from(world, coach, WASP), "pipe")
-            world.office.close()
-            life = live_until(fatal, lambda _: tick(world.office))
+                take(world.installation, orders_from(world, coach, WASP), "pipe")
+            world.installation.close()
+            life = live_until(fatal, lambda _: tick(world.installation))
             world.tick()
             assert len(column(world, OrdersVersion.id)) == 3
             assert_each_came_once(relay, [ANN, BOB, CAT], fatal)
@@ -127,8 +128,8 @@ def test_a_kill_while_a_round_is_played_and_reported(relay, fresh_league, sweep)
         with fresh_league() as world:
             world.now = world.deadline
             before = world.export()
-            world.office.close()
-            life = live_until(fatal, lambda _: tick(world.office))
+            world.installation.close()
+            life = live_until(fatal, lambda _: tick(world.installation))
             left = world.export()
             world.tick()
             outcomes.append(world.export())
@@ -161,10 +162,10 @@ def test_a_kill_while_migrating(world, tmp_path, sweep, monkeypatch):
         old = schema(engine := old_database())
         new = known_revisions()[-1], {"alembic_version", *METADATA.tables}
         engine.dispose()
-        life = live_until(fatal, lambda _: Office(world.home))
+        life = live_until(fatal, lambda _: Installation(world.home))
         assert schema(engine) in (old, new)
-        with closing(Office(world.home)) as office, office.desk() as desk:
-            assert desk.session.scalar(text("SELECT address FROM people")) == "a@b.c"
+        with closing(Installation(world.home)) as installation, installation.transaction() as tx:
+            assert tx.session.scalar(text("SELECT address FROM people")) == "a@b.c"
         assert schema(engine) == new
         engine.dispose()
         with ZipFile(backup := world.home / f"backups/before-upgrade-from-{first}.zip") as archive:
@@ -172,14 +173,14 @@ def test_a_kill_while_migrating(world, tmp_path, sweep, monkeypatch):
         backup.unlink()
         return life
 
-    world.office.close()
+    world.installation.close()
     sweep(story)
 
 
 def lives_until_a_tick_ends(world):
     for lives in range(1, 10):
-        world.office.close()
-        if not in_a_child(lambda _: tick(world.office)).killed:
+        world.installation.close()
+        if not in_a_child(lambda _: tick(world.installation)).killed:
             return lives
     pytest.fail("It is killed for ever")
 
@@ -187,12 +188,12 @@ def lives_until_a_tick_ends(world):
 def test_a_message_that_kills_the_process_is_set_aside(league, monkeypatch):
     read_body = answering.read_body
     for coach, words in ((ANN, f"{WASP}\npoison"), (BOB, SPIRAL)):
-        take(league.office, orders_from(league, coach, words), "pipe")
+        take(league.installation, orders_from(league, coach, words), "pipe")
     with monkeypatch.context() as patch:
         patch.setattr(
             answering, "read_body", lambda raw: die() if b"poison" in raw else read_body(raw)
         )
-        assert lives_until_a_tick_ends(league) == MOST_DEATHS + 1
+        assert lives_until_a_tick_ends(league) == MOST_CRASHES + 1
     assert (league.offense(), league.offense("Bog Rats")) == (None, "spiral")
     assert "the server died of it" in league.latest(BOSS)
     assert "Nothing in your mail was taken" in league.latest(ANN)
@@ -203,22 +204,22 @@ def test_a_message_that_kills_the_process_is_set_aside(league, monkeypatch):
 def test_each_deadly_message_kills_only_so_often_and_harms_none_ahead_of_it(league, monkeypatch):
     read_body = answering.read_body
     for coach, words in ((ANN, WASP), (BOB, "poison"), (CAT, "poison")):
-        take(league.office, orders_from(league, coach, words), "pipe")
+        take(league.installation, orders_from(league, coach, words), "pipe")
     monkeypatch.setattr(
         answering, "read_body", lambda raw: die() if b"poison" in raw else read_body(raw)
     )
-    assert lives_until_a_tick_ends(league) == 2 * MOST_DEATHS + 1
+    assert lives_until_a_tick_ends(league) == 2 * MOST_CRASHES + 1
     assert column(league, Inbound.state).count("set aside") == 2 and league.offense() == "wasp"
 
 
 def test_a_message_is_set_aside_even_if_the_apology_kills_too(league, monkeypatch):
-    take(league.office, orders_from(league, ANN, WASP), "pipe")
+    take(league.installation, orders_from(league, ANN, WASP), "pipe")
     monkeypatch.setattr(handling, "read_heading", lambda _: die())
-    assert lives_until_a_tick_ends(league) == MOST_DEATHS + 2
+    assert lives_until_a_tick_ends(league) == MOST_CRASHES + 2
     assert "could not be handled" in league.latest(BOSS)
 
 
-@pytest.mark.parametrize(("mishap", "lives"), [(die, MOST_DEATHS + 1), (lambda: 1 / 0, 1)])
+@pytest.mark.parametrize(("mishap", "lives"), [(die, MOST_CRASHES + 1), (lambda: 1 / 0, 1)])
 def test_a_round_that_kills_or_breaks_stops_no_other_league(league, monkeypatch, mishap, lives):
     league.open_league("autumn", coaches=2)
     league.run("league", "start", "autumn")

@@ -48,8 +48,8 @@ def send(node, coach, raw):
 
 
 def found(world, query):
-    with world.office.reading_desk() as desk:
-        return desk.session.scalars(query).all()
+    with world.installation.read_only() as tx:
+        return tx.session.scalars(query).all()
 
 
 def test_three_nodes_one_killed_handle_each_mail_once_and_play_each_round_once(
@@ -71,9 +71,11 @@ def test_three_nodes_one_killed_handle_each_mail_once_and_play_each_round_once(
     for number, (coach, mail) in enumerate(mails):
         for door in (number, number + 1):  # as a mail server may, if it misses a 250
             send(nodes[door % 3], coach, mail.as_bytes())
-    with league.office.desk() as desk:  # the deadline falls with mail in hand, and a node dies
-        last_arrival = desk.session.scalar(select(func.max(Inbound.arrived_at)))
-        for round_ in desk.session.scalars(select(Round)):
+    with (
+        league.installation.transaction() as tx
+    ):  # the deadline falls with mail in hand, and a node dies
+        last_arrival = tx.session.scalar(select(func.max(Inbound.arrived_at)))
+        for round_ in tx.session.scalars(select(Round)):
             round_.deadline = last_arrival + timedelta(microseconds=1)
     nodes.pop(0).process.kill()
 

@@ -12,14 +12,15 @@ import pytest
 from sqlalchemy import select, text
 
 from pbem.demo.mail_app import reply_to
+from pbem.inbox import pipeline as answering
+from pbem.inbox import queue as handling
+from pbem.inbox.intake import take
+from pbem.installation.transactions import Installation
 from pbem.mail.listener import listening
 from pbem.mail.servers import Server
-from pbem.service.mailroom import answering, handling
-from pbem.service.mailroom.intake import take
-from pbem.service.mailroom.porter import Porter
-from pbem.service.office import Office
-from pbem.service.running.outages import TROUBLE, outage_since
-from pbem.service.running.tick import tick
+from pbem.server.inbox_writer import InboxWriter
+from pbem.server.outages import TROUBLE, outage_since
+from pbem.server.tick import tick
 from pbem.store import database as databases
 from pbem.store.mail import Inbound
 from tests.faults.killing import in_a_child
@@ -46,7 +47,9 @@ def small_disk(tmp_path):
 
 @contextmanager
 def full(world):
-    with world.office.engine.connect() as connection:  # or its log would have room to use again
+    with (
+        world.installation.engine.connect() as connection
+    ):  # or its log would have room to use again
         connection.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     ballast = world.home.parent / "ballast"
     with ballast.open("wb", buffering=0) as stream, pytest.raises(OSError) as refusal:
@@ -59,8 +62,8 @@ def full(world):
 
 @contextmanager
 def locked(world):
-    other = Office(world.home)
-    with other.desk():
+    other = Installation(world.home)
+    with other.transaction():
         yield
     other.close()
 
@@ -81,8 +84,8 @@ def orders_from(world, coach, text):
 def verdict_of_listener(world, raw):
     door = Server("smtp", HOST, free_port())
     with (
-        Porter(world.office) as porter,
-        listening(door, LEAGUE, porter.keep),
+        InboxWriter(world.installation) as writer,
+        listening(door, LEAGUE, writer.keep),
         smtplib.SMTP(HOST, door.port, "mta.example") as mta,
     ):
         mta.ehlo()
@@ -97,7 +100,7 @@ def subjects(relay, reader):
 
 def lives_through(outage, world, relay, caplog, tmp_path):
     """Ann's orders are stored and Bob's are on their way, and then the deadline passes."""
-    take(world.office, orders_from(world, ANN, WASP), "pipe")
+    take(world.installation, orders_from(world, ANN, WASP), "pipe")
     (bobs := tmp_path / "bob.eml").write_bytes(orders_from(world, BOB, SPIRAL))
     deadline = world.deadline
     with outage(world):
@@ -105,13 +108,13 @@ def lives_through(outage, world, relay, caplog, tmp_path):
         assert "Try again later" in world.run("deliver", bobs, status=75)
         for minutes in (0, 1, 10, 100):
             world.now = deadline + timedelta(minutes=minutes)
-            assert TROUBLE in tick(world.office)[0]
+            assert TROUBLE in tick(world.installation)[0]
             assert TROUBLE in world.run("tick", status=75)
     assert subjects(relay, BOSS) == [TROUBLE] and len(relay.mails) == 1
     assert [record.getMessage()[: len(TROUBLE)] for record in caplog.records] == [TROUBLE]
 
     assert verdict_of_listener(world, bobs.read_bytes()) == 250
-    assert (tick(world.office), outage_since(world.office)) == ([], None)
+    assert (tick(world.installation), outage_since(world.installation)) == ([], None)
     assert world.played_orders("Ash Vale", 1)[0] != world.played_orders("Cinder Cats", 1)[0]
     assert (world.offense(), world.offense("Bog Rats")) == ("wasp", "spiral")
     assert [len(subjects(relay, one)) for one in (ANN, BOB, CAT, DAN, BOSS)] == [2, 2, 1, 1, 1]
@@ -134,12 +137,12 @@ def test_a_database_that_is_stopped_and_started_again(relay, league, caplog, tmp
 
 def test_a_disk_that_fills_as_a_mail_leaves_does_not_send_it_again(small_disk, started_once, relay):
     with World(small_disk / "home", copy_of=started_once) as world:
-        take(world.office, orders_from(world, ANN, WASP), "pipe")
-        handling.handle_inbox(world.office)
+        take(world.installation, orders_from(world, ANN, WASP), "pipe")
+        handling.handle_inbox(world.installation)
         with full(world):
             for _ in range(3):
                 assert TROUBLE in world.run("tick", status=75)
-        assert (tick(world.office), len(relay.mails)) == ([], 1)
+        assert (tick(world.installation), len(relay.mails)) == ([], 1)
 
 
 def test_a_write_that_fails_part_way_is_no_fault_of_the_message(league):
@@ -151,13 +154,13 @@ def test_a_write_that_fails_part_way_is_no_fault_of_the_message(league):
         league.export()  # which opens the database
         for room in range(0, 1 << 20, 1 << 13):
             resource.setrlimit(resource.RLIMIT_FSIZE, (room, unlimited))
-            if not (failures := tick(league.office)):
+            if not (failures := tick(league.installation)):
                 return
             say(failures[0])
 
-    take(league.office, orders_from(league, ANN, WASP), "pipe")
+    take(league.installation, orders_from(league, ANN, WASP), "pipe")
     before = len(league.mails())
-    league.office.close()
+    league.installation.close()
     assert sum(TROUBLE in words for words in in_a_child(tick_with_ever_more_room).said) > 2
     assert [mail.to for mail in league.mails()[before:]] == [ANN] and league.offense() == "wasp"
 
@@ -165,7 +168,7 @@ def test_a_write_that_fails_part_way_is_no_fault_of_the_message(league):
 @pytest.mark.on_each_database
 def test_a_statement_that_can_never_work_is_the_fault_of_the_message(league, monkeypatch):
     """SQLite calls it an OperationalError, as it does a lock."""
-    monkeypatch.setattr(answering, "identify", lambda desk, *_: desk.session.execute(text("NO")))
+    monkeypatch.setattr(answering, "identify", lambda tx, *_: tx.session.execute(text("NO")))
     league.reply(ANN, WASP)
-    with league.office.reading_desk() as desk:
-        assert desk.session.scalar(select(Inbound.state).order_by(Inbound.id.desc())) == "set aside"
+    with league.installation.read_only() as tx:
+        assert tx.session.scalar(select(Inbound.state).order_by(Inbound.id.desc())) == "set aside"

@@ -17,11 +17,11 @@ from pbem.engine.match import SINGLES, Entrant, Match
 from pbem.engine.odds import Rate
 from pbem.engine.reading import lines_of
 from pbem.engine.study import Study
-from pbem.reports.commentary import Commentator
-from pbem.reports.guide import guide_to
-from pbem.reports.plain_text import laid_out
-from pbem.service.balance.lab import COMPUTER_COACHES, Lab, cells_of
-from pbem.service.side_files import SideFile, read_entrants
+from pbem.lab.balance import COMPUTER_COACHES, Lab, cells_of
+from pbem.lab.side_files import SideFile, read_entrants
+from pbem.templating.commentary import Commentator
+from pbem.templating.guide import guide_to
+from pbem.templating.plain_text import laid_out
 
 KINDS = [(key, kind) for key in installed_games() for kind in find_game(key).match_kinds]
 PRESETS = [

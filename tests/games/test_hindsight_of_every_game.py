@@ -10,8 +10,8 @@ from pbem.engine.dice import Dice
 from pbem.engine.match import Match
 from pbem.engine.reading import lines_of
 from pbem.engine.tables import Table
-from pbem.reports.commentary import Commentator
-from pbem.reports.plain_text import laid_out
+from pbem.templating.commentary import Commentator
+from pbem.templating.plain_text import laid_out
 from tests.games.test_every_game import random_match
 from tests.games.words import stored
 

@@ -10,7 +10,7 @@ from pbem.engine.computer import Strength
 from pbem.engine.dice import Dice
 from pbem.engine.match import Match
 from pbem.engine.reading import lines_of
-from pbem.service.balance.lab import computer_side
+from pbem.lab.balance import computer_side
 
 STARTERS = {  # from the event that opens a match
     "shockwave": lambda bell: bell.starters,

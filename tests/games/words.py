@@ -4,7 +4,7 @@ import json
 import os
 import tomllib
 
-from pbem.reports.stationery import phrase
+from pbem.templating.templates import phrase
 
 
 def template_of(game, name):

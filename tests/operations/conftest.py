@@ -14,8 +14,8 @@ import trustme
 from pbem.cli import main
 from pbem.demo.servers import Provider
 from pbem.engine.resources import shipped
-from pbem.service.installation.installing import install
-from pbem.service.office import Office
+from pbem.installation.creating import install
+from pbem.installation.transactions import Installation
 from pbem.store.migrate import known_revisions
 from tests.operations.dovecot import running_dovecot
 from tests.operations.mail_app import MailApp
@@ -73,7 +73,7 @@ def set_up(new_installation, home, clock, stack):
             shutil.copytree(new_installation, home)
         written = {"address": LEAGUE, "commissioner": BOSS} | settings
         (home / "pbem.toml").write_text(tomli_w.dumps(written), "utf-8")
-        return stack.enter_context(closing(Office(home, clock)))
+        return stack.enter_context(closing(Installation(home, clock)))
 
     return set_up
 

@@ -10,14 +10,14 @@ from sqlalchemy.orm import undefer
 from pbem.demo.mail_app import new_mail, opened, reply_to
 from pbem.engine.dice import Dice
 from pbem.engine.reading import lines_of
-from pbem.reports.letters import Letter, note
-from pbem.service.play.leagues import find_league, game_of
-from pbem.service.play.membership import fill_places, sign_up
-from pbem.service.play.seasons import create_league, start_season
-from pbem.service.post import post
+from pbem.outbox.queue import queue_letter
+from pbem.seasons.leagues import find_league, game_of
+from pbem.seasons.lifecycle import create_league, start_season
+from pbem.seasons.membership import fill_places, sign_up
 from pbem.store.database import METADATA
 from pbem.store.mail import Inbound, Outbound
 from pbem.store.people import person_for
+from pbem.templating.letters import Letter, note
 
 LEAGUE, BOSS, COACH = "league@pbem.example", "boss@pbem.example", "ann@coaches.example"
 STRANGER = "sam@elsewhere.example"
@@ -48,38 +48,40 @@ def mail(text="HELP", sender=STRANGER, subject="Hello"):
     return new_mail(sender, LEAGUE, text, subject).as_bytes()
 
 
-def start_league(office):
+def start_league(installation):
     """One coach and the computer. Returns that coach's reply, with orders, to the opening mail."""
-    with office.desk() as desk:
-        create_league(desk, "spring", "bloodbowl", {"rounds": "3"})
-        league, dice = find_league(desk, "spring"), Dice("operations")
+    with installation.transaction() as tx:
+        create_league(tx, "spring", "bloodbowl", {"rounds": "3"})
+        league, dice = find_league(tx, "spring"), Dice("operations")
         game = game_of(league.season)
         teams = game.read_sign_up(lines_of(game.invent_sign_up(dice)), dice).value
-        sign_up(desk, league, person_for(desk.session, COACH), teams)
-        fill_places(desk, league, 2)
-        start_season(desk, league)
-    opening = [one for one in outbox(office) if one.address == COACH][-1]
+        sign_up(tx, league, person_for(tx.session, COACH), teams)
+        fill_places(tx, league, 2)
+        start_season(tx, league)
+    opening = [one for one in outbox(installation) if one.address == COACH][-1]
     orders = game.invent_orders(teams[0].roster, dice)
     return reply_to(opened(opening.raw), COACH, orders).as_bytes()
 
 
-def rounds_played(office):
-    with office.desk() as desk:
-        return sum(bool(one.played_at) for one in find_league(desk, "spring").season.rounds)
+def rounds_played(installation):
+    with installation.transaction() as tx:
+        return sum(bool(one.played_at) for one in find_league(tx, "spring").season.rounds)
 
 
-def write_to(office, *addresses):
-    with office.desk() as desk:
+def write_to(installation, *addresses):
+    with installation.transaction() as tx:
         for address in addresses:
-            post(desk, Letter("note", "News", [note("Hello.")]), person_for(desk.session, address))
+            queue_letter(
+                tx, Letter("note", "News", [note("Hello.")]), person_for(tx.session, address)
+            )
 
 
-def inbox(office):
-    return _rows(office, Inbound)
+def inbox(installation):
+    return _rows(installation, Inbound)
 
 
-def outbox(office):
-    return _rows(office, Outbound)
+def outbox(installation):
+    return _rows(installation, Outbound)
 
 
 def everything_in(engine):
@@ -94,6 +96,6 @@ def mode_of(path):
     return path.stat().st_mode & 0o777
 
 
-def _rows(office, model):
-    with office.desk() as desk:
-        return desk.session.scalars(select(model).options(undefer("*")).order_by(model.id)).all()
+def _rows(installation, model):
+    with installation.transaction() as tx:
+        return tx.session.scalars(select(model).options(undefer("*")).order_by(model.id)).all()

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from sqlalchemy import text
 
 from pbem.engine.refusal import Refusal
-from pbem.service.installation.archive import open_archive
-from pbem.service.installation.backup import restore
-from pbem.service.installation.private_files import write_private
-from pbem.service.mailroom.intake import take
-from pbem.service.office import Office
-from pbem.service.running.tick import tick
+from pbem.inbox.intake import take
+from pbem.installation.archive import open_archive
+from pbem.installation.private_files import write_private
+from pbem.installation.transactions import Installation
+from pbem.server.backup import restore
+from pbem.server.tick import tick
 from pbem.store.database import METADATA, connect
 from pbem.store.people import person_for
 from tests.operations.rig import (
@@ -33,26 +33,26 @@ from tests.operations.rig import (
 def after_a_round(new_installation, tmp_path_factory):
     home = shutil.copytree(new_installation, tmp_path_factory.mktemp("played") / "home")
     write_private(home / "secrets/password", "hush")
-    with closing(Office(home, Clock())) as office:
-        for raw in (start_league(office), mail() + b"\0\xff"):
-            take(office, raw, "pipe")
-        tick(office)
-        office.clock.now = DEADLINE
-        assert (tick(office), rounds_played(office)) == ([], 1)
+    with closing(Installation(home, Clock())) as installation:
+        for raw in (start_league(installation), mail() + b"\0\xff"):
+            take(installation, raw, "pipe")
+        tick(installation)
+        installation.clock.now = DEADLINE
+        assert (tick(installation), rounds_played(installation)) == ([], 1)
     return home
 
 
 @pytest.fixture
-def office(after_a_round, set_up, home, clock):
+def installation(after_a_round, set_up, home, clock):
     shutil.copytree(after_a_round, home)
     clock.now = DEADLINE
     return set_up(password_file="secrets/password")
 
 
 @pytest.fixture
-def backup(office, pbem, tmp_path):
+def backup(installation, pbem, tmp_path):
     assert pbem("backup", tmp_path / "backup.zip").status == 0
-    office.close()
+    installation.close()
     return tmp_path / "backup.zip"
 
 
@@ -86,11 +86,13 @@ def edited(backup, change):
     return backup.with_stem("edited")
 
 
-def test_a_restored_league_is_the_same_and_plays_on_the_same(office, backup, pbem, home, elsewhere):
+def test_a_restored_league_is_the_same_and_plays_on_the_same(
+    installation, backup, pbem, home, elsewhere
+):
     assert pbem("restore", backup, home=elsewhere).status == 0
-    with closing(Office(elsewhere)) as restored:
-        assert everything_in(restored.engine) == everything_in(office.engine)
-        assert nulls_in(restored.engine) == nulls_in(office.engine)
+    with closing(Installation(elsewhere)) as restored:
+        assert everything_in(restored.engine) == everything_in(installation.engine)
+        assert nulls_in(restored.engine) == nulls_in(installation.engine)
     for name in ("pbem.toml", "secrets/secret", "secrets/password"):
         assert (elsewhere / name).read_bytes() == (home / name).read_bytes()
     assert {mode_of(path) for path in [backup, *contents(elsewhere)]} == {0o600}
@@ -101,9 +103,9 @@ def test_a_restored_league_is_the_same_and_plays_on_the_same(office, backup, pbe
     assert exports[0] == exports[1] and exports[0]["round"] == 2
 
 
-def test_a_backup_neither_waits_for_a_writer_nor_sees_half_its_work(office, pbem, tmp_path):
-    with office.desk() as desk:
-        person_for(desk.session, "half@done.example")
+def test_a_backup_neither_waits_for_a_writer_nor_sees_half_its_work(installation, pbem, tmp_path):
+    with installation.transaction() as tx:
+        person_for(tx.session, "half@done.example")
         assert pbem("backup", tmp_path / "backup.zip").status == 0
     with ZipFile(tmp_path / "backup.zip") as archive:
         people = archive.read("tables/people.jsonl")
@@ -122,19 +124,19 @@ def test_a_backup_says_what_it_leaves_out(set_up, pbem, tmp_path):
     assert "It leaves out" in pbem("backup", tmp_path / "backup.zip").said
 
 
-def test_an_installation_is_replaced_only_when_sure_and_is_kept(office, backup, pbem, home):
-    old = everything_in(office.engine)
-    write_to(office, "since@coaches.example")
-    new = everything_in(office.engine)
-    office.close()
+def test_an_installation_is_replaced_only_when_sure_and_is_kept(installation, backup, pbem, home):
+    old = everything_in(installation.engine)
+    write_to(installation, "since@coaches.example")
+    new = everything_in(installation.engine)
+    installation.close()
     before = contents(home)
     unsure = pbem("restore", backup)
     assert (unsure.status, contents(home)) == (1, before) and "--yes" in unsure.said
 
     sure = pbem("restore", backup, "--yes")
     (kept,) = (home / "backups").iterdir()
-    assert str(kept) in sure.said and everything_in(office.engine) == old
-    with closing(Office(kept)) as replaced:
+    assert str(kept) in sure.said and everything_in(installation.engine) == old
+    with closing(Installation(kept)) as replaced:
         assert everything_in(replaced.engine) == new
 
 
@@ -146,34 +148,32 @@ def test_a_ruined_database_can_be_replaced(backup, pbem, home):
 def test_an_old_backup_restores_after_later_migrations(backup, next_version, elsewhere, clock):
     scripts = next_version("op.alter_column('people', 'address', new_column_name='postbox')")
     restore(elsewhere, backup, clock(), pytest.fail, scripts)
-    with closing(Office(elsewhere, clock, scripts)) as later, later.desk() as desk:
-        assert (
-            "ann@coaches.example" in desk.session.scalars(text("SELECT postbox FROM people")).all()
-        )
+    with closing(Installation(elsewhere, clock, scripts)) as later, later.transaction() as tx:
+        assert "ann@coaches.example" in tx.session.scalars(text("SELECT postbox FROM people")).all()
 
 
 def test_a_database_named_by_url_is_filled_only_if_empty(
-    office, backup, pbem, elsewhere, tmp_path, monkeypatch, stack
+    installation, backup, pbem, elsewhere, tmp_path, monkeypatch, stack
 ):
     monkeypatch.setenv("PBEM_DATABASE_URL", f"sqlite:///{tmp_path}/apart.db")
     assert pbem("restore", backup, home=elsewhere).status == 0
     apart = connect(tmp_path / "apart.db")
     stack.callback(apart.dispose)
-    assert everything_in(apart) == everything_in(office.engine)
+    assert everything_in(apart) == everything_in(installation.engine)
     assert "not empty" in pbem("restore", backup, home=tmp_path / "third").said
 
 
-def test_a_url_may_name_the_homes_own_file(office, backup, pbem, home, monkeypatch):
-    before = everything_in(office.engine)
-    office.close()
+def test_a_url_may_name_the_homes_own_file(installation, backup, pbem, home, monkeypatch):
+    before = everything_in(installation.engine)
+    installation.close()
     monkeypatch.setenv("PBEM_DATABASE_URL", f"sqlite:///{home}/pbem.db")
     assert "only one" in pbem("restore", backup, "--yes", "--database", "sqlite").said
     assert pbem("restore", backup, "--yes").status == 0
-    assert everything_in(office.engine) == before
+    assert everything_in(installation.engine) == before
 
 
-def test_a_restore_fills_no_database_while_pbem_is_running(office, backup, pbem, tmp_path):
-    everything_in(office.engine)
+def test_a_restore_fills_no_database_while_pbem_is_running(installation, backup, pbem, tmp_path):
+    everything_in(installation.engine)
     ran = pbem("restore", backup, "--yes", "--database", f"sqlite:///{tmp_path}/apart.db")
     assert "pbem is running" in ran.said and not (tmp_path / "apart.db").exists()
 

@@ -7,8 +7,8 @@ from datetime import timedelta
 
 import pytest
 
-from pbem.service.running.serving import serve
-from pbem.service.running.tick import tick
+from pbem.server.serving import serve
+from pbem.server.tick import tick
 from tests.operations.relay import HOST, free_port, is_listening
 from tests.operations.rig import COACH, LEAGUE, PBEM, inbox, outbox, wait_for, write_to
 
@@ -32,11 +32,11 @@ def test_the_test_mail_goes_round_and_is_never_stored_or_answered(
     set_up, pbem, provider, commissioner
 ):
     servers = {"imap_url": provider.imap_url, "smtp_url": provider.smtp_url}
-    office = set_up(plus_addressing=True, commissioner=commissioner, **servers)
+    installation = set_up(plus_addressing=True, commissioner=commissioner, **servers)
     ran = pbem("doctor")
     assert failures(ran) == [] and "league+doctor@pbem.example arrived in INBOX" in ran.said
     assert "in plain text on loopback" in ran.said and "note" not in ran.said
-    assert (tick(office), inbox(office), outbox(office)) == ([], [], [])
+    assert (tick(installation), inbox(installation), outbox(installation)) == ([], [], [])
 
 
 def test_what_the_provider_did_to_the_test_mail_is_noted(
@@ -74,25 +74,25 @@ def test_the_test_mail_goes_round_by_the_listener(set_up, pbem, start_relay, sta
 
     relay, port, stop = start_relay(), free_port(), threading.Event()
     relay.pass_on = to_the_listener
-    office = set_up(smtp_url=relay.url(), listen_url=f"lmtp://{HOST}:{port}")
+    installation = set_up(smtp_url=relay.url(), listen_url=f"lmtp://{HOST}:{port}")
     assert "is free" in pbem("doctor").said
-    server = threading.Thread(target=serve, args=[office, stop])
+    server = threading.Thread(target=serve, args=[installation, stop])
     server.start()
     stack.callback(server.join)
     stack.callback(stop.set)
     wait_for(lambda: is_listening(port))
     ran = pbem("doctor")
     assert failures(ran) == [] and "was handed to pbem" in ran.said
-    assert (inbox(office), outbox(office)) == ([], [])
+    assert (inbox(installation), outbox(installation)) == ([], [])
 
 
 def test_the_test_mail_goes_round_by_the_pipe(set_up, pbem, start_relay, home):
     relay = start_relay()
     relay.pass_on = lambda raw: subprocess.run([*PBEM, "--home", home, "deliver"], input=raw)
-    office = set_up(smtp_url=relay.url())
+    installation = set_up(smtp_url=relay.url())
     ran = pbem("doctor", "--pipe")
     assert failures(ran) == [] and "was handed to pbem" in ran.said
-    assert (inbox(office), outbox(office)) == ([], [])
+    assert (inbox(installation), outbox(installation)) == ([], [])
 
 
 def test_each_server_that_fails_is_listed_with_its_fix(
@@ -112,13 +112,13 @@ def test_each_server_that_fails_is_listed_with_its_fix(
 
 def test_a_login_that_works_again_ends_its_pause(set_up, pbem, start_relay):
     relay = start_relay(password="locked")
-    office = set_up(smtp_url=relay.url("me:hush"))
-    write_to(office, COACH)
-    assert tick(office)
+    installation = set_up(smtp_url=relay.url("me:hush"))
+    write_to(installation, COACH)
+    assert tick(installation)
     relay.password = "hush"
-    assert tick(office)
+    assert tick(installation)
     pbem("doctor")
-    assert (tick(office), relay.taken) == ([], [COACH])
+    assert (tick(installation), relay.taken) == ([], [COACH])
 
 
 def test_open_files_fail_and_the_fix_mends_them(set_up, pbem, home):

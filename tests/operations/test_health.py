@@ -8,12 +8,12 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from sqlalchemy import text, update
 
+from pbem.inbox.intake import take
 from pbem.mail.servers import Unreachable
-from pbem.service.mailroom.delivery import send_outbox
-from pbem.service.mailroom.intake import take
-from pbem.service.running.pulse import Pulse
-from pbem.service.running.tick import STEPS, tick
-from pbem.service.running.ticker import Ticker
+from pbem.outbox.sending import send_outbox
+from pbem.server.heartbeat import Heartbeat
+from pbem.server.tick import STEPS, tick
+from pbem.server.ticker import Ticker
 from pbem.store.leagues import League
 from pbem.web.app import create_app
 from tests.operations.rig import (
@@ -34,17 +34,22 @@ REFUSED = 503, "sending: The mail server refuses our mail.\n"
 @pytest.fixture
 def watch(set_up, clock):
     def watch(**settings):
-        office, pulse = set_up(**{"metrics": True} | settings), Pulse(lambda: clock().timestamp())
-        site = create_app(office, lambda errand: errand(), pulse).test_client()
+        installation, heartbeat = (
+            set_up(**{"metrics": True} | settings),
+            Heartbeat(lambda: clock().timestamp()),
+        )
+        site = create_app(installation, lambda errand: errand(), heartbeat).test_client()
 
         def health(*, after=0, ticking=True):
             clock.advance(minutes=after)
             if ticking:
-                pulse.begin("ticking")
+                heartbeat.begin("ticking")
             answer = site.get("/healthz")
             return answer.status_code, answer.text
 
-        return SimpleNamespace(office=office, pulse=pulse, site=site, health=health)
+        return SimpleNamespace(
+            installation=installation, heartbeat=heartbeat, site=site, health=health
+        )
 
     return watch
 
@@ -60,20 +65,20 @@ def figures(site):
 
 def test_a_step_that_hangs_is_named_but_one_that_gets_on_is_not(watch, clock):
     it = watch()
-    with it.pulse.taken(it.office.engine):
-        it.pulse.begin("playing")
+    with it.heartbeat.taken(it.installation.engine):
+        it.heartbeat.begin("playing")
         for _ in range(3):
             assert it.health(after=10, ticking=False) == WELL
-            write_to(it.office)
+            write_to(it.installation)
         clock.advance(minutes=11)
-        (bystander := threading.Thread(target=write_to, args=[it.office])).start()
+        (bystander := threading.Thread(target=write_to, args=[it.installation])).start()
         bystander.join()
         assert it.health(ticking=False) == (503, "playing: It hangs.\n")
 
 
 def test_a_thread_that_dies_is_named(watch, caplog):
     it = watch()
-    with it.pulse.taken(it.office.engine):
+    with it.heartbeat.taken(it.installation.engine):
         (thread := threading.Thread(target=lambda: 1 / 0, name="listener")).start()
         thread.join()
     assert it.health() == (503, "listener: Its thread has died.\n")
@@ -82,12 +87,12 @@ def test_a_thread_that_dies_is_named(watch, caplog):
 
 def test_mail_that_nobody_handles_or_sends_shows(watch):
     it = watch()
-    take(it.office, mail(), "pipe")
-    write_to(it.office, COACH)
+    take(it.installation, mail(), "pipe")
+    write_to(it.installation, COACH)
     assert it.health(after=10) == WELL
     assert it.health(after=1) == (503, "handling: Mail is waiting.\nsending: Mail is waiting.\n")
     assert watch().health() == WELL  # a server that has only just begun
-    tick(it.office)
+    tick(it.installation)
     assert it.health() == WELL
 
 
@@ -106,13 +111,13 @@ def test_only_trouble_with_all_sending_counts(watch, start_relay, settings, answ
     relay = start_relay()
     relay.answers = answers
     it = watch(smtp_url=relay.url(), **settings)
-    write_to(it.office, STRANGER, COACH)
+    write_to(it.installation, STRANGER, COACH)
     for _ in range(30):
         with suppress(Unreachable):
-            send_outbox(it.office)
+            send_outbox(it.installation)
         health = it.health(after=5)
         assert health in (WELL, verdict)
-    assert health == verdict and outbox(it.office)[1].state != "sent"
+    assert health == verdict and outbox(it.installation)[1].state != "sent"
 
 
 def test_the_metrics_are_off_until_asked_for(set_up):
@@ -121,8 +126,8 @@ def test_the_metrics_are_off_until_asked_for(set_up):
 
 def test_a_database_that_cannot_be_read_shows_at_once(watch):
     it = watch()
-    with it.office.desk() as desk:
-        desk.session.execute(text("ALTER TABLE inbox RENAME TO lost"))
+    with it.installation.transaction() as tx:
+        tx.session.execute(text("ALTER TABLE inbox RENAME TO lost"))
     assert it.health() == (503, "database: It can't be used.\n")
     assert figures(it.site)["pbem_healthy"] == 0
 
@@ -130,17 +135,17 @@ def test_a_database_that_cannot_be_read_shows_at_once(watch):
 def test_a_step_that_raises_is_logged_once_and_stops_no_other(watch, monkeypatch, caplog):
     tries, mended = [], threading.Event()
 
-    def broken(office):
-        tries.append(office)
+    def broken(installation):
+        tries.append(installation)
         assert mended.is_set()
 
     monkeypatch.setitem(STEPS, "handling", broken)
-    monkeypatch.setattr("pbem.service.running.ticker._SECONDS_OF_REST", 0)
+    monkeypatch.setattr("pbem.server.ticker._SECONDS_OF_REST", 0)
     it = watch(poll_seconds=1)
-    write_to(it.office, COACH)
-    with Ticker(it.office, it.pulse, lambda: send_outbox(it.office)):
+    write_to(it.installation, COACH)
+    with Ticker(it.installation, it.heartbeat, lambda: send_outbox(it.installation)):
         wait_for(lambda: len(tries) >= 2)
-        assert (it.health(), outbox(it.office)[0].state) == (WELL, "sent")
+        assert (it.health(), outbox(it.installation)[0].state) == (WELL, "sent")
         assert it.health(after=1) == (503, "handling: It keeps failing.\n")
         mended.set()
         wait_for(lambda: it.health() == WELL)
@@ -149,11 +154,11 @@ def test_a_step_that_raises_is_logged_once_and_stops_no_other(watch, monkeypatch
 
 def test_the_metrics_count_the_mail_and_the_rounds_and_name_nobody(watch, provider, clock):
     it = watch(imap_url=provider.imap_url)
-    provider.file(start_league(it.office))
+    provider.file(start_league(it.installation))
     clock.now = DEADLINE
-    tick(it.office)
-    sent = len(outbox(it.office))
-    write_to(it.office, COACH)
+    tick(it.installation)
+    sent = len(outbox(it.installation))
+    write_to(it.installation, COACH)
     assert it.health(after=2) == WELL
     assert {name: n for name, n in figures(it.site).items() if n and "process" not in name} == {
         "pbem_healthy": 1,
@@ -170,9 +175,9 @@ def test_the_metrics_count_the_mail_and_the_rounds_and_name_nobody(watch, provid
 def test_a_league_that_was_called_metrics_keeps_its_pages(watch, pbem):
     it = watch()
     assert pbem("league", "create", "metrics", "--game", "bloodbowl").status == 1
-    start_league(it.office)
-    with it.office.desk() as desk:
-        desk.session.execute(update(League).values(slug="metrics"))
+    start_league(it.installation)
+    with it.installation.transaction() as tx:
+        tx.session.execute(update(League).values(slug="metrics"))
     page = it.site.get("/metrics/")
     assert page.status_code == 200 and "Spring" in page.text
     assert figures(it.site)["pbem_healthy"] == 1

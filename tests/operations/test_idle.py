@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from imapclient import IMAPClient
 
-from pbem.service.mailroom.lookout import Lookout
-from pbem.service.mailroom.polling import poll
-from pbem.service.running.serving import serve
+from pbem.server.idle_watcher import IdleWatcher
+from pbem.server.polling import poll
+from pbem.server.serving import serve
 from tests.operations.dovecot import PASSWORD
 from tests.operations.relay import HOST
 from tests.operations.rig import COACH, STRANGER, inbox, mail, outbox, start_league, wait_for
@@ -18,7 +18,7 @@ from tests.operations.rig import COACH, STRANGER, inbox, mail, outbox, start_lea
 
 @pytest.fixture(autouse=True)
 def in_a_hurry(monkeypatch, caplog):
-    monkeypatch.setattr("pbem.service.mailroom.lookout.FIRST_PAUSE", 0.01)
+    monkeypatch.setattr("pbem.server.idle_watcher.FIRST_PAUSE", 0.01)
     monkeypatch.setattr("pbem.mail.mailbox._SECONDS_BETWEEN_GLANCES", 0.01)
     caplog.set_level(logging.INFO, "pbem")
 
@@ -31,11 +31,11 @@ def wire(provider, wire_to):
 @pytest.fixture
 def look_out(set_up, wire, stack):
     def look_out(url=f"imap://league:secret@{HOST}:{wire.port}", **settings):
-        office, bell = set_up(imap_url=url, **settings), threading.Event()
-        lookout = stack.enter_context(Lookout(office, bell.set))
-        stack.callback(office.stopping.set)
-        lookout.note_poll(worked=True)
-        return lookout, bell
+        installation, bell = set_up(imap_url=url, **settings), threading.Event()
+        watcher = stack.enter_context(IdleWatcher(installation, bell.set))
+        stack.callback(installation.stopping.set)
+        watcher.note_poll(worked=True)
+        return watcher, bell
 
     return look_out
 
@@ -49,19 +49,21 @@ def heard(bell):
 def test_new_mail_is_answered_without_waiting_for_a_poll_and_junk_is_read_too(
     set_up, provider, wire
 ):
-    office = set_up(imap_url=f"imap://league:secret@{HOST}:{wire.port}", poll_seconds=3600)
-    orders, stop = start_league(office), threading.Event()
+    installation = set_up(imap_url=f"imap://league:secret@{HOST}:{wire.port}", poll_seconds=3600)
+    orders, stop = start_league(installation), threading.Event()
     with ThreadPoolExecutor() as pool:
-        serving = pool.submit(serve, office, stop)
+        serving = pool.submit(serve, installation, stop)
         try:
             wait_for(lambda: wire.times_asked(b" IDLE") and wire.times_asked(b"STATUS"))
             provider.file(orders, "Spam")
             provider.file(mail())
-            wait_for(lambda: (STRANGER, "sent") in [(m.address, m.state) for m in outbox(office)])
+            wait_for(
+                lambda: (STRANGER, "sent") in [(m.address, m.state) for m in outbox(installation)]
+            )
         finally:
             stop.set()
     serving.result()
-    assert [one.sender for one in inbox(office)] == [STRANGER, COACH]
+    assert [one.sender for one in inbox(installation)] == [STRANGER, COACH]
     wait_for(lambda: not wire.calls)
 
 
@@ -116,37 +118,37 @@ class Pauses(threading.Event):
         return len(self.seconds) > 12
 
 
-def pauses_of(office, monkeypatch):
-    monkeypatch.setattr("pbem.service.mailroom.lookout.FIRST_PAUSE", 1)
-    office.stopping = Pauses()
-    lookout = Lookout(office, lambda: None)
-    lookout.note_poll(worked=True)
-    lookout.run()
-    return office.stopping.seconds
+def pauses_of(installation, monkeypatch):
+    monkeypatch.setattr("pbem.server.idle_watcher.FIRST_PAUSE", 1)
+    installation.stopping = Pauses()
+    watcher = IdleWatcher(installation, lambda: None)
+    watcher.note_poll(worked=True)
+    watcher.run()
+    return installation.stopping.seconds
 
 
 def test_it_backs_off_from_a_server_that_keeps_hanging_up(set_up, wire, monkeypatch):
     wire.cut_at = b"OK"
-    office = set_up(imap_url=f"imap://league:secret@{HOST}:{wire.port}")
-    assert pauses_of(office, monkeypatch) == [*(2**n for n in range(10)), 900, 900, 900]
+    installation = set_up(imap_url=f"imap://league:secret@{HOST}:{wire.port}")
+    assert pauses_of(installation, monkeypatch) == [*(2**n for n in range(10)), 900, 900, 900]
 
 
 def test_a_refused_login_is_not_tried_again_until_a_poll_works(set_up, wire, monkeypatch):
-    office = set_up(imap_url=f"imap://league:wrong@{HOST}:{wire.port}")
-    assert (len(pauses_of(office, monkeypatch)), wire.times_asked(b"LOGIN")) == (13, 1)
+    installation = set_up(imap_url=f"imap://league:wrong@{HOST}:{wire.port}")
+    assert (len(pauses_of(installation, monkeypatch)), wire.times_asked(b"LOGIN")) == (13, 1)
 
 
 def test_it_gives_up_its_connection_while_polls_fail(look_out, wire):
-    lookout, bell = look_out()
+    watcher, bell = look_out()
     assert heard(bell)
-    lookout.note_poll(worked=False)
+    watcher.note_poll(worked=False)
     wait_for(lambda: not wire.calls)
 
 
 def test_a_server_without_idle_is_left_to_the_polls(look_out, wire, caplog):
     wire.reword = lambda answer: answer.replace(b" IDLE", b"")
-    lookout, bell = look_out()
-    lookout.join(60)
+    watcher, bell = look_out()
+    watcher.join(60)
     assert "has no IDLE" in caplog.text and not (bell.is_set() or wire.times_asked(b"IDLE"))
 
 
@@ -155,10 +157,10 @@ def test_it_can_be_turned_off(look_out):
 
 
 def test_an_idle_poll_opens_no_folder(set_up, provider, wire):
-    office = set_up(imap_url=f"imap://league:secret@{HOST}:{wire.port}")
+    installation = set_up(imap_url=f"imap://league:secret@{HOST}:{wire.port}")
     provider.file(mail())
-    poll(office)
+    poll(installation)
     assert wire.times_asked(b"EXAMINE")
     wire.asked.clear()
-    poll(office)
+    poll(installation)
     assert wire.times_asked(b"STATUS") and not wire.times_asked(b"EXAMINE")

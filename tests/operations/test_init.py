@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from pbem.engine.refusal import Refusal
-from pbem.service.installation.settings import load_settings
+from pbem.installation.settings import load_settings
 from tests.operations.rig import BOSS, LEAGUE, PBEM, mail, mode_of
 
 GMAIL = "spring.league@gmail.com"

@@ -15,9 +15,9 @@ from pbem.mail import listener
 from pbem.mail.listener import listening
 from pbem.mail.reading import MAX_MESSAGE_BYTES
 from pbem.mail.servers import Server
-from pbem.service.mailroom import delivery
-from pbem.service.mailroom.clerk import Clerk
-from pbem.service.mailroom.porter import Porter
+from pbem.outbox import sending as delivery
+from pbem.server.inbox_writer import InboxWriter
+from pbem.server.mail_workers import MailWorkers
 from tests.operations.relay import HOST, free_port
 from tests.operations.rig import LEAGUE, STRANGER, inbox, mail, outbox, wait_for
 
@@ -27,16 +27,16 @@ FULL_DISK = "CREATE TRIGGER jam BEFORE INSERT ON inbox BEGIN SELECT RAISE(FAIL, 
 
 
 @pytest.fixture
-def office(set_up):
+def installation(set_up):
     return set_up()
 
 
 @pytest.fixture(params=["smtp", "lmtp"])
-def client(request, office):
+def client(request, installation):
     server = Server(request.param, HOST, free_port())
     kind = smtplib.LMTP if request.param == "lmtp" else smtplib.SMTP
     with closing(kind(local_hostname="mta.example", timeout=60)) as client:
-        with Porter(office) as porter, listening(server, LEAGUE, porter.keep):
+        with InboxWriter(installation) as writer, listening(server, LEAGUE, writer.keep):
             client.connect(HOST, server.port)
             client.ehlo()
             yield client
@@ -60,42 +60,42 @@ def owed(client, code):
     return [code] * (2 if isinstance(client, smtplib.LMTP) else 1)
 
 
-def run_sql(office, statement):
-    with office.desk() as desk:
-        desk.session.execute(text(statement))
+def run_sql(installation, statement):
+    with installation.transaction() as tx:
+        tx.session.execute(text(statement))
 
 
-def test_a_message_is_stored_once_and_exactly_with_its_long_lines(client, office):
+def test_a_message_is_stored_once_and_exactly_with_its_long_lines(client, installation):
     raw = mail() + "é".encode() * 100_000 + b"\r\n.a dot\r\n"
     assert verdicts(client, raw) == verdicts(client, raw) == owed(client, 250)
-    assert [(one.raw, one.envelope_to) for one in inbox(office)] == [(raw, TAGGED)]
+    assert [(one.raw, one.envelope_to) for one in inbox(installation)] == [(raw, TAGGED)]
 
 
-def test_a_message_that_is_too_big_is_refused_for_each_recipient(client, office):
+def test_a_message_that_is_too_big_is_refused_for_each_recipient(client, installation):
     assert verdicts(client, mail() + TOO_BIG) == owed(client, 552)
     assert verdicts(client, mail()) == owed(client, 250)
-    assert len(inbox(office)) == 1
+    assert len(inbox(installation)) == 1
 
 
-def test_a_message_that_cannot_be_stored_is_to_be_tried_again(client, office):
-    run_sql(office, FULL_DISK)
+def test_a_message_that_cannot_be_stored_is_to_be_tried_again(client, installation):
+    run_sql(installation, FULL_DISK)
     assert verdicts(client, mail()) == owed(client, 451)
-    run_sql(office, "DROP TRIGGER jam")
+    run_sql(installation, "DROP TRIGGER jam")
     assert verdicts(client, mail()) == owed(client, 250)
 
 
-def test_nothing_is_relayed(client, office):
+def test_nothing_is_relayed(client, installation):
     client.mail(LEAGUE)
     for other in ("league@other.example", "ann@pbem.example", "ann%other.example@pbem.example"):
         assert client.rcpt(other)[0] == 550
     assert client.docmd("DATA")[0] == 503
-    assert inbox(office) == []
+    assert inbox(installation) == []
 
 
-def test_mail_from_the_null_sender_is_not_answered(client, office, pbem):
+def test_mail_from_the_null_sender_is_not_answered(client, installation, pbem):
     client.sendmail("", [LEAGUE], mail())
     pbem("tick")
-    assert ([one.state for one in inbox(office)], outbox(office)) == (["handled"], [])
+    assert ([one.state for one in inbox(installation)], outbox(installation)) == (["handled"], [])
 
 
 def test_a_slow_mail_server_holds_up_no_handling_and_one_connection_serves(
@@ -104,16 +104,19 @@ def test_a_slow_mail_server_holds_up_no_handling_and_one_connection_serves(
     monkeypatch.setattr(delivery, "_SECONDS_TO_HOLD_THE_LINE", 600)
     relay, awake = start_relay(password="hush"), threading.Event()
     relay.pass_on = lambda _: awake.wait(60)
-    office = set_up(smtp_url=relay.url("me:hush"))
+    installation = set_up(smtp_url=relay.url("me:hush"))
     senders = [f"{name}@elsewhere.example" for name in ("one", "two", "three")]
-    with Clerk(office) as clerk, Porter(office, clerk.note_new_mail) as porter:
-        porter.keep(mail(sender=senders[0]), LEAGUE)
+    with (
+        MailWorkers(installation) as workers,
+        InboxWriter(installation, workers.note_new_mail) as writer,
+    ):
+        writer.keep(mail(sender=senders[0]), LEAGUE)
         wait_for(lambda: relay.taken)
-        porter.keep(mail(sender=senders[1]), LEAGUE)
-        wait_for(lambda: [one.state for one in outbox(office)] == ["queued", "queued"])
+        writer.keep(mail(sender=senders[1]), LEAGUE)
+        wait_for(lambda: [one.state for one in outbox(installation)] == ["queued", "queued"])
         awake.set()
-        wait_for(lambda: [one.state for one in outbox(office)] == ["sent", "sent"])
-        porter.keep(mail(sender=senders[2]), LEAGUE)
+        wait_for(lambda: [one.state for one in outbox(installation)] == ["sent", "sent"])
+        writer.keep(mail(sender=senders[2]), LEAGUE)
         wait_for(lambda: relay.taken == senders)
     assert len(relay.logins) == 1
 
@@ -124,48 +127,59 @@ def test_a_port_in_use_is_explained(start_relay):
         pass
 
 
-def test_deliver_stores_and_answers(office, pbem, tmp_path):
+def test_deliver_stores_and_answers(installation, pbem, tmp_path):
     (tmp_path / "one.eml").write_bytes(mail(sender="one@elsewhere.example"))
     assert pbem("deliver", typed=mail()).status == 0
     assert pbem("deliver", tmp_path / "one.eml").status == 0
-    assert [one.state for one in outbox(office)] == ["sent", "sent"]
+    assert [one.state for one in outbox(installation)] == ["sent", "sent"]
 
 
 @pytest.mark.parametrize("raw", [b"", b"\0\xff" * 999, TOO_BIG], ids=["empty", "noise", "huge"])
-def test_deliver_takes_anything(office, pbem, raw):
+def test_deliver_takes_anything(installation, pbem, raw):
     assert pbem("deliver", typed=raw).status == 0
-    assert len(inbox(office)) == 1
+    assert len(inbox(installation)) == 1
 
 
 def test_deliver_is_done_once_the_mail_is_stored(set_up, pbem):
-    office = set_up(smtp_url=f"smtp://{HOST}:{free_port()}")
+    installation = set_up(smtp_url=f"smtp://{HOST}:{free_port()}")
     ran = pbem("deliver", typed=mail())
-    assert (ran.status, [one.state for one in outbox(office)]) == (0, ["queued"])
+    assert (ran.status, [one.state for one in outbox(installation)]) == (0, ["queued"])
     assert "next tick" in ran.said
 
 
 @pytest.mark.parametrize(
     ("mishap", "cause"),
     [
-        (lambda office: (office.home / "pbem.toml").unlink(), "There is no"),
-        (lambda office: (office.home / "pbem.toml").write_text("address = "), "not valid TOML"),
-        (lambda office: (office.home / "secrets/secret").unlink(), "is missing"),
-        (lambda office: (office.home / "pbem.db").write_text("noise" * 999), "not a database"),
-        (lambda office: run_sql(office, "UPDATE alembic_version SET version_num='9'"), "newer"),
-        (lambda office: run_sql(office, FULL_DISK), "disk full"),
+        (lambda installation: (installation.home / "pbem.toml").unlink(), "There is no"),
+        (
+            lambda installation: (installation.home / "pbem.toml").write_text("address = "),
+            "not valid TOML",
+        ),
+        (lambda installation: (installation.home / "secrets/secret").unlink(), "is missing"),
+        (
+            lambda installation: (installation.home / "pbem.db").write_text("noise" * 999),
+            "not a database",
+        ),
+        (
+            lambda installation: run_sql(
+                installation, "UPDATE alembic_version SET version_num='9'"
+            ),
+            "newer",
+        ),
+        (lambda installation: run_sql(installation, FULL_DISK), "disk full"),
     ],
 )
-def test_deliver_asks_for_another_try_when_it_cannot_store(office, pbem, mishap, cause):
-    office.close()
-    mishap(office)
+def test_deliver_asks_for_another_try_when_it_cannot_store(installation, pbem, mishap, cause):
+    installation.close()
+    mishap(installation)
     ran = pbem("deliver", typed=mail())
     assert ran.status == 75 and cause in ran.said
 
 
-def test_deliver_refuses_a_file_that_is_not_there(office, pbem, tmp_path):
+def test_deliver_refuses_a_file_that_is_not_there(installation, pbem, tmp_path):
     (tmp_path / "one.eml").write_bytes(mail())
     ran = pbem("deliver", tmp_path / "one.eml", tmp_path / "two.eml")
-    assert (ran.status, inbox(office)) == (1, [])
+    assert (ran.status, inbox(installation)) == (1, [])
     assert "two.eml" in ran.said
 
 

@@ -7,8 +7,8 @@ import smtplib
 from sqlalchemy import text
 
 from pbem.demo.mail_app import opened, reply_to
+from pbem.installation.logs import _Discreet
 from pbem.mail.tokens import KEY
-from pbem.service.running.logs import _Discreet
 from tests.operations.relay import HOST, free_port
 from tests.operations.rig import COACH, LEAGUE, inbox, outbox, start_league, wait_for
 from tests.operations.served import visit
@@ -22,35 +22,44 @@ def test_a_mail_can_be_followed_by_its_numbers_and_no_secret_is_logged(
     set_up, start_relay, serve, clock
 ):
     relay, port, site = start_relay(password="hush"), free_port(), f"http://{HOST}:{free_port()}"
-    office = set_up(smtp_url=relay.url("me:hush"), listen_url=f"smtp://{HOST}:{port}", web_url=site)
-    orders, served = start_league(office), serve(clock())
-    opening = opened([one for one in outbox(office) if one.address == COACH][-1].raw)
+    installation = set_up(
+        smtp_url=relay.url("me:hush"), listen_url=f"smtp://{HOST}:{port}", web_url=site
+    )
+    orders, served = start_league(installation), serve(clock())
+    opening = opened([one for one in outbox(installation) if one.address == COACH][-1].raw)
 
     def send(raw):
-        count = len(inbox(office))
+        count = len(inbox(installation))
         with smtplib.SMTP(HOST, port, "mta.example") as mta:
             mta.sendmail(COACH, [LEAGUE], raw)
-        wait_for(lambda: inbox(office)[count].state != "new")
-        wait_for(lambda: all(one.state == "sent" for one in outbox(office)))
+        wait_for(lambda: inbox(installation)[count].state != "new")
+        wait_for(lambda: all(one.state == "sent" for one in outbox(installation)))
 
     send(orders)
-    receipt = outbox(office)[-1]
+    receipt = outbox(installation)[-1]
     send(reply_to(opening, COACH, "LINK\nKEY").as_bytes())
-    everything = "\n".join(one.text for one in outbox(office))
+    everything = "\n".join(one.text for one in outbox(installation))
     link, key = re.findall(r"http\S+_enter\S+", everything)[0], KEY.findall(everything)[-1]
     visit(link)
-    with office.desk() as desk:
-        desk.session.execute(text(TELLTALE))
+    with installation.transaction() as tx:
+        tx.session.execute(text(TELLTALE))
     send(reply_to(opening, COACH, f"STANDINGS\n{key}").as_bytes())
     log = served.stop()
 
-    trail = (
+    message_log = (
         rf"Message 1 came in.*Message 1 was handled[^\n]*mail {receipt.id}\b.*Mail {receipt.id} "
     )
-    assert re.search(trail + r"\(receipt\): sent", log, re.DOTALL)
+    assert re.search(message_log + r"\(receipt\): sent", log, re.DOTALL)
     assert "Message 3 was set aside" in log and "IntegrityError" in log and "handling.py" in log
     typed = opened(orders).get_body(["plain"]).get_content().splitlines()[0]
-    secrets = ["hush", "zucchini", key, link[-32:], typed, *(one.token for one in outbox(office))]
+    secrets = [
+        "hush",
+        "zucchini",
+        key,
+        link[-32:],
+        typed,
+        *(one.token for one in outbox(installation)),
+    ]
     assert [secret for secret in secrets if secret in log] == []
 
 

@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import inspect, text
 
 from pbem.engine.refusal import Refusal
-from pbem.service.office import Office
+from pbem.installation.transactions import Installation
 from pbem.store.database import METADATA
 from pbem.store.migrate import known_revisions, revision_of
 from tests.operations.rig import everything_in, mode_of, start_league
@@ -18,24 +18,24 @@ REMAKE_EVERY_TABLE = (
 
 
 @pytest.fixture
-def office(set_up):
-    office = set_up()
-    start_league(office)
-    return office
+def installation(set_up):
+    installation = set_up()
+    start_league(installation)
+    return installation
 
 
 @pytest.fixture
 def upgrade(next_version, home, clock):
-    return lambda *body: Office(home, clock, next_version(*body)).close()
+    return lambda *body: Installation(home, clock, next_version(*body)).close()
 
 
-def revision(office):
-    with office.engine.connect() as connection:
+def revision(installation):
+    with installation.engine.connect() as connection:
         return revision_of(connection)
 
 
-def test_an_upgrade_applies_itself_and_keeps_rows_that_would_cascade(office, upgrade):
-    before = everything_in(office.engine)
+def test_an_upgrade_applies_itself_and_keeps_rows_that_would_cascade(installation, upgrade):
+    before = everything_in(installation.engine)
     cascading = [
         table.name
         for table in METADATA.sorted_tables
@@ -43,15 +43,17 @@ def test_an_upgrade_applies_itself_and_keeps_rows_that_would_cascade(office, upg
     ]
     assert any(before[name] for name in cascading)
     upgrade(*REMAKE_EVERY_TABLE)
-    assert (revision(office), everything_in(office.engine)) == ("9999", before)
-    assert inspect(office.engine).get_columns(cascading[0])[-1]["name"] == "novelty"
+    assert (revision(installation), everything_in(installation.engine)) == ("9999", before)
+    assert inspect(installation.engine).get_columns(cascading[0])[-1]["name"] == "novelty"
 
 
-def test_the_backup_from_before_an_upgrade_takes_the_old_version_back(office, upgrade, home, pbem):
-    before, old = everything_in(office.engine), revision(office)
+def test_the_backup_from_before_an_upgrade_takes_the_old_version_back(
+    installation, upgrade, home, pbem
+):
+    before, old = everything_in(installation.engine), revision(installation)
     assert not (home / "backups").exists()
     upgrade(*REMAKE_EVERY_TABLE)
-    office.close()
+    installation.close()
     (backup,) = (home / "backups").iterdir()
     with ZipFile(backup) as archive:
         assert (json.loads(archive.read("manifest.json"))["revision"], mode_of(backup)) == (
@@ -62,30 +64,30 @@ def test_the_backup_from_before_an_upgrade_takes_the_old_version_back(office, up
     refused = pbem("status")
     assert refused.status == 1 and "written by a newer pbem (schema 9999" in refused.said
     assert pbem("restore", backup, "--yes").status == 0
-    assert (revision(office), everything_in(office.engine)) == (old, before)
+    assert (revision(installation), everything_in(installation.engine)) == (old, before)
 
 
 @pytest.mark.parametrize(
     ("last_step", "fault"),
     [("1 / 0", ZeroDivisionError), ("op.execute('DELETE FROM people')", Refusal)],
 )
-def test_an_upgrade_that_goes_wrong_changes_nothing(office, upgrade, last_step, fault):
-    before = revision(office), everything_in(office.engine)
+def test_an_upgrade_that_goes_wrong_changes_nothing(installation, upgrade, last_step, fault):
+    before = revision(installation), everything_in(installation.engine)
     with pytest.raises(fault):
         upgrade(*REMAKE_EVERY_TABLE, last_step)
-    assert (revision(office), everything_in(office.engine)) == before
-    assert "novelty" not in str(inspect(office.engine).get_columns("people"))
+    assert (revision(installation), everything_in(installation.engine)) == before
+    assert "novelty" not in str(inspect(installation.engine).get_columns("people"))
 
 
-def test_there_is_no_upgrade_without_its_backup(office, upgrade, home):
+def test_there_is_no_upgrade_without_its_backup(installation, upgrade, home):
     (home / "backups").write_text("in the way")
     with pytest.raises(OSError):
         upgrade(*REMAKE_EVERY_TABLE)
-    assert revision(office) == known_revisions()[-1]
+    assert revision(installation) == known_revisions()[-1]
 
 
-def test_foreign_keys_are_on_again_after_an_upgrade(office, next_version, home, clock, stack):
-    later = Office(home, clock, next_version("pass"))
+def test_foreign_keys_are_on_again_after_an_upgrade(installation, next_version, home, clock, stack):
+    later = Installation(home, clock, next_version("pass"))
     stack.callback(later.close)
-    with later.desk() as desk:
-        assert desk.session.scalar(text("PRAGMA foreign_keys")) == 1
+    with later.transaction() as tx:
+        assert tx.session.scalar(text("PRAGMA foreign_keys")) == 1

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from pbem.mail.servers import Unreachable
-from pbem.service.mailroom.delivery import send_outbox
-from pbem.service.running.tick import tick
+from pbem.outbox.sending import send_outbox
+from pbem.server.tick import tick
 from tests.operations.dovecot import PASSWORD
 from tests.operations.relay import HOST
 from tests.operations.rig import COACH, LEAGUE, mode_of, write_to
@@ -53,15 +53,15 @@ def test_a_device_code_signs_in_for_imap_and_smtp(
     relay = start_relay(starttls=tls_for(), password=PASSWORD)
     service.access_token = PASSWORD
     imap_url = f"imaps://bearer@{HOST}:{dovecot.tls_port}"
-    office = set_up(imap_url=imap_url, smtp_url=relay.url(LEAGUE), **oauth)
-    write_to(office, COACH)
-    assert tick(office) == ["pbem is not signed in to the mailbox. Run `pbem login`."] * 2
+    installation = set_up(imap_url=imap_url, smtp_url=relay.url(LEAGUE), **oauth)
+    write_to(installation, COACH)
+    assert tick(installation) == ["pbem is not signed in to the mailbox. Run `pbem login`."] * 2
 
     ran = pbem("login")
     assert ran.status == 0 and "/enter and enter the code WXYZ-1234" in ran.said
     assert "hush" not in ran.said and service.asked["scope"] == "mail offline_access"
     assert {mode_of(path) for path in (home / "secrets").iterdir()} == {0o600}
-    assert (tick(office), relay.taken, service.grants) == ([], [COACH], 1)
+    assert (tick(installation), relay.taken, service.grants) == ([], [COACH], 1)
     assert relay.logins == [(f"user={LEAGUE}", f"auth=Bearer {PASSWORD}")]
 
 
@@ -116,17 +116,17 @@ def test_a_refused_token_is_replaced_and_a_revoked_one_asks_for_a_login(
     set_up, oauth, service, pbem, start_relay, clock
 ):
     relay = start_relay(password="hush-access-2")
-    office = set_up(smtp_url=relay.url(LEAGUE), **oauth)
+    installation = set_up(smtp_url=relay.url(LEAGUE), **oauth)
     pbem("login")
-    write_to(office, COACH)
+    write_to(installation, COACH)
     with pytest.raises(Unreachable, match=r"535.*pbem login"):
-        send_outbox(office)
+        send_outbox(installation)
 
     service.refresh_token = "revoked"
     clock.advance(minutes=2)
     with pytest.raises(Unreachable, match=r"invalid_grant.*pbem login"):
-        send_outbox(office)
+        send_outbox(installation)
 
     pbem("login")
-    send_outbox(office)
+    send_outbox(installation)
     assert relay.taken == [COACH]

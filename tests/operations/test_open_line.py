@@ -8,9 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from pbem.service.mailroom.open_line import LONGEST_SILENCE, LONGEST_USE, OpenLine
-from pbem.service.mailroom.polling import mailbox_is_read_up_to, poll
-from pbem.service.running.serving import serve
+from pbem.server.imap_connection import LONGEST_SILENCE, LONGEST_USE, ImapConnection
+from pbem.server.polling import mailbox_is_read_up_to, poll
+from pbem.server.serving import serve
 from tests.operations.dovecot import PASSWORD
 from tests.operations.relay import HOST
 from tests.operations.rig import (
@@ -40,25 +40,25 @@ def kept(app, wire, set_up, clock, stack):
     """A line that has been made, and used once."""
 
     def kept(folder="", **settings):
-        office = set_up(imap_url=f"{wire.url}/{folder}", **settings)
-        line = stack.enter_context(closing(OpenLine(clock)))
+        installation = set_up(imap_url=f"{wire.url}/{folder}", **settings)
+        line = stack.enter_context(closing(ImapConnection(clock)))
 
         def logins_of_a_poll(**later):
             clock.advance(**later)
             wire.asked.clear()
-            poll(office, line)
-            with office.reading_desk() as desk:
-                assert mailbox_is_read_up_to(desk, clock())
+            poll(installation, line)
+            with installation.read_only() as tx:
+                assert mailbox_is_read_up_to(tx, clock())
             return wire.times_asked(b"LOGIN")
 
         assert [logins_of_a_poll(), logins_of_a_poll()] == [1, 0]
-        return SimpleNamespace(office=office, line=line, poll=logins_of_a_poll)
+        return SimpleNamespace(installation=installation, line=line, poll=logins_of_a_poll)
 
     return kept
 
 
-def senders(office):
-    return [one.sender for one in inbox(office)]
+def senders(installation):
+    return [one.sender for one in inbox(installation)]
 
 
 @pytest.mark.parametrize("old_mail", [0, 2])
@@ -71,9 +71,9 @@ def test_an_idle_poll_neither_logs_in_nor_opens_a_folder(app, wire, kept, old_ma
 def test_new_mail_is_seen_in_the_inbox_and_in_junk(app, kept):
     it = kept()
     app.file(mail())
-    assert [it.poll(), it.poll()] == [1, 0] and senders(it.office) == [STRANGER]
-    app.file(start_league(it.office), app.junk)
-    assert [it.poll(), it.poll()] == [1, 0] and senders(it.office) == [STRANGER, COACH]
+    assert [it.poll(), it.poll()] == [1, 0] and senders(it.installation) == [STRANGER]
+    app.file(start_league(it.installation), app.junk)
+    assert [it.poll(), it.poll()] == [1, 0] and senders(it.installation) == [STRANGER, COACH]
 
 
 @pytest.mark.parametrize("mishap", ["cut", "dead"])
@@ -84,7 +84,7 @@ def test_a_lost_line_costs_no_poll(app, wire, kept, mishap):
     else:
         wire.hang_at = b"NOOP"
     app.file(mail())
-    assert it.poll() == 1 and senders(it.office) == [STRANGER]
+    assert it.poll() == 1 and senders(it.installation) == [STRANGER]
     wait_for(lambda: len(wire.calls) == 1)
 
 
@@ -98,7 +98,7 @@ def test_a_folder_that_is_made_anew_is_read(app, kept, request):
     app.file(mail(sender="next@elsewhere.example"), "League")
     for _ in range(1 if "dovecot" in request.node.name else LONGEST_USE // A_MINUTE):
         it.poll(minutes=1)
-    assert senders(it.office) == [STRANGER, "next@elsewhere.example"]
+    assert senders(it.installation) == [STRANGER, "next@elsewhere.example"]
 
 
 def test_it_is_made_again_when_old_long_silent_or_doubted(wire, kept):
@@ -113,11 +113,11 @@ def test_it_is_made_again_when_old_long_silent_or_doubted(wire, kept):
 
 
 @contextmanager
-def serving(office, monkeypatch):
-    monkeypatch.setattr("pbem.service.running.ticker._SECONDS_OF_REST", 0.01)
+def serving(installation, monkeypatch):
+    monkeypatch.setattr("pbem.server.ticker._SECONDS_OF_REST", 0.01)
     stop = threading.Event()
     with ThreadPoolExecutor() as pool:
-        served = pool.submit(serve, office, stop)
+        served = pool.submit(serve, installation, stop)
         try:
             yield
         finally:
@@ -128,19 +128,17 @@ def serving(office, monkeypatch):
 def test_a_round_never_rests_on_a_connection_that_has_gone_blind(
     app, wire, set_up, clock, monkeypatch
 ):
-    monkeypatch.setattr("pbem.service.mailroom.lookout.FIRST_PAUSE", 3600)
+    monkeypatch.setattr("pbem.server.idle_watcher.FIRST_PAUSE", 3600)
     glances = []
-    monkeypatch.setattr(
-        "pbem.service.mailroom.polling._has_no_news", lambda *_: not glances.append(1)
-    )
-    office = set_up(imap_url=wire.url, poll_seconds=1)
-    orders, clock.now = start_league(office), DEADLINE - timedelta(seconds=5)
-    with serving(office, monkeypatch):
+    monkeypatch.setattr("pbem.server.polling._has_no_news", lambda *_: not glances.append(1))
+    installation = set_up(imap_url=wire.url, poll_seconds=1)
+    orders, clock.now = start_league(installation), DEADLINE - timedelta(seconds=5)
+    with serving(installation, monkeypatch):
         wait_for(lambda: glances)
         app.file(orders)
         clock.advance(seconds=10)
-        wait_for(lambda: rounds_played(office))
-    assert senders(office) == [COACH]
+        wait_for(lambda: rounds_played(installation))
+    assert senders(installation) == [COACH]
 
 
 def test_no_connection_is_kept_if_idle_is_turned_off(wire, set_up, monkeypatch):

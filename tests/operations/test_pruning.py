@@ -4,9 +4,9 @@ import pytest
 from sqlalchemy import update
 
 from pbem.demo.mail_app import opened, reply_to
-from pbem.service.mailroom.intake import take
-from pbem.service.mailroom.pruning import prune_if_due
-from pbem.service.running.tick import tick
+from pbem.inbox.intake import take
+from pbem.server.pruning import prune_if_due
+from pbem.server.tick import tick
 from pbem.store.mail import Inbound
 from tests.operations.rig import COACH, inbox, mail, outbox, start_league, write_to
 
@@ -16,49 +16,49 @@ def whole(rows):
 
 
 def test_old_mail_goes_but_not_what_is_recent_waiting_or_set_aside(set_up, clock, monkeypatch):
-    monkeypatch.setattr("pbem.service.mailroom.pruning._ROWS_A_TRANSACTION", 1)
-    office = set_up(keep_mail_days=10)
+    monkeypatch.setattr("pbem.server.pruning._ROWS_A_TRANSACTION", 1)
+    installation = set_up(keep_mail_days=10)
     for name, days in (("aside", 0), ("old", 0), ("older", 2), ("recent", 0)):
-        take(office, mail(sender=f"{name}@elsewhere.example"), "pipe")
-        tick(office)
+        take(installation, mail(sender=f"{name}@elsewhere.example"), "pipe")
+        tick(installation)
         clock.advance(days=days)
     clock.advance(days=-2)
-    take(office, mail(), "pipe")
-    write_to(office, COACH)
-    with office.desk() as desk:
-        desk.session.execute(update(Inbound).filter_by(id=1).values(state="set aside"))
+    take(installation, mail(), "pipe")
+    write_to(installation, COACH)
+    with installation.transaction() as tx:
+        tx.session.execute(update(Inbound).filter_by(id=1).values(state="set aside"))
     clock.advance(days=11)
-    prune_if_due(office)
-    assert whole(inbox(office)) == [True, False, False, True, True]
-    assert whole(outbox(office)) == [False, False, False, True, True]
+    prune_if_due(installation)
+    assert whole(inbox(installation)) == [True, False, False, True, True]
+    assert whole(outbox(installation)) == [False, False, False, True, True]
 
 
 def test_pruned_mail_is_still_known_again_and_can_still_be_answered(set_up, clock, pbem):
-    office = set_up(keep_mail_days=1)
-    orders = start_league(office)
-    take(office, first := mail(), "pipe")
-    take(office, mail("PRESS\nWe shall win.", COACH), "pipe")  # unproved, and so held
-    tick(office)
-    prompt = opened([one for one in outbox(office) if one.hold_id][-1].raw)
+    installation = set_up(keep_mail_days=1)
+    orders = start_league(installation)
+    take(installation, first := mail(), "pipe")
+    take(installation, mail("PRESS\nWe shall win.", COACH), "pipe")  # unproved, and so held
+    tick(installation)
+    prompt = opened([one for one in outbox(installation) if one.hold_id][-1].raw)
     clock.advance(days=2)
-    tick(office)
-    assert not any(whole(inbox(office) + outbox(office)))
+    tick(installation)
+    assert not any(whole(inbox(installation) + outbox(installation)))
 
     for raw in (first, reply_to(prompt, COACH, "CONFIRM").as_bytes(), orders):
-        take(office, raw, "pipe")
-    tick(office)
-    assert len(inbox(office)) == 4
-    confirmed, receipt = [one for one in outbox(office) if one.raw]
+        take(installation, raw, "pipe")
+    tick(installation)
+    assert len(inbox(installation)) == 4
+    confirmed, receipt = [one for one in outbox(installation) if one.raw]
     assert "Sent to the league: We shall win." in confirmed.text
     assert opened(receipt.raw)["Subject"].startswith("Orders in")
 
 
 @pytest.mark.parametrize(("settings", "kept"), [({}, False), ({"keep_mail_days": 0}, True)])
 def test_mail_is_kept_ninety_days_or_for_ever(set_up, clock, settings, kept):
-    office = set_up(**settings)
-    take(office, mail(), "pipe")
+    installation = set_up(**settings)
+    take(installation, mail(), "pipe")
     for days in (0, 89, 2):
-        assert whole(inbox(office)) == [True]
+        assert whole(inbox(installation)) == [True]
         clock.advance(days=days)
-        tick(office)
-    assert whole(inbox(office)) == [kept]
+        tick(installation)
+    assert whole(inbox(installation)) == [kept]

@@ -6,8 +6,8 @@ from datetime import timedelta
 
 import pytest
 
-from pbem.service.mailroom.polling import poll
-from pbem.service.running.tick import tick
+from pbem.server.polling import poll
+from pbem.server.tick import tick
 from tests.operations.relay import HOST, free_port
 from tests.operations.rig import (
     BOSS,
@@ -25,17 +25,17 @@ from tests.operations.rig import (
 from tests.operations.served import visit
 
 
-def alarms(office):
-    return [one for one in outbox(office) if one.kind == "alarm"]
+def alarms(installation):
+    return [one for one in outbox(installation) if one.kind == "alarm"]
 
 
-def senders(office):
-    return [one.sender for one in inbox(office)]
+def senders(installation):
+    return [one.sender for one in inbox(installation)]
 
 
-def tick_for_hours(office, clock):
+def tick_for_hours(installation, clock):
     for _ in range(3):
-        assert tick(office)
+        assert tick(installation)
         clock.advance(hours=1)
 
 
@@ -71,18 +71,18 @@ def nameless(answer):
     ids=["no greeting", "hang in a fetch", "drop in a fetch", "no login", "nonsense"],
 )
 def test_a_fault_of_the_mailbox(set_up, provider, imap, clock, warnings, part, fault, words):
-    office = set_up(imap_url=imap.url, timeout_seconds=0.3 if part == "hang_at" else 60)
+    installation = set_up(imap_url=imap.url, timeout_seconds=0.3 if part == "hang_at" else 60)
     provider.file(raw := mail())
     usual = getattr(imap, part)
     setattr(imap, part, fault)
-    tick_for_hours(office, clock)
-    (alarm,) = alarms(office)
-    assert (alarm.address, alarm.state, inbox(office)) == (BOSS, "sent", [])
+    tick_for_hours(installation, clock)
+    (alarm,) = alarms(installation)
+    assert (alarm.address, alarm.state, inbox(installation)) == (BOSS, "sent", [])
     assert words in " ".join(alarm.text.split())
     assert sum("The mailbox can't be read" in line for line in warnings()) == 1
     setattr(imap, part, usual)
     assert tick(set_up(imap_url=imap.url)) == []
-    assert [one.raw.split() for one in inbox(office)] == [raw.split()]
+    assert [one.raw.split() for one in inbox(installation)] == [raw.split()]
 
 
 @pytest.mark.parametrize("fault", ["no greeting", "hang after the mail", "421", "530"])
@@ -90,13 +90,13 @@ def test_a_fault_of_the_way_out(set_up, start_relay, wire_to, clock, warnings, f
     relay = start_relay()
     wire = wire_to(relay.port)
     url = f"smtp://{HOST}:{wire.port}"
-    office = set_up(smtp_url=url, timeout_seconds=60 if fault.isdigit() else 0.3)
-    write_to(office, COACH)
+    installation = set_up(smtp_url=url, timeout_seconds=60 if fault.isdigit() else 0.3)
+    write_to(installation, COACH)
     wire.hang_at = {"no greeting": b"", "hang after the mail": b"\r\n.\r\n"}.get(fault)
     if fault.isdigit():
         relay.answers["MAIL"] = f"{fault} Not today"
-    tick_for_hours(office, clock)
-    assert (len(alarms(office)), len(warnings()), relay.taken) == (1, 1, [])
+    tick_for_hours(installation, clock)
+    assert (len(alarms(installation)), len(warnings()), relay.taken) == (1, 1, [])
     wire.hang_at, relay.answers = None, {}
     assert tick(set_up(smtp_url=url)) == []
     assert sorted(relay.taken) == [COACH, BOSS]
@@ -116,7 +116,7 @@ def test_a_serving_process_rides_out_one_fault_of_the_mailbox_after_another(
     set_up, provider, imap, serve, home
 ):
     site = f"http://{HOST}:{free_port()}"
-    office = set_up(
+    installation = set_up(
         imap_url=imap.url.replace(":secret", ""),
         password_file="password",
         web_url=site,
@@ -124,7 +124,7 @@ def test_a_serving_process_rides_out_one_fault_of_the_mailbox_after_another(
         timeout_seconds=2,
     )
     (home / "password").write_text("hush-wrong")
-    provider.file(start_league(office))
+    provider.file(start_league(installation))
     served = serve(DEADLINE + timedelta(hours=1))
     wait_for(lambda: visit(f"{site}/healthz") == (503, "polling: It keeps failing.\n"))
     assert imap.times_asked(b"hush-wrong") == 1
@@ -134,18 +134,18 @@ def test_a_serving_process_rides_out_one_fault_of_the_mailbox_after_another(
     wait_for(lambda: imap.hangs)
     imap.hang_at, imap.cut_at = None, b"Subject:"
     wait_for(lambda: imap.cuts >= 2)
-    assert (inbox(office), rounds_played(office)) == ([], 0)
+    assert (inbox(installation), rounds_played(installation)) == ([], 0)
 
     imap.cut_at = None
-    wait_for(lambda: rounds_played(office) and visit(f"{site}/healthz") == (200, "ok\n"))
-    assert [one.address for one in alarms(office)] == [BOSS]
+    wait_for(lambda: rounds_played(installation) and visit(f"{site}/healthz") == (200, "ok\n"))
+    assert [one.address for one in alarms(installation)] == [BOSS]
     assert served.log.count("WARNING The mailbox can't be read") == 1
 
     fetched = imap.times_asked(b"BODY.PEEK")
     imap.reword = lambda answer: answer.replace(b"UIDVALIDITY ", b"UIDVALIDITY 1")
     wait_for(lambda: imap.times_asked(b"BODY.PEEK") > fetched)
     provider.file(mail(), at=DEADLINE)
-    wait_for(lambda: senders(office) == [COACH, STRANGER])
+    wait_for(lambda: senders(installation) == [COACH, STRANGER])
     log = served.stop()
     assert "hush" not in log and "Traceback" not in log
 
@@ -155,24 +155,24 @@ def test_a_serving_process_rides_out_the_way_out_and_stops_though_it_hangs(
 ):
     forged, real = start_relay(starttls=tls_for("other.example")), start_relay(starttls=tls_for())
     wire, site = wire_to(forged.port), f"http://{HOST}:{free_port()}"
-    office = set_up(
+    installation = set_up(
         smtp_url=f"smtp://{HOST}:{wire.port}", web_url=site, poll_seconds=1, timeout_seconds=3600
     )
-    write_to(office, COACH)
-    assert tick(office)
+    write_to(installation, COACH)
+    assert tick(installation)
     served = serve(clock() + timedelta(hours=1))
     wait_for(lambda: visit(f"{site}/healthz") == (503, "sending: It keeps failing.\n"))
     assert wire.times_asked(b"STARTTLS") > 2
 
     wire.far_port = real.port
     wait_for(lambda: len(real.taken) == 2 and visit(f"{site}/healthz") == (200, "ok\n"))
-    (alarm,) = alarms(office)
+    (alarm,) = alarms(installation)
     assert (sorted(real.taken), forged.tried) == ([COACH, BOSS], [])
     assert "certificate" in alarm.text and "WARNING" not in served.log
 
     wire.hang_at = b""
     wire.cut()
-    write_to(office, STRANGER)
+    write_to(installation, STRANGER)
     wait_for(lambda: wire.hangs)
     assert "without waiting" in served.stop()
-    assert outbox(office)[-1].state == "queued"
+    assert outbox(installation)[-1].state == "queued"

@@ -22,17 +22,17 @@ def test_it_polls_plays_at_the_deadline_and_answers_the_listener(
     set_up, provider, serve, pbem, tmp_path
 ):
     port = free_port()
-    office = set_up(
+    installation = set_up(
         imap_url=provider.imap_url,
         smtp_url=provider.smtp_url,
         listen_url=f"smtp://{HOST}:{port}",
         imap_idle=False,
         poll_seconds=3600,  # so that only the deadline can bring the second tick
     )
-    provider.file(start_league(office))
+    provider.file(start_league(installation))
     served = serve(DEADLINE - timedelta(seconds=2))
     wait_for(lambda: any(b"Subject: Round 1" in raw for raw in provider.mailboxes[COACH][2:]))
-    assert ([one.door for one in inbox(office)], rounds_played(office)) == (["imap"], 1)
+    assert ([one.door for one in inbox(installation)], rounds_played(installation)) == (["imap"], 1)
 
     with smtplib.SMTP(HOST, port, "mta.example") as mta:
         mta.sendmail(STRANGER, [LEAGUE], mail())
@@ -40,7 +40,7 @@ def test_it_polls_plays_at_the_deadline_and_answers_the_listener(
 
     backup = tmp_path / "backup.zip"
     assert pbem("backup", backup).status == 0
-    office.close()
+    installation.close()
     assert "pbem is running" in pbem("restore", backup, "--yes").said
     log = served.stop(signal.SIGINT)
     assert log.endswith("Stopped\n") and "secret" not in log and "ERROR" not in log

@@ -2,7 +2,7 @@
 
 import tempfile
 
-from pbem.reports.environment import Trusting
+from pbem.templating.environment import Trusting
 
 
 def rendered(*, autoescape):

@@ -7,9 +7,9 @@ from pbem.engine.catalogue import installed_games
 from pbem.engine.dice import Dice
 from pbem.engine.events import Weight
 from pbem.league.cards import Fixture, Outcome
-from pbem.reports.commentary import LONGEST_STORY, Commentator
-from pbem.service.play.leagues import game_of
-from pbem.service.reporting.front_page import shape_of
+from pbem.letters.front_page import shape_of
+from pbem.seasons.leagues import game_of
+from pbem.templating.commentary import LONGEST_STORY, Commentator
 from tests.world import ANN, BOB, BOSS, SPIRAL, WASP, World
 
 GMAIL_CLIPS_AT = 100_000

@@ -3,9 +3,9 @@
 import pytest
 
 from pbem.demo.mail_app import reply_to
-from pbem.service.play.deadlines import pause
-from pbem.service.play.handovers import change_address
-from pbem.service.play.leagues import find_league
+from pbem.seasons.deadlines import pause
+from pbem.seasons.handovers import change_address
+from pbem.seasons.leagues import find_league
 from tests.world import ANN, BOB, BOSS, SPIRAL, WASP, World
 
 PAT, HOME = "pat.lee@gmail.com", "pat@home.example"
@@ -128,10 +128,10 @@ def test_orders_that_fail_dmarc_are_held_until_their_prompt_is_answered(league, 
 
 
 def test_mail_still_queued_for_a_lost_address_is_not_sent_there(league):
-    with league.office.desk() as desk:
-        league_row = find_league(desk, "spring")
-        pause(desk, league_row)
-        change_address(desk, league_row, "Ash Vale", HOME)
+    with league.installation.transaction() as tx:
+        league_row = find_league(tx, "spring")
+        pause(tx, league_row)
+        change_address(tx, league_row, "Ash Vale", HOME)
     before = len(league.mails(ANN))
     league.tick()
     assert len(league.mails(ANN)) == before

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from icalendar import Calendar
 
+from pbem.commands.registry import all_commands, commands_for
 from pbem.engine.reading import lines_of
-from pbem.service.dialogue.grammar import read_commands
-from pbem.service.dialogue.registry import all_commands, commands_for
+from pbem.inbox.grammar import read_commands
 from tests.world import ANN, BOB, BOSS, CAT, DAN, WASP
 
 DOCS = Path(__file__).parents[2] / "docs"

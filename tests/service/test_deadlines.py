@@ -1,7 +1,7 @@
 from datetime import UTC, datetime, timedelta
 
 from pbem.demo.mail_app import reply_to
-from pbem.service.mailroom.intake import take
+from pbem.inbox.intake import take
 from tests.world import ANN, BOB, BOSS, CAT, DAN, EVE, WASP
 
 FRIDAY = datetime(2027, 1, 8, 18, tzinfo=UTC)
@@ -181,6 +181,6 @@ def test_orders_that_wait_for_the_database_past_the_deadline_are_in_time(league)
     orders = reply_to(league.latest(ANN).message, ANN, WASP).as_bytes()
     league.now = FRIDAY - timedelta(seconds=1)
     with league.waiting_for_the_database(until=FRIDAY + timedelta(seconds=20)):
-        take(league.office, orders, "listener")
+        take(league.installation, orders, "listener")
     league.tick()
     assert league.has_played(WASP, "Ash Vale", 1)

@@ -3,8 +3,8 @@
 import pytest
 
 from pbem.engine.reading import lines_of
-from pbem.service.dialogue.grammar import read_commands
-from pbem.service.dialogue.skimming import READ_AT_EACH_END, skimmed
+from pbem.inbox.grammar import read_commands
+from pbem.inbox.skimming import READ_AT_EACH_END, skimmed
 from tests.world import ANN, WASP, World
 
 CHAT = "What a game that was last week, and what a crowd.\n" * 2000

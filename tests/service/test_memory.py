@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy import event
 
-from pbem.service.dialogue.registry import SPELLINGS, all_commands
+from pbem.commands.registry import SPELLINGS, all_commands
 from pbem.store import memory
 from pbem.store.base import Row
 from tests.world import ANN, SPIRAL, WASP, World
@@ -24,14 +24,14 @@ def tables_read_by(world, text):
     def note(_connection, _cursor, sql, *_):
         read.update(table for table in memory.REMEMBERED if f"FROM {table} " in f"{sql} ")
 
-    event.listen(world.office.engine, "before_cursor_execute", note)
+    event.listen(world.installation.engine, "before_cursor_execute", note)
     assert "Your orders are in" in world.ask(ANN, text)
-    event.remove(world.office.engine, "before_cursor_execute", note)
+    event.remove(world.installation.engine, "before_cursor_execute", note)
     return read
 
 
 def test_orders_load_no_league_again_until_too_much_is_kept(world, monkeypatch):
-    if world.office.engine.dialect.name != "sqlite":
+    if world.installation.engine.dialect.name != "sqlite":
         pytest.skip("Only SQLite has the stamp")
     assert not tables_read_by(world, SPIRAL)
     monkeypatch.setattr(memory, "MOST_ROWS", 3)

@@ -46,8 +46,8 @@ def test_lineup_and_plans_are_replaced_each_without_the_other(league):
         "lineup": LINEUP,
         "plans": [{"score": "*-*", "offense": "spiral", "defense": ["trap"]}],
     }
-    with league.office.desk() as desk:
-        assert desk.session.scalar(select(func.count(OrdersVersion.id))) == 3
+    with league.installation.transaction() as tx:
+        assert tx.session.scalar(select(func.count(OrdersVersion.id))) == 3
 
 
 def test_orders_stand_and_the_last_in_time_is_played(league):

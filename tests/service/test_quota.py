@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.demo.mail_app import new_mail
-from pbem.service.mailroom.intake import take
+from pbem.inbox.intake import take
 from tests.world import ANN, BOB, BOSS, CAT, DAN, LEAGUE, TEAMS, WASP, World
 
 
@@ -19,7 +19,11 @@ def limited(tmp_path, started_once, monkeypatch):
 def strangers(world, count):
     for number in range(count):
         sign_up = f"JOIN spring\nTEAM: Gate {number}\nRACE: Orc"
-        take(world.office, new_mail(f"s{number}@far.example", LEAGUE, sign_up).as_bytes(), "pipe")
+        take(
+            world.installation,
+            new_mail(f"s{number}@far.example", LEAGUE, sign_up).as_bytes(),
+            "pipe",
+        )
     world.tick()
 
 

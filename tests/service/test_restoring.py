@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.demo.mail_app import new_mail, reply_to
-from pbem.service.mailroom.intake import take
+from pbem.inbox.intake import take
 from tests.world import ANN, BOB, CAT, DAN, LEAGUE, SPIRAL, WASP, World
 
 pytestmark = pytest.mark.sqlite_only
@@ -16,7 +16,7 @@ def backup(league, tmp_path):
 
 
 def restore(league, backup):
-    league.office.close()
+    league.installation.close()
     league.run("restore", backup, "--yes")
 
 
@@ -54,8 +54,8 @@ def test_a_reply_is_proof_on_another_computer_too_but_a_changed_token_is_not(
         token = receipt.subject.rpartition("#")[2]
         moved.write(ANN, WASP, subject=f"Re: [#{token[:5]}{'ab'[token[5] == 'a']}{token[6:]}")
         assert moved.offense() is None
-        take(moved.office, reply_to(receipt.message, ANN, SPIRAL).as_bytes(), "imap")
-        take(moved.office, new_mail(BOB, LEAGUE, WASP, receipt.subject).as_bytes(), "imap")
+        take(moved.installation, reply_to(receipt.message, ANN, SPIRAL).as_bytes(), "imap")
+        take(moved.installation, new_mail(BOB, LEAGUE, WASP, receipt.subject).as_bytes(), "imap")
         moved.tick()
         assert (moved.offense(), moved.offense("Bog Rats")) == ("spiral", None)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from pbem.demo.mail_app import reply_to
-from pbem.service.mailroom import answering
+from pbem.inbox import pipeline as answering
 from tests.world import ANN, BOB, BOSS, LEAGUE, SPIRAL, WASP, World
 
 STRANGER = "stranger@example.net"

@@ -184,7 +184,7 @@ def test_erasing_a_person_keeps_the_results(league):
     before = league.export()
     league.confirmed(BOSS, f"ERASE {ANN}")
     assert league.export()["matches"] == before["matches"]
-    tables = everything_in(league.office.engine).values()
+    tables = everything_in(league.installation.engine).values()
     stored = str([tuple(row) for rows in tables for row in rows])
     assert "bob@" in stored
     assert [word for word in ("ann@", "Zanzibar") if word in stored] == []
@@ -248,7 +248,7 @@ def test_erasing_spares_a_longer_address(league):
     league.run("erase", ANN, "--yes")
     league.reply(joann, "CONFIRM", prompt)
     assert league.offense("Bog Rats") == "wasp"
-    assert everything_in(league.office.engine)["roster_changes"] == []
+    assert everything_in(league.installation.engine)["roster_changes"] == []
 
 
 def test_a_new_coach_doesnt_see_the_old_ones_orders(league):

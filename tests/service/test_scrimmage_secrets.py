@@ -5,8 +5,8 @@ from subprocess import CalledProcessError
 import pytest
 
 from pbem.engine import practice
-from pbem.service.scrimmages import queue
-from pbem.service.scrimmages.apart import practise_apart
+from pbem.server.scrimmages import queue
+from pbem.server.scrimmages.subprocesses import practise_in_subprocess
 from tests.world import ANN, BOB, CAT, DAN, EVE, SPIRAL, WASP, World
 
 
@@ -20,7 +20,7 @@ def test_points_that_an_opponent_has_spent_are_secret_until_they_are_played(leag
         assert "Speedy" in twin.ask(BOB, "PLAYER 1: Speedy, +MA, +MA, +ST")
         for world in (league, twin):
             world.reply(ANN, "SCRIMMAGE v Bog Rats")
-            assert queue.play_scrimmages(world.office) == 1
+            assert queue.play_scrimmages(world.installation) == 1
         assert league.latest(ANN).text == twin.latest(ANN).text
 
 
@@ -40,8 +40,8 @@ def test_one_whose_coach_has_left_is_not_sent_to_the_next_who_asks(league):
         return practice.practise(*arguments)
 
     league.reply(ANN, f"SCRIMMAGE\n{SPIRAL}")
-    assert queue.play_next(league.office, practise)
-    queue.play_scrimmages(league.office)
+    assert queue.play_next(league.installation, practise)
+    queue.play_scrimmages(league.installation)
     answer = league.latest(EVE)
     assert "These were your orders in force" in answer and "On trial" not in answer
 
@@ -52,6 +52,6 @@ def test_a_fault_in_the_other_process_is_logged_without_its_words(capfd):
             return int, (WASP,)
 
     with pytest.raises(CalledProcessError):
-        practise_apart(Faulty(), [], 0)
+        practise_in_subprocess(Faulty(), [], 0)
     logged = capfd.readouterr().err
     assert "ValueError" in logged and "Wasp" not in logged

@@ -7,13 +7,13 @@ from sqlalchemy import select
 from pbem.demo.mail_app import reply_to
 from pbem.engine import practice
 from pbem.engine.dice import Dice
-from pbem.reports.guide import guide_to
-from pbem.service.mailroom.delivery import send_outbox
-from pbem.service.play.leagues import find_entrant, game_of
-from pbem.service.scrimmages import queue
-from pbem.service.scrimmages.apart import practise_apart
-from pbem.service.showing.public_history import matches_watched
+from pbem.outbox.sending import send_outbox
+from pbem.seasons.leagues import find_entrant, game_of
+from pbem.seasons.public_history import matches_watched
+from pbem.server.scrimmages import queue
+from pbem.server.scrimmages.subprocesses import practise_in_subprocess
 from pbem.store.scrimmages import Scrimmage
+from pbem.templating.guide import guide_to
 from tests.world import ANN, BOB, CAT, DAN, SPIRAL, WASP, World
 
 FEEBLE = "Score *-* OFF=Spiral DEF=Normal"
@@ -27,8 +27,8 @@ def short_and_unhurried(monkeypatch):
 
 def scrimmage(world, text="", sender=ANN, command="SCRIMMAGE"):
     assert world.reply(sender, f"{command}\n{text}") == []
-    assert queue.play_scrimmages(world.office) == 1
-    send_outbox(world.office)
+    assert queue.play_scrimmages(world.installation) == 1
+    send_outbox(world.installation)
     return world.latest(sender)
 
 
@@ -85,7 +85,7 @@ def test_forfeits_push_no_match_out_of_the_public_history(league):
 def test_orders_above_it_are_in_earnest(league):
     (receipt,) = league.reply(ANN, f"{WASP}\n\nSCRIMMAGE\n{SPIRAL}")
     assert "Your orders are in" in receipt and league.offense() == "wasp"
-    assert queue.play_scrimmages(league.office) == 1
+    assert queue.play_scrimmages(league.installation) == 1
 
 
 @pytest.mark.parametrize(
@@ -116,15 +116,15 @@ def test_in_capitals_it_keeps_nothing_even_if_the_rest_makes_no_sense(league):
 def test_talk_of_one_leaves_the_orders_in_earnest_and_says_so(league, chat):
     receipt = league.ask(ANN, f"{chat}\n{WASP}")
     assert "was not taken as a command" in receipt and league.offense() == "wasp"
-    assert queue.play_scrimmages(league.office) == 0
+    assert queue.play_scrimmages(league.installation) == 0
 
 
 def test_commands_under_it_are_obeyed_and_each_has_its_own_trial(league):
     mail = f"SCRIMMAGE\nSTANDINGS\n{SPIRAL}\nSCRIMMAGE v Bog Rats\n{WASP}\nPRESS: We are ready."
     assert "Bog Rats" in league.ask(ANN, mail) and "We are ready." in league.latest(BOB)
     for tried in ("Spiral", "Wasp"):
-        assert queue.play_next(league.office)
-        send_outbox(league.office)
+        assert queue.play_next(league.installation)
+        send_outbox(league.installation)
         assert f"attack with {tried}" in league.latest(ANN).text.split("Our guess")[0]
 
 
@@ -142,7 +142,7 @@ def test_the_ration_is_for_each_round_and_a_mistake_costs_none(league):
 
 def test_a_forger_cannot_spend_the_ration(league):
     (prompt,) = league.write(ANN, f"SCRIMMAGE\n{SPIRAL}")
-    assert "CONFIRM" in prompt.subject and queue.play_scrimmages(league.office) == 0
+    assert "CONFIRM" in prompt.subject and queue.play_scrimmages(league.installation) == 0
     assert "On trial for Ash Vale" in scrimmage(league, command="CONFIRM")
 
 
@@ -155,10 +155,10 @@ def test_before_the_season_an_opponent_must_be_named(world):
 def test_other_mail_is_answered_while_the_matches_are_played(league):
     def practise(*arguments):
         assert "Your orders are in" in league.ask(BOB, WASP)
-        return practise_apart(*arguments)
+        return practise_in_subprocess(*arguments)
 
     league.reply(ANN, "SCRIMMAGE")
-    assert queue.play_next(league.office, practise)
+    assert queue.play_next(league.installation, practise)
     assert ", 1,000 times" in league.latest(ANN)
 
 
@@ -185,13 +185,13 @@ def test_one_that_a_dead_process_began_is_taken_up_again_but_not_for_ever(league
     league.reply(ANN, "SCRIMMAGE")
     for _ in range(queue.MOST_ATTEMPTS):
         with pytest.raises(SystemExit):
-            queue.play_next(league.office, die)
-        assert queue.play_scrimmages(league.office) == 0
+            queue.play_next(league.installation, die)
+        assert queue.play_scrimmages(league.installation) == 0
         league.now += queue.ABANDONED_AFTER + timedelta(seconds=1)
-    assert queue.play_scrimmages(league.office) == 1
+    assert queue.play_scrimmages(league.installation) == 1
     assert "could not be played" in league.latest(ANN)
-    with league.office.desk() as desk:
-        assert desk.session.scalar(select(Scrimmage)) is None
+    with league.installation.transaction() as tx:
+        assert tx.session.scalar(select(Scrimmage)) is None
 
 
 @pytest.mark.parametrize("game", ["shockwave", "bodyslam", "wrestleplanet"])

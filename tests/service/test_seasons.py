@@ -133,7 +133,9 @@ def test_two_seasons_unattended_over_real_sockets(tmp_path):
         world.play()
 
     def use_mailbox(url):
-        world.office.settings = world.office.settings.model_copy(update={"imap_url": url})
+        world.installation.settings = world.installation.settings.model_copy(
+            update={"imap_url": url}
+        )
 
     deadlines = []
     with (

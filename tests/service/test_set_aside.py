@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbem.service.mailroom import handling
+from pbem.inbox import queue as handling
 from tests.world import ANN, BOSS, EVE, SPIRAL, WASP
 
 

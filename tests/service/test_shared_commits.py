@@ -9,9 +9,11 @@ import pytest
 from sqlalchemy import event, select
 
 from pbem.demo.mail_app import reply_to
-from pbem.service.mailroom import answering, delivery, handling
-from pbem.service.mailroom.intake import take
-from pbem.service.mailroom.porter import Porter
+from pbem.inbox import pipeline as answering
+from pbem.inbox import queue as handling
+from pbem.inbox.intake import take
+from pbem.outbox import sending as delivery
+from pbem.server.inbox_writer import InboxWriter
 from pbem.store.mail import Inbound, Outbound
 from tests.world import ANN, BOB, BOSS, CAT, DAN, LEAGUE, SPIRAL, WASP, World
 
@@ -22,25 +24,25 @@ def reply(world, sender, text):
 
 def queue(world, *mails):
     for sender, text in mails:
-        take(world.office, reply(world, sender, text), "pipe")
+        take(world.installation, reply(world, sender, text), "pipe")
 
 
 def rows(world, *columns):
-    with world.office.reading_desk() as desk:
-        return desk.session.execute(select(*columns).order_by(columns[0].class_.id)).all()
+    with world.installation.read_only() as tx:
+        return tx.session.execute(select(*columns).order_by(columns[0].class_.id)).all()
 
 
 @contextmanager
 def counting_commits(world):
     commits = []
-    event.listen(world.office.engine, "commit", note := lambda _: commits.append(1))
+    event.listen(world.installation.engine, "commit", note := lambda _: commits.append(1))
     yield commits
-    event.remove(world.office.engine, "commit", note)
+    event.remove(world.installation.engine, "commit", note)
 
 
 @pytest.fixture
 def on_sqlite(league):
-    if league.office.engine.dialect.name != "sqlite":
+    if league.installation.engine.dialect.name != "sqlite":
         pytest.skip("Only on SQLite do mails share a commit")
     return league
 
@@ -62,7 +64,7 @@ def test_the_answers_are_those_that_each_mail_would_get_alone(league):
     for most in (1, len(mails)):
         with World(league.home.with_name(f"{most} at once"), copy_of=league) as world:
             queue(world, *mails)
-            while handling.handle_next(world.office, most):
+            while handling.handle_next(world.installation, most):
                 pass
             log = [(entry["actor"], entry["text"]) for entry in world.export()["log"]]
             outcomes.append((rows(world, Outbound.address, Outbound.text), log))
@@ -75,14 +77,14 @@ def test_a_crash_harms_no_mail_ahead_of_it_and_the_log_tells_of_each_once(
 ):
     respond = answering.respond
 
-    def crashing_late(talk, *more):
-        respond(talk, *more)
-        assert talk.person.address != BOB
+    def crashing_late(context, *more):
+        respond(context, *more)
+        assert context.person.address != BOB
 
     monkeypatch.setattr(answering, "respond", crashing_late)
     caplog.set_level(logging.INFO, "pbem")
     queue(league, (ANN, WASP), (BOB, SPIRAL), (ANN, SPIRAL))
-    handling.handle_inbox(league.office)
+    handling.handle_inbox(league.installation)
     fates = ["handled", "set aside", "handled"]
     assert [state for (state,) in rows(league, Inbound.state)][-3:] == fates
     assert re.findall(r"Message \d+ was (handled|set aside)", caplog.text) == fates
@@ -90,18 +92,18 @@ def test_a_crash_harms_no_mail_ahead_of_it_and_the_log_tells_of_each_once(
 
 
 def test_waiting_mail_is_stored_handled_and_marked_as_sent_together(on_sqlite):
-    world, porter = on_sqlite, Porter(on_sqlite.office)
+    world, writer = on_sqlite, InboxWriter(on_sqlite.installation)
     mails = [reply(world, coach, WASP) for coach in (ANN, BOB, CAT)]
-    stored = [porter.keep(raw, LEAGUE) for raw in (*mails, mails[0])]
+    stored = [writer.keep(raw, LEAGUE) for raw in (*mails, mails[0])]
     assert not any(one.done() for one in stored)
     before = len(rows(world, Inbound.id))
     with counting_commits(world) as commits:
-        porter.store_waiting()
+        writer.store_waiting()
         assert [one.result(0) for one in stored] == [None] * 4
-        handling.handle_inbox(world.office)
+        handling.handle_inbox(world.installation)
     assert (len(commits), len(rows(world, Inbound.id)) - before) == (2, 3)
     with counting_commits(world) as commits:
-        delivery.send_outbox(world.office)
+        delivery.send_outbox(world.installation)
     assert len(commits) == 3  # a look, the marks, and a look for an alarm to clear
     assert {state for (state,) in rows(world, Outbound.state)} == {"sent"}
 
@@ -109,11 +111,11 @@ def test_waiting_mail_is_stored_handled_and_marked_as_sent_together(on_sqlite):
 def test_slow_mail_ends_the_turn_so_that_other_writers_get_theirs(on_sqlite, monkeypatch):
     world, respond = on_sqlite, answering.respond
 
-    def slowly(talk, *more):
+    def slowly(context, *more):
         world.now += timedelta(seconds=1)
-        respond(talk, *more)
+        respond(context, *more)
 
     monkeypatch.setattr(answering, "respond", slowly)
     queue(world, (ANN, WASP), (BOB, SPIRAL))
-    assert handling.handle_next(world.office)
+    assert handling.handle_next(world.installation)
     assert (world.offense(), world.offense("Bog Rats")) == ("wasp", None)

@@ -4,14 +4,14 @@ import json
 import logging
 from collections import Counter
 
-from pbem.service.fair_play.notices import seals_in
-from pbem.service.fair_play.verifying import verify
-from pbem.service.play.leagues import find_league, game_of
-from pbem.service.play.orders import standing_orders
-from pbem.service.running import outages
-from pbem.service.showing.export import export_season
-from pbem.service.site.contents import contents
-from pbem.service.site.pages import Download, Page
+from pbem.lab.verifying import verify
+from pbem.letters.export import export_season
+from pbem.letters.seals import seals_in
+from pbem.seasons.leagues import find_league, game_of
+from pbem.seasons.orders import standing_orders
+from pbem.server import outages
+from pbem.web.pages.contents import contents
+from pbem.web.pages.tree import Download, Page
 from pbem.web.rendering import View, render
 from tests.simulation.cast import COMMISSIONER
 from tests.simulation.invariants import (
@@ -72,23 +72,23 @@ class Audit:
             require(mail in self._arrived or _plain(mail.raw) in refused, DELIVERED, f"not {mail}")
 
     def orders_in_force(self):
-        with self._installation.office.reading_desk() as desk:
-            season = find_league(desk, SLUG).season
+        with self._installation.installation.read_only() as tx:
+            season = find_league(tx, SLUG).season
             for entrant in season.entrants:
-                orders = game_of(season).dump_orders(standing_orders(desk, entrant))
+                orders = game_of(season).dump_orders(standing_orders(tx, entrant))
                 found = self._marks.found_in(json.dumps(orders))
                 due = self._model.in_force(entrant.id)
                 require(found == due, HARMLESS, f"{entrant.name} has {found}, and not {due}")
 
     def export(self):
-        with self._installation.office.reading_desk() as desk:
-            text = json.dumps(export_season(desk, find_league(desk, SLUG).season))
+        with self._installation.installation.read_only() as tx:
+            text = json.dumps(export_season(tx, find_league(tx, SLUG).season))
         keeps_secrets(self._model, self._marks, text, "the public export")
         return json.loads(text)
 
     def any_page(self, dice):
-        with self._installation.office.reading_desk() as desk:
-            found, path = contents(desk), []
+        with self._installation.installation.read_only() as tx:
+            found, path = contents(tx), []
             for name in (SLUG, "season-1"):
                 found, path = found[name](), [*path, name]
             while not isinstance(found, Page | Download):

@@ -14,17 +14,17 @@ from unittest.mock import patch
 import tomli_w
 
 from pbem.demo.servers import HOST
+from pbem.inbox.intake import take
+from pbem.inbox.queue import handle_inbox
+from pbem.installation.creating import install
+from pbem.installation.private_files import DATABASE_FILE, SETTINGS_FILE
+from pbem.installation.transactions import Installation
 from pbem.mail.listener import listening
 from pbem.mail.servers import Server
-from pbem.service.installation.installing import install
-from pbem.service.installation.private_files import DATABASE_FILE, SETTINGS_FILE
-from pbem.service.mailroom.delivery import send_outbox
-from pbem.service.mailroom.handling import handle_inbox
-from pbem.service.mailroom.intake import take
-from pbem.service.mailroom.porter import Porter
-from pbem.service.office import Office
-from pbem.service.running.tick import attempt
-from pbem.service.scrimmages import queue as scrimmages
+from pbem.outbox.sending import send_outbox
+from pbem.server.inbox_writer import InboxWriter
+from pbem.server.scrimmages import queue as scrimmages
+from pbem.server.tick import attempt
 from tests.simulation.cast import COMMISSIONER
 from tests.simulation.faults import Crash, DatabaseFaults
 from tests.simulation.provider import LEAGUE, FickleProvider
@@ -35,7 +35,7 @@ INSTALLED = datetime(2027, 3, 8, 9, tzinfo=UTC)  # clocks change in the weeks th
 _IN_MEMORY = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None  # where a commit is cheap
 
 
-class Installation(logging.Handler):
+class Rig(logging.Handler):
     """`time` is the true one, which the provider keeps. The server's own clock is `skew` ahead."""
 
     def __init__(self, folder, provider, port):
@@ -64,15 +64,15 @@ class Installation(logging.Handler):
         try:
             yield
         finally:
-            for part in (self.faults, self.records, self.office):
+            for part in (self.faults, self.records, self.installation):
                 part.close()
 
     def restart(self):
-        self.office.close()
+        self.installation.close()
         self._start()
 
     def pipe(self, raw):
-        take(self.office, raw, "pipe")
+        take(self.installation, raw, "pipe")
         return True
 
     def listener(self, raw):
@@ -85,16 +85,16 @@ class Installation(logging.Handler):
         return True
 
     def answer(self):
-        handle_inbox(self.office)
-        scrimmages.play_scrimmages(self.office)
-        attempt(send_outbox, self.office)
+        handle_inbox(self.installation)
+        scrimmages.play_scrimmages(self.installation)
+        attempt(send_outbox, self.installation)
 
     def keep(self, raw, recipient):
         """The porter's thread is not started, so that a seed settles the order of events."""
-        porter = Porter(self.office)
-        stored = porter.keep(raw, recipient)
+        writer = InboxWriter(self.installation)
+        stored = writer.keep(raw, recipient)
         try:
-            porter.store_waiting()
+            writer.store_waiting()
         except Crash:
             raise ConnectionAbortedError from None
         return stored
@@ -103,9 +103,9 @@ class Installation(logging.Handler):
         self.log.append((record.levelno, self.format(record)))
 
     def _start(self):
-        self.office = Office(self._home, self.clock)
-        self.records.watch(self.office.engine)
-        self.faults.watch(self.office.engine)
+        self.installation = Installation(self._home, self.clock)
+        self.records.watch(self.installation.engine)
+        self.faults.watch(self.installation.engine)
 
 
 @contextmanager
@@ -119,7 +119,7 @@ def running_installation():
         stack.enter_context(patch.object(scrimmages, "SECONDS_OF_PLAY", 0))  # the fewest matches
         with socket.create_server((HOST, 0)) as spare:
             port = spare.getsockname()[1]
-        installation = Installation(folder, stack.enter_context(FickleProvider()), port)
+        installation = Rig(folder, stack.enter_context(FickleProvider()), port)
         door = Server.from_url(f"smtp://{HOST}:{port}", "listen_url", ("smtp", "lmtp"))
         stack.enter_context(listening(door, LEAGUE, installation.keep))
         log = logging.getLogger("pbem")

@@ -3,9 +3,9 @@
 from pbem.engine.catalogue import find_game
 from pbem.engine.dice import Dice
 from pbem.engine.reading import lines_of
-from pbem.service.play.leagues import find_league, game_of
-from pbem.service.play.membership import fill_places, holder_of, sign_up
-from pbem.service.play.seasons import create_league, start_season
+from pbem.seasons.leagues import find_league, game_of
+from pbem.seasons.lifecycle import create_league, start_season
+from pbem.seasons.membership import fill_places, holder_of, sign_up
 from pbem.store.people import person_for
 from tests.simulation.cast import COACHES, COMMISSIONER
 
@@ -35,23 +35,23 @@ def choose_league(seed, dice):
     return game.key, dice.pick(presets), options
 
 
-def open_season(desk, model, seed, game_key, preset):
+def open_season(tx, model, seed, game_key, preset):
     """Returns the game, and each entrant's first roster."""
     options = {key: str(value) for key, value in model.options.items()}
-    create_league(desk, SLUG, game_key, options, preset)
-    league = find_league(desk, SLUG)
+    create_league(tx, SLUG, game_key, options, preset)
+    league = find_league(tx, SLUG)
     league.season.seed = f"simulation {seed}"
     game, dice = game_of(league.season), Dice("opening", seed)
     for address in COACHES[: dice.pick([2, 3, 3, 4])]:
-        person = person_for(desk.session, address)
+        person = person_for(tx.session, address)
         person.wants_html = dice.chance(10)  # it is most of what a mail costs
         for _ in range(2 if game.entrants_per_coach > 1 and dice.chance(20) else 1):
-            coach = sign_up(desk, league, person, [_new_entrant(game, league.season)])
+            coach = sign_up(tx, league, person, [_new_entrant(game, league.season)])
         model.coach_of |= {entrant.id: model.person(address) for entrant in coach.entrants}
-    person_for(desk.session, COMMISSIONER).wants_html = False
+    person_for(tx.session, COMMISSIONER).wants_html = False
     if len(league.season.entrants) < 4 and dice.chance(50):
-        fill_places(desk, league, len(league.season.entrants) + 1)
-    start_season(desk, league)
+        fill_places(tx, league, len(league.season.entrants) + 1)
+    start_season(tx, league)
     return game, {one.id: game.load_roster(one.roster) for one in league.season.entrants}
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from sqlalchemy.exc import DBAPIError
 
 from pbem.mail.tokens import without_subject_tags
-from pbem.service.running.outages import Outage
+from pbem.server.outages import Outage
 from tests.simulation import invariants
 from tests.simulation.audit import Audit
 from tests.simulation.faults import Bug, Crash

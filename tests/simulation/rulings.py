@@ -1,7 +1,7 @@
 """What the commissioner may do, with the league as it is."""
 
 from pbem.engine.reading import lines_of
-from pbem.service.play import booking, deadlines, handovers, rounds, rulings
+from pbem.seasons import booking, deadlines, handovers, rounds, rulings
 from tests.simulation.cast import Ruling
 
 NEW_NAMES = ("Grey Wardens", "Old Thunder", "Salt Miners", "Nine Lives")
@@ -102,4 +102,4 @@ def _unbook(_run, _entrant, name):
 
 
 def _with(action, *arguments):
-    return lambda desk, league: action(desk, league, *arguments)
+    return lambda tx, league: action(tx, league, *arguments)

@@ -5,9 +5,9 @@ from datetime import timedelta
 
 from pbem.engine.dice import Dice
 from pbem.engine.refusal import Refusal
-from pbem.service.mailroom.handling import retry_all
-from pbem.service.play.leagues import find_league
-from pbem.service.running.tick import tick
+from pbem.inbox.queue import retry_all
+from pbem.seasons.leagues import find_league
+from pbem.server.tick import tick
 from tests.simulation import invariants
 from tests.simulation.cast import Letter
 from tests.simulation.faults import break_the_network
@@ -49,8 +49,8 @@ class Run:
         with self.server.afresh(with_imap=with_imap, plus_addressing=self.dice.chance(50)):
             self.referee.note("game", f"{game} {preset}")
             self.referee.note("format", options["format"], str(options))
-            with self.server.office.desk("the commissioner") as desk:
-                game, rosters = open_season(desk, self.model, self.seed, game, preset)
+            with self.server.installation.transaction("the commissioner") as tx:
+                game, rosters = open_season(tx, self.model, self.seed, game, preset)
             self.marks = Marks(game, rosters)
             self.referee.begin(self.model, self.marks)
             with self.referee.step("server", "opening"):
@@ -95,7 +95,7 @@ class Run:
     def tick(self, risk=30):
         failures, before = ["It never ended."], self.now_is
         with self.referee.step("server", "tick", risk=risk):
-            failures = tick(self.server.office)
+            failures = tick(self.server.installation)
         if not failures:
             invariants.nothing_is_overdue(self.model, before, self.now_is, self.server.clock())
         return failures
@@ -103,8 +103,8 @@ class Run:
     def rule(self, ruling, risk=20):
         words = ruling.typed.partition("\n")[0]
         with self.referee.step("server", "command line", words, risk, ruling):
-            with suppress(Refusal), self.server.office.desk("the commissioner") as desk:
-                ruling.make(desk, find_league(desk, SLUG))
+            with suppress(Refusal), self.server.installation.transaction("the commissioner") as tx:
+                ruling.make(tx, find_league(tx, SLUG))
             self.server.answer()
 
     def wait_until(self, moment):
@@ -112,8 +112,8 @@ class Run:
 
     def play_out(self):
         self.server.provider.mend()
-        with self.referee.step("server", "retry"), self.server.office.desk() as desk:
-            retry_all(desk)
+        with self.referee.step("server", "retry"), self.server.installation.transaction() as tx:
+            retry_all(tx)
         for _ in range(12):
             self.server.time += 2 * HOUR  # longer than any back-off
             if self.now_is.open_round:

@@ -7,11 +7,13 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import update
 
-from pbem.service.dialogue import changes
-from pbem.service.mailroom import answering, intake, porter
-from pbem.service.play import rounds, tending
-from pbem.service.play.orders import described_orders
-from pbem.service.showing import views
+from pbem.inbox import changes, intake
+from pbem.inbox import pipeline as answering
+from pbem.letters import views
+from pbem.seasons import rounds
+from pbem.seasons.orders import described_orders
+from pbem.server import due_rounds as tending
+from pbem.server import inbox_writer as writer
 from pbem.store.mail import Outbound
 from tests.simulation import audit, invariants, moves
 
@@ -32,7 +34,7 @@ def reach_deadline(run, **later):
 
 
 def test_a_listener_that_stores_nothing(run, monkeypatch):
-    monkeypatch.setattr(porter, "receive", lambda *_: None)
+    monkeypatch.setattr(writer, "receive", lambda *_: None)
     with breaking(invariants.HANDLED_ONCE, "was lost"):
         write(run, moves.good_orders, "listener")
 
@@ -52,9 +54,9 @@ def test_orders_that_are_kept_unconfirmed(run, monkeypatch):
 
 
 def test_a_round_that_is_committed_by_halves(run, monkeypatch):
-    def commit_early(desk, _round):
-        desk.session.flush()
-        desk.session.connection().exec_driver_sql("COMMIT")
+    def commit_early(tx, _round):
+        tx.session.flush()
+        tx.session.connection().exec_driver_sql("COMMIT")
         raise RuntimeError
 
     monkeypatch.setattr(rounds, "count_silences", commit_early)
@@ -80,8 +82,8 @@ def test_late_orders_that_are_played(run, monkeypatch):
 
 
 def test_a_mail_that_shows_everyones_orders(run, monkeypatch):
-    def everyones(desk, entrant):
-        return [line for one in entrant.season.entrants for line in described_orders(desk, one)]
+    def everyones(tx, entrant):
+        return [line for one in entrant.season.entrants for line in described_orders(tx, one)]
 
     monkeypatch.setattr(views, "described_orders", everyones)
     write(run, moves.good_orders)
@@ -90,9 +92,9 @@ def test_a_mail_that_shows_everyones_orders(run, monkeypatch):
 
 
 def test_a_log_that_quotes_mail(run, monkeypatch):
-    def quoting(talk, body, greetings, respond=answering.respond):
+    def quoting(context, body, greetings, respond=answering.respond):
         logging.getLogger("pbem.handling").debug("Reading %s", body.lines)
-        respond(talk, body, greetings)
+        respond(context, body, greetings)
 
     monkeypatch.setattr(answering, "respond", quoting)
     with breaking(invariants.SECRET, "the log"):
@@ -140,13 +142,13 @@ def test_a_league_that_is_stuck(run, monkeypatch):
 def test_reports_that_are_given_up_on(run):
     run.server.provider.smtp_line.cut_at = 1
     reach_deadline(run)
-    with run.server.office.desk() as desk:
-        desk.session.execute(update(Outbound).values(state="failed"))
+    with run.server.installation.transaction() as tx:
+        tx.session.execute(update(Outbound).values(state="failed"))
     with breaking(invariants.DELIVERED, "the report"):
         run.play_out()
 
 
 def test_dice_that_arent_those_of_the_seed(run, monkeypatch):
-    monkeypatch.setattr("pbem.service.play.matches.Dice", lambda *_, dice=run.dice: dice)
+    monkeypatch.setattr("pbem.seasons.matches.Dice", lambda *_, dice=run.dice: dice)
     with breaking(invariants.VERIFIED):
         run.play_out()

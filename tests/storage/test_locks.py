@@ -9,15 +9,17 @@ import pytest
 from sqlalchemy import select, text
 
 from pbem.demo.mail_app import new_mail, reply_to
+from pbem.inbox import intake
+from pbem.inbox import pipeline as answering
+from pbem.inbox.intake import take
+from pbem.inbox.queue import handle_inbox, handle_next
+from pbem.installation.transactions import Installation
 from pbem.mail.carriers import MaildirCarrier
-from pbem.service.mailroom import answering, delivery, intake
-from pbem.service.mailroom.delivery import send_outbox
-from pbem.service.mailroom.handling import handle_inbox, handle_next
-from pbem.service.mailroom.intake import take
-from pbem.service.office import Office
-from pbem.service.play import rounds
-from pbem.service.play.leagues import find_league
-from pbem.service.play.tending import tend_leagues
+from pbem.outbox import sending as delivery
+from pbem.outbox.sending import send_outbox
+from pbem.seasons import rounds
+from pbem.seasons.leagues import find_league
+from pbem.server.due_rounds import play_due_rounds
 from pbem.store import migrate
 from pbem.store.mail import Inbound, Outbound
 from pbem.store.marks import set_mark
@@ -48,8 +50,8 @@ def meanwhile(world):
     """Starts work on a node of its own, and returns its future."""
 
     def on_a_node(work, *arguments):
-        with closing(Office(world.home, lambda: world.now)) as office:
-            return work(office, *arguments)
+        with closing(Installation(world.home, lambda: world.now)) as installation:
+            return work(installation, *arguments)
 
     with ThreadPoolExecutor(4) as threads:
         yield lambda *work: threads.submit(on_a_node, *work)
@@ -84,8 +86,8 @@ def held(meanwhile, monkeypatch):
 
 def until_waiting(world, how_many=1):
     def waiting():
-        with world.office.reading_desk() as desk:
-            return desk.session.scalar(text("SELECT count(*) FROM pg_locks WHERE NOT granted"))
+        with world.installation.read_only() as tx:
+            return tx.session.scalar(text("SELECT count(*) FROM pg_locks WHERE NOT granted"))
 
     wait_for(lambda: waiting() == how_many)
 
@@ -95,20 +97,20 @@ def reply_of(world, coach, words):
 
 
 def latest_states(world, count):
-    with world.office.reading_desk() as desk:
-        return desk.session.scalars(select(Inbound.state).order_by(Inbound.id)).all()[-count:]
+    with world.installation.read_only() as tx:
+        return tx.session.scalars(select(Inbound.state).order_by(Inbound.id)).all()[-count:]
 
 
 def rounds_played(world, slug):
-    with world.office.reading_desk() as desk:
-        return len(find_league(desk, slug).season.played_rounds)
+    with world.installation.read_only() as tx:
+        return len(find_league(tx, slug).season.played_rounds)
 
 
 def test_another_leagues_mail_goes_ahead_but_not_the_same_senders(world, held, meanwhile):
     for coach, words in ((ANN, WASP), (ANN, SPIRAL), (EVE, WASP)):
-        take(world.office, reply_of(world, coach, words), "pipe")
+        take(world.installation, reply_of(world, coach, words), "pipe")
     with held(answering, "respond", handle_next):
-        assert handle_next(world.office)
+        assert handle_next(world.installation)
         assert latest_states(world, 3) == ["new", "new", "handled"]
         rest = meanwhile(handle_inbox)
         until_waiting(world)
@@ -121,7 +123,7 @@ def test_a_commissioner_who_plays_overtakes_no_earlier_orders(world, held, meanw
     world.run("league", "replace", "spring", "Dock Dogs", BOSS)
     world.ask(BOSS, "RUN ROUND 1")
     for sender, words in ((ANN, SPIRAL), (ANN, WASP), (BOSS, "CONFIRM")):
-        take(world.office, reply_of(world, sender, words), "pipe")
+        take(world.installation, reply_of(world, sender, words), "pipe")
     with held(answering, "respond", handle_next):
         rest = meanwhile(handle_inbox)
         until_waiting(world)
@@ -143,9 +145,9 @@ def test_two_nodes_play_two_leagues_at_the_same_time(world, meanwhile, monkeypat
         monkeypatch.setattr(owner, name, at_first_together)
 
     world.now = world.deadline
-    in_step(Office, "beside_others")
+    in_step(Installation, "beside_others")
     in_step(rounds, "play_matches")
-    assert [node.result() for node in [meanwhile(tend_leagues), meanwhile(tend_leagues)]] == [
+    assert [node.result() for node in [meanwhile(play_due_rounds), meanwhile(play_due_rounds)]] == [
         [],
         [],
     ]
@@ -153,14 +155,14 @@ def test_two_nodes_play_two_leagues_at_the_same_time(world, meanwhile, monkeypat
 
 
 def test_a_ruling_and_a_mail_wait_for_the_round_in_hand(world, held, meanwhile):
-    def rule(office):
-        with office.desk() as desk:
-            return len(find_league(desk, "spring").season.played_rounds)
+    def rule(installation):
+        with installation.transaction() as tx:
+            return len(find_league(tx, "spring").season.played_rounds)
 
     late = reply_of(world, ANN, WASP)
     world.now = world.deadline
-    with held(rounds, "play_matches", tend_leagues):
-        take(world.office, late, "listener")
+    with held(rounds, "play_matches", play_due_rounds):
+        take(world.installation, late, "listener")
         mail = meanwhile(handle_next)
         until_waiting(world)
         ruling = meanwhile(rule)
@@ -174,7 +176,7 @@ def test_a_round_waits_for_mail_that_another_node_is_storing(world, held, meanwh
     world.now = deadline - timedelta(seconds=1)
     with held(intake, "add_message", take, raw, "listener"):
         world.now = deadline
-        tending = meanwhile(tend_leagues)
+        tending = meanwhile(play_due_rounds)
         until_waiting(world)
     assert (tending.result(), rounds_played(world, "spring")) == ([], 0)
     world.tick()
@@ -182,10 +184,10 @@ def test_a_round_waits_for_mail_that_another_node_is_storing(world, held, meanwh
 
 
 def test_a_round_waits_for_mail_that_another_node_is_handling(world, held, meanwhile):
-    take(world.office, reply_of(world, ANN, WASP), "pipe")
+    take(world.installation, reply_of(world, ANN, WASP), "pipe")
     world.now = world.deadline
     with held(answering, "respond", handle_next):
-        tending = meanwhile(tend_leagues)
+        tending = meanwhile(play_due_rounds)
         until_waiting(world)
     assert tending.result() == []
     world.tick()
@@ -204,19 +206,19 @@ def test_one_mail_at_two_doors_at_once_is_stored_once(world, held, meanwhile):
 def test_a_deadlock_sets_no_message_aside(world, meanwhile, monkeypatch):
     both_have_one, respond, tries = threading.Barrier(2, timeout=60), answering.respond, []
 
-    def taking_marks_crosswise(talk, *more):
-        tries.append(talk.person.address)
+    def taking_marks_crosswise(context, *more):
+        tries.append(context.person.address)
         is_first_try, names = len(tries) <= 2, ["one", "other"]
-        for name in names if talk.person.address == ANN else names[::-1]:
-            set_mark(talk.desk.session, name, talk.desk.now)
-            talk.desk.session.flush()
+        for name in names if context.person.address == ANN else names[::-1]:
+            set_mark(context.tx.session, name, context.tx.now)
+            context.tx.session.flush()
             if is_first_try:
                 both_have_one.wait()
                 is_first_try = False
-        respond(talk, *more)
+        respond(context, *more)
 
     for coach in (ANN, EVE):
-        take(world.office, reply_of(world, coach, WASP), "pipe")
+        take(world.installation, reply_of(world, coach, WASP), "pipe")
     monkeypatch.setattr(answering, "respond", taking_marks_crosswise)
     assert all(future.result() for future in [meanwhile(handle_next), meanwhile(handle_next)])
     assert (latest_states(world, 2), len(tries)) == (["handled"] * 2, 3)
@@ -228,8 +230,8 @@ def test_a_deadlock_sets_no_message_aside(world, meanwhile, monkeypatch):
 def test_mail_about_a_league_that_is_not_the_senders_waits_for_it(
     world, held, meanwhile, sender, words
 ):
-    take(world.office, reply_of(world, EVE, WASP), "pipe")
-    take(world.office, new_mail(sender, LEAGUE, words, "Hello").as_bytes(), "pipe")
+    take(world.installation, reply_of(world, EVE, WASP), "pipe")
+    take(world.installation, new_mail(sender, LEAGUE, words, "Hello").as_bytes(), "pipe")
     with held(answering, "respond", handle_next):
         straying = meanwhile(handle_next)
         until_waiting(world)
@@ -239,19 +241,19 @@ def test_mail_about_a_league_that_is_not_the_senders_waits_for_it(
 def test_one_node_sends_at_a_time_and_holds_up_no_handling(world, held, meanwhile, monkeypatch):
     monkeypatch.setattr(delivery, "_SECONDS_TO_WAIT_FOR_ANOTHER_SENDER", 0.05)
     before = len(list((world.home / "outbox/new").iterdir()))
-    take(world.office, reply_of(world, ANN, WASP), "pipe")
-    handle_inbox(world.office)
+    take(world.installation, reply_of(world, ANN, WASP), "pipe")
+    handle_inbox(world.installation)
     with held(MaildirCarrier, "send", send_outbox):
         world.reply(EVE, WASP)
         assert len(list((world.home / "outbox/new").iterdir())) == before + 1
-    with world.office.reading_desk() as desk:
-        assert set(desk.session.scalars(select(Outbound.state))) == {"sent"}
+    with world.installation.read_only() as tx:
+        assert set(tx.session.scalars(select(Outbound.state))) == {"sent"}
     assert len(list((world.home / "outbox/new").iterdir())) == before + 2
 
 
 def test_two_nodes_that_start_at_once_migrate_once(world, held, meanwhile, monkeypatch):
     monkeypatch.setenv("PBEM_DATABASE_URL", world.postgres.empty())
-    with held(migrate, "upgrade", lambda office: None):
-        second = meanwhile(lambda office: None)
+    with held(migrate, "upgrade", lambda installation: None):
+        second = meanwhile(lambda installation: None)
         until_waiting(world)
     second.result()

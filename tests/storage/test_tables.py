@@ -10,8 +10,8 @@ from alembic.migration import MigrationContext
 from sqlalchemy import event, select, text
 
 from pbem.demo.mail_app import new_mail
-from pbem.service.mailroom.intake import take
-from pbem.service.office import Office
+from pbem.inbox.intake import take
+from pbem.installation.transactions import Installation
 from pbem.store.database import METADATA
 from pbem.store.mail import FolderCursor
 from pbem.store.marks import find_mark, set_mark
@@ -21,27 +21,27 @@ from tests.world import ANN, BOB, LEAGUE, WASP, run_pbem
 
 
 def test_the_migrations_agree_with_the_models(world, database):
-    with world.office.engine.connect() as connection:
+    with world.installation.engine.connect() as connection:
         assert connection.dialect.name == database
         assert compare_metadata(MigrationContext.configure(connection), METADATA) == []
         assert revision_of(connection) == known_revisions()[-1]
 
 
 def test_a_database_from_a_newer_release_is_refused(world):
-    with world.office.desk() as desk:
-        desk.session.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    with world.installation.transaction() as tx:
+        tx.session.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     assert "written by a newer pbem (schema 9999" in world.refused("status")
 
 
 def test_odd_text_other_zones_and_big_numbers_are_kept(world):
     noon = datetime(2027, 7, 1, 12, 0, 0, 123, ZoneInfo("Asia/Kathmandu"))
-    with world.office.desk() as desk:
-        set_mark(desk.session, "odd", noon, "a\0b \udcff 🏈")
-        desk.session.add(FolderCursor(folder="INBOX", uid_validity=2**32 - 1, last_uid=2**32 - 1))
-    with world.office.desk() as desk:
-        mark = find_mark(desk.session, "odd")
+    with world.installation.transaction() as tx:
+        set_mark(tx.session, "odd", noon, "a\0b \udcff 🏈")
+        tx.session.add(FolderCursor(folder="INBOX", uid_validity=2**32 - 1, last_uid=2**32 - 1))
+    with world.installation.transaction() as tx:
+        mark = find_mark(tx.session, "odd")
         assert (mark.at, mark.text) == (noon, "ab ? 🏈")
-        assert desk.session.scalar(select(FolderCursor.last_uid)) == 2**32 - 1
+        assert tx.session.scalar(select(FolderCursor.last_uid)) == 2**32 - 1
 
 
 @pytest.mark.sqlite_only
@@ -52,10 +52,10 @@ def test_no_mail_and_no_tick_reads_through_old_mail(league):
 
     statements = {}
     league.tick()
-    event.listen(league.office.engine, "before_cursor_execute", keep)
+    event.listen(league.installation.engine, "before_cursor_execute", keep)
     league.reply(ANN, WASP)
     league.tick()
-    with league.office.engine.connect() as connection:
+    with league.installation.engine.connect() as connection:
         plans = {
             step.detail
             for sql, values in list(statements.items())
@@ -74,8 +74,8 @@ def test_a_backup_moves_to_postgresql_and_back_whole(league, postgres, tmp_path)
         restore = ["restore", tmp_path / "moving.zip", "--database", database]
         status, said = run_pbem("--home", target, *restore)
         assert status == 0, said
-        with closing(Office(target)) as office:
-            return office.engine.dialect.name, everything_in(office.engine)
+        with closing(Installation(target)) as installation:
+            return installation.engine.dialect.name, everything_in(installation.engine)
 
     def play_on(home):
         """Which adds rows to most tables, and so needs each sequence to have moved on."""
@@ -84,13 +84,13 @@ def test_a_backup_moves_to_postgresql_and_back_whole(league, postgres, tmp_path)
         )
         for command in (["deliver", orders], ["round", "run", "spring"]):
             assert run_pbem("--home", home, "--now", league.now.isoformat(), *command)[0] == 0
-        with closing(Office(home)) as office:
-            return everything_in(office.engine)
+        with closing(Installation(home)) as installation:
+            return everything_in(installation.engine)
 
     league.reply(ANN, WASP)
-    take(league.office, b"From: \xff\n\n\0", "pipe")
+    take(league.installation, b"From: \xff\n\n\0", "pipe")
     league.play()
-    at_first = everything_in(league.office.engine)
+    at_first = everything_in(league.installation.engine)
     there, back = tmp_path / "there", tmp_path / "back"
     assert move(league.home, there, postgres.empty()) == ("postgresql", at_first)
     later = play_on(there)

@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import pytest
 
-from pbem.service.office import Office
+from pbem.installation.transactions import Installation
 from tests.web.visitors import SITE, Visitor
 from tests.world import MONDAY, World
 
@@ -15,7 +15,7 @@ class Copy(World):
 
     def __init__(self, original, home):
         self.home, self.now = shutil.copytree(original, home), MONDAY + timedelta(seconds=10)
-        self.office = Office(self.home, lambda: self.now)
+        self.installation = Installation(self.home, lambda: self.now)
 
 
 @pytest.fixture(scope="session")
@@ -23,7 +23,7 @@ def originals(tmp_path_factory):
     folder = tmp_path_factory.mktemp("originals")
     ours = {name: value for name, value in os.environ.items() if not name.startswith("PBEM_")}
     with patch.dict(os.environ, ours, clear=True):
-        World(folder / "world", web_url=SITE).office.close()
+        World(folder / "world", web_url=SITE).installation.close()
         with World(folder / "league", web_url=SITE) as world:
             world.open_league(coaches=4, rounds=3)
             world.run("league", "start", "spring")

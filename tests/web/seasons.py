@@ -1,8 +1,9 @@
 """Whole seasons to look at, played quickly."""
 
 from pbem.engine.dice import Dice
-from pbem.service.play import membership, rounds, seasons
-from pbem.service.play.leagues import find_league, game_of
+from pbem.seasons import lifecycle as seasons
+from pbem.seasons import membership, rounds
+from pbem.seasons.leagues import find_league, game_of
 from tests.web.visitors import NASTY
 from tests.world import ANN
 
@@ -10,10 +11,10 @@ SEED = "a-seed-that-no-page-shows"
 
 
 def play(world, slug, most=99):
-    with world.office.desk() as desk:
-        league = find_league(desk, slug)
+    with world.installation.transaction() as tx:
+        league = find_league(tx, slug)
         while league.season.open_round and len(league.season.played_rounds) < most:
-            rounds.play_round(desk, league)
+            rounds.play_round(tx, league)
 
 
 def fill_and_start(world, slug, game, size, **options):
@@ -22,16 +23,16 @@ def fill_and_start(world, slug, game, size, **options):
     with world.season(slug) as season:
         sign_up = game_of(season).invent_sign_up(Dice("ann"))
     world.join(ANN, sign_up, slug)
-    with world.office.desk() as desk:
-        league = find_league(desk, slug)
+    with world.installation.transaction() as tx:
+        league = find_league(tx, slug)
         league.season.sign_ups[0].name = NASTY
-        membership.fill_places(desk, league, size)
-        seasons.start_season(desk, league)
+        membership.fill_places(tx, league, size)
+        seasons.start_season(tx, league)
 
 
 def start_next_season(world, slug):
-    with world.office.desk() as desk:
-        league = find_league(desk, slug)
-        seasons.new_season(desk, league, fresh=False)
+    with world.installation.transaction() as tx:
+        league = find_league(tx, slug)
+        seasons.new_season(tx, league, fresh=False)
         league.season.seed = f"{SEED}-2"
-        seasons.start_season(desk, league)
+        seasons.start_season(tx, league)

@@ -14,8 +14,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from pbem.engine.refusal import Refusal
-from pbem.service.site.contents import contents
-from pbem.service.site.pages import every_page
+from pbem.web.pages.contents import contents
+from pbem.web.pages.tree import every_page
 from pbem.web.server import serving_site
 from tests.web.seasons import fill_and_start, play
 from tests.web.visitors import NASTY, link_in
@@ -79,7 +79,7 @@ def world(tmp_path, url):
 @pytest.fixture
 def served(world):
     fill_and_start(world, "spring", "bloodbowl", 4, rounds=2)
-    with serving_site(world.office):
+    with serving_site(world.installation):
         yield world
 
 
@@ -195,13 +195,13 @@ def test_every_kind_of_page_fits_a_phone_with_the_longest_names(world, tab, url,
     fill_and_start(world, slug, game, 4, rounds=2, title="W" * length, silent_rounds=0)
     lengthen_names(world, slug, length)
     play(world, slug, 2)
-    with serving_site(world.office):
+    with serving_site(world.installation):
         for address in (BOSS, ANN):
             tab.goto(link_in(world.reply(address, "LINK")[0]))
             assert tab.evaluate(STICKING_OUT) == [], tab.url
         play(world, slug)
-        with world.office.reading_desk() as desk:
-            kinds = {getattr(page, "template", ""): at for at, page in every_page(contents(desk))}
+        with world.installation.read_only() as tx:
+            kinds = {getattr(page, "template", ""): at for at, page in every_page(contents(tx))}
         for path in (path for kind, path in kinds.items() if kind):
             tab.goto(f"{url}/{path}")
             assert tab.evaluate(STICKING_OUT) == [], path
@@ -224,7 +224,7 @@ def test_pbem_serve_runs_the_site_and_keeps_tokens_out_of_its_log(world, url):
 
 
 def test_a_port_that_is_taken_is_named(served, url):
-    with pytest.raises(Refusal, match=f"can't listen on {url}"), serving_site(served.office):
+    with pytest.raises(Refusal, match=f"can't listen on {url}"), serving_site(served.installation):
         pass
 
 

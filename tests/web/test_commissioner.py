@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import select
 
 from pbem.demo.mail_app import reply_to
-from pbem.service.mailroom.intake import take
+from pbem.inbox.intake import take
 from pbem.store.mail import Inbound, Outbound
 from tests.web.visitors import Visitor
 from tests.world import ANN, BOB, BOSS, CAT, SPIRAL, WASP
@@ -25,9 +25,9 @@ def last_logged(world):
 
 def leave_unread(world, sender, text, state="new"):
     raw = reply_to(world.latest(sender).message, sender, text).as_bytes()
-    take(world.office, raw, "pipe")
-    with world.office.desk() as desk:
-        inbound = desk.session.scalar(select(Inbound).filter_by(state="new"))
+    take(world.installation, raw, "pipe")
+    with world.installation.transaction() as tx:
+        inbound = tx.session.scalar(select(Inbound).filter_by(state="new"))
         inbound.state, inbound.remark = state, "KeyError"
 
 
@@ -50,8 +50,8 @@ def test_it_shows_who_and_when_and_why_but_never_what(league, visitor):
     league.ask(ANN, WASP)
     league.write(BOB, SPIRAL)
     leave_unread(league, CAT, "Score *-* OFF=Charge", "set aside")
-    with league.office.desk() as desk:
-        lost = desk.session.scalar(select(Outbound).filter_by(address=CAT))
+    with league.installation.transaction() as tx:
+        lost = tx.session.scalar(select(Outbound).filter_by(address=CAT))
         lost.state, lost.remark = "bounced", "550 No such user"
     page = visitor.enter_as(BOSS)
     assert "Heard from 1 of 4 coaches" in page

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from pbem.service.site.links import LIFETIME, LINKS_AN_HOUR
+from pbem.letters.links import LIFETIME, LINKS_AN_HOUR
 from pbem.store.people import person_at
 from pbem.web.routes import ASKING_SPAN, ASKS_PER_CLIENT
 from pbem.web.throttle import Throttle
@@ -20,8 +20,8 @@ def link_by_mail(world, address=ANN):
 
 
 def everything_stored(world):
-    with world.office.reading_desk() as desk:
-        return list(desk.session.connection().connection.iterdump())
+    with world.installation.read_only() as tx:
+        return list(tx.session.connection().connection.iterdump())
 
 
 def test_a_link_comes_in_a_mail_of_its_own_and_opens_the_order_form(league, visitor):
@@ -190,10 +190,10 @@ def test_the_commissioners_link_outlasts_their_sign_up_but_not_a_new_key(world):
 
 def test_a_link_is_signed_as_the_first_release_signed_it(league, visitor):
     expiry = int((league.now + LIFETIME).timestamp())
-    with league.office.reading_desk() as desk:
-        ann = person_at(desk.session, ANN)
+    with league.installation.read_only() as tx:
+        ann = person_at(tx.session, ANN)
         facts = ascii(("link", ann.id, expiry, ANN, ann.key_digest, 0)).encode()
-        token = f"{ann.id}-{expiry}-{hmac.new(desk.secret, facts, 'sha256').hexdigest()[:32]}"
+        token = f"{ann.id}-{expiry}-{hmac.new(tx.secret, facts, 'sha256').hexdigest()[:32]}"
     assert visitor.get(f"/_enter?t={token}").url == "http://localhost/spring/orders"
 
 
@@ -235,8 +235,8 @@ def test_behind_a_proxy_links_and_cookies_follow_the_public_address(tmp_path):
 def test_a_fault_is_logged_without_the_token_or_the_orders(league, visitor, caplog):
     url = link_by_mail(league)
     form = visitor.get(url)
-    with league.office.desk() as desk:
-        desk.session.connection().exec_driver_sql("ALTER TABLE outbox RENAME TO lost")
+    with league.installation.transaction() as tx:
+        tx.session.connection().exec_driver_sql("ALTER TABLE outbox RENAME TO lost")
     with caplog.at_level(logging.INFO):
         assert visitor.get(url).status == 503
         assert "OFF=Wasp" in visitor.press(form, "Send orders", orders="Score *-* OFF=Wasp")

@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 
 from pbem.engine.dice import Dice
-from pbem.service.play.leagues import game_of
-from pbem.service.site.order_form import LONGEST_ORDERS
+from pbem.seasons.leagues import game_of
+from pbem.web.pages.order_form import LONGEST_ORDERS
 from tests.web.visitors import NASTY, SITE, Visitor
 from tests.world import ANN, BOB, BOSS, SPIRAL, WASP, World
 

@@ -8,7 +8,7 @@ from urllib.parse import urldefrag, urljoin
 import pytest
 
 from pbem.engine.catalogue import installed_games
-from pbem.service.site.links import send_link_if_known
+from pbem.letters.links import send_link_if_known
 from pbem.web.charts import SWING, Scale
 from tests.web.seasons import SEED, fill_and_start, play, start_next_season
 from tests.web.visitors import NASTY, Seen, Visitor
@@ -208,7 +208,7 @@ def test_reading_needs_no_write_lock(league, visitor):
         for path in ("/healthz", "/spring/", "/spring/orders", "/spring/season-1/team-1/"):
             assert visitor.get(path).status == 200
         assert stranger.get("/_link").status == 200
-        send_link_if_known(league.office, "nobody@example.net")
+        send_link_if_known(league.installation, "nobody@example.net")
 
 
 def test_a_chart_has_room_for_every_value():

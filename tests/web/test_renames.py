@@ -6,10 +6,10 @@ import re
 import pytest
 
 from pbem.engine.catalogue import installed_games
-from pbem.service.play import handovers
-from pbem.service.play.leagues import find_league
-from pbem.service.reporting.report import Report
-from pbem.service.showing.match_views import full_log
+from pbem.letters.match_views import full_log
+from pbem.letters.report import Report
+from pbem.seasons import handovers
+from pbem.seasons.leagues import find_league
 from tests.web.seasons import fill_and_start, play
 from tests.web.visitors import NASTY, Visitor
 from tests.world import ANN, BOB, World
@@ -17,9 +17,9 @@ from tests.world import ANN, BOB, World
 
 def rename(world, *names):
     """Takes old and new names in turn."""
-    with world.office.desk() as desk:
+    with world.installation.transaction() as tx:
         for old, new in zip(names[::2], names[1::2], strict=True):
-            handovers.rename(desk, find_league(desk, "spring"), old, new)
+            handovers.rename(tx, find_league(tx, "spring"), old, new)
 
 
 def stored_matches(world):
@@ -31,11 +31,11 @@ def stored_matches(world):
 
 def all_that_is_shown(world):
     """Every log, the latest round's pages, and its report."""
-    with world.office.desk() as desk:
-        season = find_league(desk, "spring").season
+    with world.installation.transaction() as tx:
+        season = find_league(tx, "spring").season
         latest = season.played_rounds[-1]
-        shown = [full_log(desk, match) for one in season.played_rounds for match in one.matches]
-        shown += Report(desk, latest).letter_to(season.coaches[0]).sections
+        shown = [full_log(tx, match) for one in season.played_rounds for match in one.matches]
+        shown += Report(tx, latest).letter_to(season.coaches[0]).sections
         paths = [f"round-{latest.number}/match-{one.number}.html" for one in latest.matches]
     visitor = Visitor(world)
     return [*shown, *(visitor.get(f"/spring/season-1/{path}").text for path in paths)]

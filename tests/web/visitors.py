@@ -68,7 +68,7 @@ class Seen(HTMLParser):
 class Visitor:
     def __init__(self, world, later=lambda errand: errand()):
         self.world = world
-        self.client = create_app(world.office, later).test_client()
+        self.client = create_app(world.installation, later).test_client()
 
     def get(self, url):
         return self._seen(self.client.get(url))

@@ -6,8 +6,8 @@ from functools import cache
 import pytest
 
 from pbem.engine.reading import lines_of
-from pbem.service.balance.lab import Lab
-from pbem.service.side_files import SideFile, read_entrants
+from pbem.lab.balance import Lab
+from pbem.lab.side_files import SideFile, read_entrants
 from tests.games.bloodbowl.teams import BALANCED, GAME, house
 
 ONE_OF_EACH = {

@@ -6,7 +6,7 @@ import pytest
 
 from pbem.engine.computer import Strength
 from pbem.engine.dice import Dice
-from pbem.service.balance.lab import computer_side
+from pbem.lab.balance import computer_side
 from tests.games.bloodbowl.teams import (
     BALANCED,
     GAME,

@@ -8,7 +8,7 @@ from pbem.engine.events import Weight
 from pbem.engine.game import LineUse
 from pbem.engine.tables import Table
 from pbem.games.bloodbowl.events import Casualty, RookieSigned
-from pbem.reports.plain_text import laid_out
+from pbem.templating.plain_text import laid_out
 from tests.games.bloodbowl.teams import GAME, altered, injured, play, read, season, team
 from tests.games.words import stored
 

@@ -9,7 +9,7 @@ import pytest
 from pbem.engine.refusal import Refusal
 from pbem.games.bodyslam import Bodyslam
 from pbem.games.bodyslam.maneuvers import FOULS, HOLDS
-from pbem.reports.plain_text import laid_out
+from pbem.templating.plain_text import laid_out
 from tests.games.bodyslam.wrestlers import GAME, RULES, anyone, archetype, booking, series, sign_up
 
 IN_THE_ORIGINAL = """Punch, Slap, Kick, Stomp, Eye Gouge, Choke, Side Headlock, Hammerlock, Armbar,

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from pbem.engine.reading import lines_of
-from pbem.service.balance.lab import Lab, cells_of
-from pbem.service.side_files import SideFile, read_entrants
+from pbem.lab.balance import Lab, cells_of
+from pbem.lab.side_files import SideFile, read_entrants
 from tests.games.shockwave.wrestlers import BALANCED, house
 
 BUILDS, COACHED_BUILDS, STRATEGIES = BALANCED.studies()

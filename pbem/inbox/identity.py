@@ -1,0 +1,176 @@
+"""Who sent a mail. A From line proves nothing; a token, a key or a DMARC pass does."""
+
+import hmac
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import bindparam, select, update
+
+from pbem.engine.reading import Line
+from pbem.installation.transactions import Transaction
+from pbem.mail import tokens
+from pbem.mail.incoming import Heading
+from pbem.mail.reading import fails_dmarc, passes_dmarc
+from pbem.outbox.kinds import SIGN_UP_TEXT, STRANGER
+from pbem.outbox.queue import queue_letter
+from pbem.outbox.tokens import mail_with
+from pbem.store.leagues import Coach, Invitation, League
+from pbem.store.mail import Outbound
+from pbem.store.memory import recall
+from pbem.store.people import Person, mailbox_of, people_at, person_at, person_for
+from pbem.store.queues import Message
+from pbem.templating.letters import Letter, section
+
+_MEMBERSHIPS = select(Coach).where(Coach.person_id == bindparam("person")).order_by(Coach.id)
+
+
+@dataclass(frozen=True, slots=True)
+class Sender:
+    person: Person | None  # whom the mail claims to be from
+    proved: bool = False
+    has_authority: bool = False  # proved by a key or a DMARC pass, which no forwarded mail gives
+    thread: Outbound | None = None  # the nearest mail of ours to that person that it follows
+    parent: Outbound | None = None  # the same, but only if it answers that very mail
+    strange_address: str | None = None  # it has their token or key, but isn't from their address
+    league: League | None = None  # that of the mail answered, even if its token proves nothing
+    has_key: bool = False
+    cited: Sequence[Outbound] = ()  # all our mail whose tokens it has, to anyone
+
+    @property
+    def answers_prompt(self) -> bool:
+        """Whether it replies to a prompt that still waits. That proves the mailbox, once."""
+        return bool(self.parent and _waits(self.parent))
+
+
+def identify(
+    tx: Transaction, heading: Heading, lines: Sequence[Line] = (), message: Message | None = None
+) -> Sender:
+    address = heading.sender
+    answered = tokens.answered_tokens(heading, message.envelope_to if message else "")
+    cited = mail_with(tx, answered, tokens.thread_tokens(heading), address)
+    ours = [mail for mail in cited if not mail.revoked and mail.kind != SIGN_UP_TEXT]
+    key_holders = _key_holders(tx, [heading.subject, *(line.text for line in lines)])
+    prompted = [mail.person for mail in ours if mail.token in answered and _waits(mail)]
+    person = next(filter(None, prompted), None) or _likeliest(tx, address, key_holders, ours)
+    dmarc_passes = _dmarc_vouches(tx, heading, message)
+    if not person:
+        return Sender(None, proved=dmarc_passes, cited=cited)
+    is_theirs = person.writes_from(address)
+    thread = next((mail for mail in ours if mail.person is person), None)
+    has_authority = person in key_holders or (dmarc_passes and _is_only(tx, person, address))
+    is_sound = is_theirs and not fails_dmarc(heading, tx.settings.dmarc_server)
+    return Sender(
+        person,
+        proved=is_sound and (has_authority or bool(thread)),
+        has_authority=is_sound and has_authority,
+        thread=thread,
+        parent=thread if thread and thread.token in answered else None,
+        strange_address=None if is_theirs else address or "an unreadable address",
+        league=next((mail.league for mail in (*ours, *cited) if mail.person is person), None),
+        has_key=person in key_holders,
+        cited=cited,
+    )
+
+
+def memberships(tx: Transaction, person: Person) -> list[Coach]:
+    def look_up() -> Sequence[Coach]:
+        return tx.session.scalars(_MEMBERSHIPS, {"person": person.id}).all()
+
+    return list(recall(tx.session, ("memberships", person), look_up))
+
+
+def is_commissioner(tx: Transaction, person: Person) -> bool:
+    addresses = (person.address, *(alias.address for alias in person.aliases))
+    return tx.settings.commissioner in addresses
+
+
+def is_known(tx: Transaction, person: Person) -> bool:
+    return bool(memberships(tx, person)) or is_commissioner(tx, person)
+
+
+def is_invited(tx: Transaction, person: Person) -> bool:
+    """Whether they have an invitation to any league."""
+    return bool(tx.session.scalar(select(Invitation.id).filter_by(person_id=person.id).limit(1)))
+
+
+def issue_key(tx: Transaction, person: Person, league: League | None) -> None:
+    """A key travels in a mail of its own, because reports get forwarded."""
+    key = tokens.new_key()
+    person.key_digest = _digest(tx, key)
+    queue_letter(tx, Letter("key", "Your personal key", [section("key", key=key)]), person, league)
+
+
+def revoke_tokens(tx: Transaction, person: Person, league: League | None = None) -> None:
+    """Ends the proof in all mail sent to them so far, or in all of one league's."""
+    person.revocations += not league
+    theirs = update(Outbound).filter_by(person_id=person.id).values(revoked=True)
+    tx.session.execute(theirs.filter_by(league_id=league.id) if league else theirs)
+
+
+def without_keys(lines: Sequence[Line]) -> tuple[Line, ...]:
+    """So that no answer or press can repeat one."""
+    return tuple(
+        Line(line.number, tokens.KEY.sub("", line.text)) if "-" in line.text else line
+        for line in lines
+    )
+
+
+def _waits(mail: Outbound) -> bool:
+    return bool(mail.hold and not mail.hold.released)
+
+
+def _likeliest(
+    tx: Transaction, address: str, key_holders: Sequence[Person], ours: Sequence[Outbound]
+) -> Person | None:
+    """Who is writing from `address`, with these people's keys and the tokens of these mails."""
+    claimed = [*key_holders, *(mail.person for mail in ours if mail.kind != STRANGER)]
+    if owner := next((one for one in claimed if one and one.writes_from(address)), None):
+        return owner
+    exact = person_at(tx.session, address)
+    if exact and is_known(tx, exact):
+        return _coach_behind(tx, exact, ours) or exact
+    if mailbox_of(address) == mailbox_of(tx.settings.commissioner):
+        return person_for(tx.session, tx.settings.commissioner)
+    alike = sorted(people_at(tx.session, address), key=lambda one: one is not exact)
+    known = (one for one in (*alike, *claimed) if one and is_known(tx, one))
+    return next(known, None) or next((one for one in alike if is_invited(tx, one)), exact)
+
+
+def _coach_behind(tx: Transaction, writer: Person, ours: Sequence[Outbound]) -> Person | None:
+    """The coach whose mail is answered, if the writer has no team in that league to mean instead.
+
+    Someone may be known here by one address, and play by another that forwards to it.
+    """
+    for mail in ours[:1]:
+        plays_there = [
+            any(coach.league is mail.league for coach in memberships(tx, one))
+            for one in (mail.person, writer)
+            if one
+        ]
+        if plays_there == [True, False]:
+            return mail.person
+    return None
+
+
+def _is_only(tx: Transaction, person: Person, address: str) -> bool:
+    """Whether the address can mean nobody else who is known here."""
+    return person_at(tx.session, address) is person or not any(
+        one is not person and is_known(tx, one) for one in people_at(tx.session, address)
+    )
+
+
+def _key_holders(tx: Transaction, texts: list[str]) -> list[Person]:
+    digests = [_digest(tx, key) for key in tokens.KEY.findall("\n".join(texts))[:5]]
+    if not digests:
+        return []
+    return list(tx.session.scalars(select(Person).where(Person.key_digest.in_(digests))))
+
+
+def _dmarc_vouches(tx: Transaction, heading: Heading, message: Message | None) -> bool:
+    server = tx.settings.dmarc_server
+    is_stamped = bool(server and message and message.door in tx.settings.dmarc_doors)
+    return is_stamped and passes_dmarc(heading, server)
+
+
+def _digest(tx: Transaction, key: str) -> str:
+    return hmac.new(tx.secret, key.lower().encode(), "sha256").hexdigest()

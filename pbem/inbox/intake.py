@@ -1,0 +1,73 @@
+"""What every door does: store the raw message."""
+
+import hashlib
+import logging
+import re
+from datetime import datetime
+
+from pbem.inbox.probes import note_probe, probe_subject
+from pbem.installation.transactions import Installation, Transaction
+from pbem.mail.reading import MAX_MESSAGE_BYTES, read_heading
+from pbem.store.mail import Door
+from pbem.store.queues import add_message, message_with
+
+log = logging.getLogger(__name__)
+
+_KEPT_OF_AN_OVERSIZED_MESSAGE = 100_000  # bytes; enough for its headers
+
+
+class Arrival:
+    """A message at a door. It is read as far as storing needs, before the database is locked."""
+
+    def __init__(
+        self, raw: bytes, door: Door, at: datetime, *, envelope_to: str = "", size: int = 0
+    ) -> None:
+        """`size` is for one that wasn't fetched whole."""
+        self.door, self.at, self.envelope_to = door, at, envelope_to
+        self.size = size or len(raw)
+        self.raw = raw[:_KEPT_OF_AN_OVERSIZED_MESSAGE] if self.size > MAX_MESSAGE_BYTES else raw
+        self.heading = heading = read_heading(self.raw)
+        identity = heading.message_id and heading.message_id + heading.sender
+        self.fingerprint = _fingerprint(self.raw, identity)
+
+
+def take(installation: Installation, raw: bytes, door: Door, *, envelope_to: str = "") -> None:
+    """The message is committed when this returns."""
+    now = installation.clock()  # and not after the wait for the database, which may pass a deadline
+    arrival = Arrival(raw, door, now, envelope_to=envelope_to)
+    installation.with_shared_lock(lambda tx: receive(tx, arrival))
+
+
+def receive(tx: Transaction, arrival: Arrival) -> None:
+    """For the listener and the pipe, which the doctor's test mail may come by."""
+    if subject := probe_subject(arrival.heading):
+        note_probe(tx, subject)
+    else:
+        store(tx, arrival)
+
+
+def store(tx: Transaction, arrival: Arrival) -> None:
+    """Keep a message, unless we have it already."""
+    connection = tx.session.connection()
+    if known := message_with(connection, arrival.fingerprint):
+        log.info("Message %d came again, by %s", known, arrival.door)
+        return
+    number = add_message(
+        connection,
+        fingerprint=arrival.fingerprint,
+        door=arrival.door,
+        arrived_at=min(arrival.at, tx.now),
+        sender=arrival.heading.sender,
+        size=arrival.size,
+        envelope_to=arrival.envelope_to,
+        raw=arrival.raw,
+    )
+    log.info("Message %d came in by %s", number, arrival.door)
+
+
+def _fingerprint(raw: bytes, identity: str) -> str:
+    """Each route adds its own headers, and some apps give two mails one Message-ID."""
+    text = raw.replace(b"\r\n", b"\n")
+    if identity:
+        text = re.split(rb"\n\n", text, maxsplit=1)[-1]
+    return hashlib.sha256(identity.encode(errors="replace") + text.strip()).hexdigest()

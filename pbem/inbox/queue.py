@@ -1,0 +1,177 @@
+"""Handles stored messages in the order that they arrived, each wholly or not at all."""
+
+import logging
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+
+from sqlalchemy import select, update
+
+from pbem.engine.reading import counted
+from pbem.inbox.identity import is_commissioner
+from pbem.inbox.pipeline import answer_mail, apologise
+from pbem.inbox.relevance import is_coachs_list_mail, is_for_us, is_to_the_league_alone
+from pbem.installation.crash_counts import MOST_CRASHES, count_crash, forget_crashes
+from pbem.installation.transactions import Installation, Transaction
+from pbem.mail.incoming import Heading
+from pbem.mail.reading import read_heading
+from pbem.outbox.backoff import end_pause
+from pbem.outbox.bounces import note_bounce
+from pbem.outbox.message_log import MessageLog
+from pbem.outbox.queue import tell_commissioner
+from pbem.outbox.refusals import queue_failed_mail
+from pbem.store.database import snapshot
+from pbem.store.faults import is_outage
+from pbem.store.locks import Clash, has_many_writers, is_sharing
+from pbem.store.mail import Inbound
+from pbem.store.memory import start_afresh
+from pbem.store.people import mailbox_of, people_at
+from pbem.store.queues import Message, claim_message, has_unhandled, latest_message
+from pbem.templating.letters import Letter, note
+
+log = logging.getLogger(__name__)
+
+MOST_AT_ONCE = 20
+_LONGEST_TURN = timedelta(milliseconds=50)  # while other writers wait
+
+
+class _Unhandled(Exception):
+    """The handler of this message crashed, after so many others in the same transaction."""
+
+    def __init__(self, message: Message, after: int) -> None:
+        self.message, self.after = message, after
+
+
+def handle_inbox(installation: Installation) -> None:
+    """What is there at the start, so that a flood of mail keeps no round waiting."""
+    latest = 0
+    while not installation.stopping.is_set():
+        with snapshot(installation.engine) as connection:
+            latest = latest or latest_message(connection)
+            is_waiting = has_unhandled(connection, latest)
+        if not (is_waiting and handle_next(installation)):
+            return
+
+
+def handle_next(installation: Installation, most: int = MOST_AT_ONCE) -> bool:
+    """Whether there was a message. One that crashes its handler is set aside.
+
+    On SQLite, those that wait behind it share its commit. PostgreSQL's other nodes may want them.
+    """
+    most = 1 if has_many_writers(installation.engine) else most
+    try:
+        message_log = installation.with_shared_lock(
+            partial(_take_turn, installation, most), remembering=True
+        )
+    except _Unhandled as crash:
+        if crash.after:  # those were undone with it, and it gets a try of its own
+            return handle_next(installation, crash.after)
+        log.error("Message %d could not be handled", crash.message.id, exc_info=crash.__cause__)
+        _set_aside_after_crash(installation, crash.message, type(crash.__cause__).__name__)
+        return True
+    message_log.log()
+    return bool(message_log)
+
+
+def retry_all(tx: Transaction) -> str:
+    """Tries again the messages set aside, any stuck round, and mail that was not delivered."""
+    stuck = sum(work.startswith("round") for work in forget_crashes(tx.home))
+    again = update(Inbound).filter_by(state="set aside").values(state="new", remark="")
+    tried = tx.session.scalars(again.returning(Inbound.id)).all()
+    rounds = f" The next tick will try {counted(stuck, 'stuck round')} again." if stuck else ""
+    if server := tx.settings.as_written("smtp_url"):
+        end_pause(tx, server)
+    unsent = queue_failed_mail(tx)
+    mails = f" {counted(unsent, 'undelivered mail')} will be sent again." if unsent else ""
+    return f"{counted(len(tried), 'message')} went back into the queue.{rounds}{mails}"
+
+
+def _take_turn(installation: Installation, most: int, first_tx: Transaction) -> MessageLog:
+    message_log, tx = MessageLog(), replace(first_tx)
+    while message := claim_message(tx.session):
+        crashes = _handle_with_care(tx, message, message_log)
+        tx = replace(first_tx, now=installation.clock())
+        if crashes:  # its count is wiped now, so the next message must not take it down too
+            break
+        if len(message_log) == most or tx.now - first_tx.now > _LONGEST_TURN:
+            break
+        start_afresh(tx.session)
+    return message_log
+
+
+def _handle_with_care(tx: Transaction, message: Message, message_log: MessageLog) -> int:
+    """Returns how often the process had died of it."""
+    if is_sharing(tx.session) and _is_from_commissioner(tx, message):
+        raise Clash  # a ruling must not overtake the orders that came before it
+    try:
+        with count_crash(tx.home, f"message-{message.fingerprint}") as crashes:
+            deed = partial(_handle, tx, message)
+            if crashes >= MOST_CRASHES:  # even the apology may be what kills us
+                sorry = crashes == MOST_CRASHES
+                deed = partial(_set_aside, tx, message, "the server died of it", sorry=sorry)
+            message_log.follow(tx.session, message.id, deed)
+    except Exception as fault:
+        if is_outage(fault):  # the database is to blame, and not the message
+            raise
+        raise _Unhandled(message, after=len(message_log)) from fault
+    return crashes
+
+
+def _is_from_commissioner(tx: Transaction, message: Message) -> bool:
+    return any(is_commissioner(tx, one) for one in people_at(tx.session, message.sender))
+
+
+def _handle(tx: Transaction, message: Message) -> str:
+    heading = read_heading(message.raw)
+    if heading.robot == "bounce":
+        note_bounce(tx, message.raw)
+    if heading.robot and not is_coachs_list_mail(tx, heading, message.raw):
+        return _note_fate(tx, message, "handled", heading.robot)
+    if _is_private(tx, message, heading):
+        tx.session.execute(update(Inbound).filter_by(id=message.id).values(raw=b""))
+        return _note_fate(tx, message, "handled", "not for the league")
+    answer_mail(tx, message, heading)
+    return "handled"
+
+
+def _is_private(tx: Transaction, message: Message, heading: Heading) -> bool:
+    """Whether it is the commissioner's own mail. A poll has left that in the mailbox already."""
+    if message.door == "imap" or is_to_the_league_alone(tx, heading):
+        return False
+    is_shared = mailbox_of(tx.settings.commissioner) in map(mailbox_of, heading.recipients)
+    return is_shared and not is_for_us(tx, message.raw)
+
+
+def _set_aside_after_crash(installation: Installation, message: Message, cause: str) -> None:
+    message_log = MessageLog()
+    with installation.transaction() as tx:
+        if tx.session.scalar(select(Inbound.state).filter_by(id=message.id)) == "new":
+            message_log.follow(tx.session, message.id, partial(_set_aside, tx, message, cause))
+    message_log.log()
+
+
+def _set_aside(tx: Transaction, message: Message, cause: str, *, sorry: bool = True) -> str:
+    """`cause` is only a fault's kind: its words might quote the orders."""
+    news = (
+        f"Message {message.id}, from {message.sender or 'an unreadable address'}, could not be "
+        f"handled ({cause}). It is kept, and the server's log has more. Once the cause "
+        "is mended, `pbem retry` handles it as of when it arrived."
+    )
+    tell_commissioner(tx, Letter("alarm", "A message was set aside", [note(news)]))
+    try:
+        with tx.session.begin_nested():
+            if sorry and not (heading := read_heading(message.raw)).robot:
+                why = "The fault is ours, and the commissioner knows. Please try a plain new reply."
+                apologise(tx, message, heading, "Your mail could not be read", why)
+    except Exception as fault:
+        if is_outage(fault):
+            raise
+        log.exception("The sender of message %d could not be told", message.id)
+    return _note_fate(tx, message, "set aside", cause)
+
+
+def _note_fate(tx: Transaction, message: Message, state: str, remark: str) -> str:
+    """Returns it in the log's words."""
+    noted = update(Inbound).filter_by(id=message.id).values(state=state, remark=remark)
+    tx.session.execute(noted)
+    return f"{state} ({remark})"

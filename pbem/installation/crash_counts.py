@@ -1,0 +1,51 @@
+"""Counts the times that one piece of work has ended the process, as by taking all the memory.
+
+A transaction dies with its process, so the count is a file: one for its being there, and one for
+each byte. That costs no commit.
+"""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+MOST_CRASHES = 3  # then the work is left alone; once or twice may have been a power cut
+
+_FOLDER = "in-hand"
+
+
+def crashes_of(home: Path, work: str) -> int:
+    try:
+        return 1 + (home / _FOLDER / work).stat().st_size
+    except OSError:
+        return 0
+
+
+@contextmanager
+def count_crash(home: Path, work: str) -> Iterator[int]:
+    """Gives the deaths so far. One more is counted unless the block ends, in any way.
+
+    The caller holds the work's lock.
+    """
+    tally, crashes = home.joinpath(_FOLDER, work), 0
+    try:
+        tally.touch(exist_ok=False)
+    except OSError:
+        crashes = crashes_of(home, work)
+        with suppress(OSError):  # a full disk is no reason to refuse work that may need no room
+            tally.parent.mkdir(mode=0o700, exist_ok=True)
+            with tally.open("ab", buffering=0) as strokes:
+                strokes.write(b"|" if crashes else b"")
+    try:
+        yield crashes
+    finally:
+        with suppress(OSError):
+            tally.unlink()
+
+
+def forget_crashes(home: Path) -> list[str]:
+    """Returns the work that had been left alone."""
+    tallied = (tally.name for tally in (home / _FOLDER).glob("*"))
+    left_alone = [work for work in tallied if crashes_of(home, work) >= MOST_CRASHES]
+    shutil.rmtree(home / _FOLDER, ignore_errors=True)
+    return left_alone

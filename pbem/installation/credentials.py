@@ -1,0 +1,100 @@
+"""The password or the OAuth2 tokens. They are read at each use, so a change needs no restart."""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filelock import FileLock
+from pydantic import BaseModel, Field, ValidationError
+
+from pbem.engine.refusal import Refusal
+from pbem.installation.private_files import CLIENT_SECRET_FILE, TOKENS_FILE, write_private
+from pbem.mail.reading import decode
+from pbem.mail.servers import Unreachable
+
+if TYPE_CHECKING:
+    from pbem.mail.oauth import Client, Grant
+
+_SECONDS_TO_SPARE = 300  # before an access token runs out
+
+
+def read_secret(data: bytes, source: object) -> str:
+    """A password, however an editor saved it."""
+    lines = decode(data).strip().splitlines()
+    if len(lines) != 1:
+        raise Refusal(f"{source} must hold the password or secret alone, on one line.")
+    return lines[0]
+
+
+def stored_secret(path: Path) -> str:
+    try:
+        return read_secret(path.read_bytes(), path)
+    except OSError as fault:
+        raise Unreachable(f"{path} can't be read ({fault.strerror}). Run `pbem login`.") from None
+    except Refusal as refusal:
+        raise Unreachable(str(refusal)) from None
+
+
+class _Tokens(BaseModel):
+    refresh: str = Field(repr=False)
+    access: str = Field("", repr=False)
+    good_until: float = 0  # by the real clock, even in a rehearsal
+
+
+@dataclass(frozen=True, slots=True)
+class TokenFile:
+    """Shared by all processes, under a lock: a provider may honour a refresh token only once."""
+
+    home: Path
+    client_id: str
+    token_url: str
+    scope: str
+
+    def client(self) -> "Client":
+        from pbem.mail.oauth import Client
+
+        path = self.home / CLIENT_SECRET_FILE
+        secret = stored_secret(path) if path.exists() else ""
+        return Client(self.client_id, self.token_url, self.scope, secret)
+
+    def token(self) -> str:
+        try:
+            with self._lock():
+                tokens = self._read()
+                if time.time() >= tokens.good_until:
+                    tokens = self._write(self.client().refresh(tokens.refresh), tokens.refresh)
+        except OSError as fault:
+            raise Unreachable(
+                f"{self.home / TOKENS_FILE} can't be used ({fault.strerror}). Check its owner."
+            ) from None
+        return tokens.access
+
+    def discard(self) -> None:
+        with self._lock():
+            tokens = _Tokens(refresh=self._read().refresh)
+            write_private(self.home / TOKENS_FILE, tokens.model_dump_json())
+
+    def keep(self, grant: "Grant") -> None:
+        if not grant.refresh_token:
+            raise Refusal("The provider gave no refresh token. Add offline_access to oauth_scope.")
+        with self._lock():
+            self._write(grant, grant.refresh_token)
+
+    def _lock(self) -> FileLock:
+        return FileLock(self.home / f"{TOKENS_FILE}.lock", mode=0o600)
+
+    def _read(self) -> _Tokens:
+        try:
+            return _Tokens.model_validate_json((self.home / TOKENS_FILE).read_bytes())
+        except (FileNotFoundError, ValidationError):
+            raise Unreachable("pbem is not signed in to the mailbox. Run `pbem login`.") from None
+
+    def _write(self, grant: "Grant", old_refresh_token: str) -> _Tokens:
+        tokens = _Tokens(
+            refresh=grant.refresh_token or old_refresh_token,
+            access=grant.access_token,
+            good_until=time.time() + grant.expires_in - _SECONDS_TO_SPARE,
+        )
+        write_private(self.home / TOKENS_FILE, tokens.model_dump_json())
+        return tokens

@@ -1,0 +1,195 @@
+"""An installation's settings: `pbem.toml` in its home, each overridden by `PBEM_<NAME>`."""
+
+import os
+import re
+import tomllib
+from dataclasses import replace
+from datetime import timedelta
+from pathlib import Path
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+
+from pbem.engine.numbers import explain
+from pbem.engine.reading import listed, unknown
+from pbem.engine.refusal import Refusal
+from pbem.installation.credentials import TokenFile, stored_secret
+from pbem.installation.private_files import SETTINGS_FILE
+from pbem.mail.addresses import read_address
+from pbem.mail.providers import PROVIDERS
+from pbem.mail.reading import decode
+from pbem.mail.servers import TIMEOUT_SECONDS, Server, is_loopback
+
+SCHEMES = {
+    "imap_url": ("imaps", "imap"),
+    "smtp_url": ("smtps", "smtp"),
+    "listen_url": ("smtp", "lmtp"),
+}
+
+
+def _address(text: str) -> str:
+    try:
+        return read_address(text)
+    except Refusal as refusal:
+        raise ValueError(str(refusal)) from None
+
+
+def _provider(name: str) -> str:
+    if name and name.lower() not in PROVIDERS:
+        raise ValueError(unknown("provider", name, PROVIDERS))
+    return name.lower()
+
+
+def _secure(url: str) -> str:
+    parts = urlsplit(url)
+    allowed = ("https", "http") if is_loopback(parts.hostname or "") else ("https",)
+    if url and not (parts.hostname and parts.scheme in allowed):
+        raise ValueError("It must begin with https://")
+    return url
+
+
+def _web(url: str) -> str:
+    parts = urlsplit(url)
+    is_bare = url.rstrip("/") == f"http://{parts.netloc}" and "@" not in url
+    if url and not (is_bare and parts.hostname and parts.port != 0):
+        raise ValueError("It must look like http://127.0.0.1:8000. For https, see public_url")
+    return url
+
+
+def _words(value: object) -> object:
+    return re.findall(r"\w+", value.lower()) if isinstance(value, str) else value
+
+
+Address = Annotated[str, AfterValidator(_address)]
+SecureUrl = Annotated[str, AfterValidator(_secure)]
+Doors = Annotated[
+    tuple[Literal["imap", "listener", "pipe"], ...], NoDecode, BeforeValidator(_words)
+]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="PBEM_", env_ignore_empty=True, frozen=True, str_strip_whitespace=True
+    )
+
+    address: Address
+    commissioner: Address
+    provider: Annotated[str, AfterValidator(_provider)] = ""  # for `login` and `doctor`
+    database_url: str = Field("", repr=False)
+    imap_url: str = Field("", repr=False)
+    smtp_url: str = Field("", repr=False)
+    listen_url: str = ""
+    web_url: Annotated[str, AfterValidator(_web)] = ""  # where the site listens
+    public_url: SecureUrl = ""  # where coaches find it, if that is behind a proxy
+    metrics: bool = False  # whether the site has /metrics, which anyone could read
+    password_file: str = ""  # for a URL that has a user and no password
+    oauth_client_id: str = ""  # likewise, and ahead of the password file
+    oauth_scope: str = ""
+    oauth_token_url: SecureUrl = ""
+    oauth_device_url: SecureUrl = ""
+    oauth_authorize_url: SecureUrl = ""
+    poll_seconds: int = Field(30, ge=1, le=86_400)
+    imap_idle: bool = True  # where the server has it
+    timeout_seconds: float = Field(TIMEOUT_SECONDS, ge=0.1, le=3600)  # for a mail server's answer
+    keep_mail_days: int = Field(90, ge=0, le=36_500)  # 0 is for ever
+    plus_addressing: bool = False  # mail to league+anything@ reaches league@
+    answers_per_hour: int = Field(60, ge=2)
+    sends_per_minute: int | None = Field(None, ge=1)
+    sends_per_day: int | None = Field(None, ge=1)
+    dmarc_server: str = ""  # as it names itself in Authentication-Results
+    dmarc_doors: Doors = ()
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return env_settings, init_settings
+
+    def imap(self, home: Path) -> Server | None:
+        """Raises `Unreachable` if the password can't be read."""
+        return self._with_login(home, self.as_written("imap_url"))
+
+    def smtp(self, home: Path) -> Server | None:
+        """Raises `Unreachable` if the password can't be read."""
+        return self._with_login(home, self.as_written("smtp_url"))
+
+    def listener(self, home: Path) -> Server | None:
+        return self.as_written("listen_url")
+
+    @property
+    def site_url(self) -> str:
+        """With a slash at its end; or empty, if there is no site."""
+        url = self.public_url or self.web_url
+        return url and f"{url.rstrip('/')}/"
+
+    @property
+    def sending_limits(self) -> dict[timedelta, int]:
+        """The most mails for each span of time that has a limit."""
+        most = {timedelta(minutes=1): self.sends_per_minute, timedelta(days=1): self.sends_per_day}
+        return {span: mails for span, mails in most.items() if mails}
+
+    def as_written(self, setting: str) -> Server | None:
+        """The server that a URL names, without any secret that is kept elsewhere."""
+        url = getattr(self, setting)
+        if not url:
+            return None
+        server = Server.from_url(url, setting, SCHEMES[setting])
+        return replace(server, timeout=self.timeout_seconds)
+
+    def tokens(self, home: Path) -> TokenFile:
+        return TokenFile(home, self.oauth_client_id, self.oauth_token_url, self.oauth_scope)
+
+    def _with_login(self, home: Path, server: Server | None) -> Server | None:
+        if not server or not server.user or server.password:
+            return server
+        if self.oauth_client_id:
+            return replace(server, bearer=self.tokens(home))
+        if self.password_file:
+            return replace(server, password=stored_secret(self.password_path(home)))
+        return server
+
+    def password_path(self, home: Path) -> Path:
+        return home / os.path.expanduser(self.password_file)  # noqa: PTH111 (this one never raises)
+
+
+def load_settings(home: Path) -> Settings:
+    path = home / SETTINGS_FILE
+    written = _read(path)
+    for key in written.keys() - Settings.model_fields.keys():
+        raise Refusal(f"{path}: {unknown('setting', key, Settings.model_fields)}")
+    try:
+        settings = Settings(**written)  # type: ignore[arg-type]
+    except ValidationError as fault:
+        names = dict.fromkeys(f"PBEM_{error['loc'][0]}".upper() for error in fault.errors())
+        where = listed([name for name in names if os.environ.get(name)] + [path], "or")
+        raise Refusal(f"The settings in {where} are wrong.\n{explain(fault)}") from None
+    for setting in SCHEMES:
+        settings.as_written(setting)
+    if settings.oauth_client_id and not settings.oauth_token_url:
+        raise Refusal(f"{path} has oauth_client_id, so it needs oauth_token_url too.")
+    return settings
+
+
+def _read(path: Path) -> dict[str, object]:
+    try:
+        text = decode(path.read_bytes())
+    except FileNotFoundError:
+        raise Refusal(
+            f"There is no {path}. Run `pbem init`, or give the right folder with --home."
+        ) from None
+    except OSError as fault:
+        raise Refusal(f"{path} can't be read ({fault.strerror}).") from None
+    try:
+        return tomllib.loads(re.sub(r"\r\n?", "\n", text).replace("\xa0", " "))
+    except (ValueError, RecursionError) as fault:
+        raise Refusal(
+            f'{path} is not valid TOML: {fault}. Each line has the form name = "text" or '
+            "name = 30, with straight quotes, and with / in paths."
+        ) from None

@@ -1,0 +1,1 @@
+"""Tools that need no installation: simulate, balance and verify."""

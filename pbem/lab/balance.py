@@ -1,0 +1,104 @@
+"""Plays the matches that a game's studies ask for."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from itertools import combinations, product
+from typing import Any, NamedTuple
+
+from pbem.engine.computer import Strength
+from pbem.engine.dice import Dice
+from pbem.engine.game import AnyGame
+from pbem.engine.match import Entrant, Match
+from pbem.engine.odds import Rate
+from pbem.engine.reading import lines_of, squash, unknown
+from pbem.engine.refusal import Refusal
+from pbem.engine.study import Study
+from pbem.lab.findings import Findings
+from pbem.lab.side_files import AnyEntrant, SideFile, read_entrants
+from pbem.lab.simulation import shared_out
+
+COMPUTER_COACHES = "Computer coaches"
+
+Contender = AnyEntrant | Strength  # a computer coach brings a new side to every match
+
+
+class Series(NamedTuple):
+    rate: Rate  # of the first contender
+    length: float
+
+
+@dataclass(frozen=True, slots=True)
+class Lab:
+    game: AnyGame
+    games: int  # for each choice in each matchup
+    seed: str = "1"
+    jobs: int = 1
+
+    def studies(self, wanted: str = "") -> list[Study]:
+        """Those whose titles hold the word."""
+        coaches = Study.round_robin(COMPUTER_COACHES, {one.value: one.value for one in Strength})
+        every = [*self.game.studies(), coaches]
+        if chosen := [study for study in every if squash(wanted) in squash(study.title)]:
+            return chosen
+        raise Refusal(unknown("study", wanted, [study.title for study in every]))
+
+    def run(self, study: Study, advance: Callable[[], None] = lambda: None) -> Findings:
+        """`advance` is called for each of `cells_of(study)`."""
+        cells = cells_of(study)
+        contender = cache(partial(self._contender, study.title))
+        pairs = [(matchup, [*map(contender, study.sides(one, matchup))]) for one, matchup in cells]
+        rates, lengths = {}, []
+        for cell, series in zip(cells, shared_out(self._play, pairs, self.jobs), strict=True):
+            rates[cell] = series.rate
+            lengths.append(series.length)
+            advance()
+        if study.is_round_robin:
+            rates |= {(other, one): rate.opposite for (one, other), rate in rates.items()}
+            rates |= {(one, one): Rate(self.games / 2, self.games) for one in study.choices}
+        length = sum(lengths) / len(lengths)
+        return Findings(
+            study.title, study.choices, study.matchups, rates, length, study.is_round_robin
+        )
+
+    def _contender(self, title: str, text: str) -> Contender:
+        if title == COMPUTER_COACHES:
+            return Strength(text)
+        file = SideFile(f"A side in the study of {title}", lines_of(text))
+        return read_entrants(self.game, file)[0]
+
+    def _play(self, pair: tuple[str, list[Contender]]) -> Series:
+        """Home and away in turn. Every choice in a matchup gets the same dice."""
+        matchup, contenders = pair
+        points = length = 0.0
+        for number in range(self.games):
+            dice, ours = Dice(self.seed, "balance", matchup, number), number % 2
+            sides = list(self._sides(contenders, dice))
+            match = match_between(sides[ours], sides[1 - ours])
+            result = self.game.play(match, dice, record=False)
+            points += 0.5 if result.winner is None else result.winner == ours
+            length += result.length
+        return Series(Rate(points, self.games), length / self.games)
+
+    def _sides(self, contenders: Iterable[Contender], dice: Dice) -> Iterator[AnyEntrant]:
+        for one in contenders:
+            yield computer_side(self.game, one, dice) if isinstance(one, Strength) else one
+
+
+def cells_of(study: Study) -> list[tuple[str, str]]:
+    """The choices and matchups that must be played. In a round robin, the rest follow from them."""
+    if study.is_round_robin:
+        return list(combinations(study.choices, 2))
+    return list(product(study.choices, study.matchups))
+
+
+def match_between(home: AnyEntrant, away: AnyEntrant) -> Match[Any, Any]:
+    if away.name == home.name:
+        away = replace(away, name=f"{away.name} (away)")
+    return Match([[home], [away]])
+
+
+def computer_side(game: AnyGame, strength: Strength, dice: Dice) -> AnyEntrant:
+    new = game.computer_sign_up(dice, strength)
+    orders = game.read_orders(lines_of(game.invent_orders(new.roster, dice, strength)), new.roster)
+    return Entrant(new.name, new.roster, orders.value)

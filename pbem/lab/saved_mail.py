@@ -1,0 +1,49 @@
+"""Finds seals in a coach's saved mail: single messages, mbox files, Maildirs and other folders."""
+
+import codecs
+import html
+import mailbox
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from email import message_from_bytes
+from pathlib import Path
+
+from pbem.letters.seals import MailedSeal, seals_in
+from pbem.mail.reading.charsets import wide_encoding
+
+_TAG = re.compile(r"<[^<>]*>")
+
+
+def mailed_seals(paths: Iterable[Path]) -> dict[MailedSeal, str]:
+    """Each seal, with where it was first found."""
+    found: dict[MailedSeal, str] = {}
+    for path in paths:
+        for file in sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]:
+            for place, raw in _messages(file):
+                for seal in seals_in_mail(raw):
+                    found.setdefault(seal, place)
+    return found
+
+
+def seals_in_mail(raw: bytes) -> list[MailedSeal]:
+    """In any part, so also where it is quoted or forwarded."""
+    seals = []
+    if wide := wide_encoding(raw):  # as PowerShell and Notepad may save it
+        raw = raw.decode(wide, "replace").encode()
+    with suppress(RecursionError):  # no mail of ours is nested so deep
+        for part in message_from_bytes(raw.removeprefix(codecs.BOM_UTF8)).walk():
+            if isinstance(payload := part.get_payload(decode=True), bytes):
+                text = payload.decode(errors="ignore")
+                seals += seals_in(text) or seals_in(html.unescape(_TAG.sub("", text)))
+    return list(dict.fromkeys(seals))
+
+
+def _messages(file: Path) -> Iterator[tuple[str, bytes]]:
+    with file.open("rb") as stream:
+        if (start := stream.read(5)) != b"From ":
+            yield str(file), start + stream.read()
+            return
+    with closing(mailbox.mbox(file, create=False)) as box:
+        for number, key in enumerate(box.iterkeys(), start=1):
+            yield f"{file}, message {number}", box.get_bytes(key)

@@ -1,0 +1,159 @@
+"""Makes a match from files that each hold sign-ups and then orders, for `simulate` and the lab."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import count
+from typing import Any, NamedTuple
+
+from pbem.engine.dice import Dice
+from pbem.engine.game import AnyGame, SignUp
+from pbem.engine.match import SINGLES, Entrant, Match, MatchKind
+from pbem.engine.reading import Line, Problem, counted, listed, squash, unknown
+from pbem.engine.refusal import Refusal
+from pbem.inbox.parts import cut_at_for
+from pbem.templating.guide import guide_to
+
+AnyEntrant = Entrant[Any, Any]
+
+
+class SideFile(NamedTuple):
+    source: str  # what errors call it
+    lines: Sequence[Line]
+
+
+def read_match(
+    game: AnyGame, files: Sequence[SideFile], key: str, options: Mapping[str, str]
+) -> Match[Any, Any]:
+    """A match of this kind, from a file for each side or else one for each member of a side."""
+    if not (kind := game.match_kinds.get(key)):
+        raise Refusal(unknown(f"kind of {game.title} match", key, game.match_kinds))
+    _check_options(key, kind, options)
+    if not (size := _entrants_a_file(kind, len(files))):
+        raise Refusal(_wrong_count(game, key, len(files)))
+    entrants: list[AnyEntrant] = []
+    for file in files:
+        found = read_entrants(game, file)
+        if key != SINGLES and len(found) not in (1, size):
+            raise Refusal(_wrong_size(game, key, file.source, len(found), size))
+        entrants += (found * size)[:size]
+    entrants = _with_unique_names(game, entrants)
+    sides = [entrants[at : at + kind.side_size] for at in range(0, len(entrants), kind.side_size)]
+    return Match(sides, key, options)
+
+
+def read_entrants(game: AnyGame, file: SideFile) -> list[AnyEntrant]:
+    """Everyone whom the file signs up, with their orders as they would be played."""
+    sign_ups = game.read_sign_up(file.lines, Dice("simulate"), trial=True)
+    if not sign_ups.found:
+        example = guide_to(game).sign_up
+        raise Refusal(f"{file.source} has no sign-up. Begin it like this:\n{example}")
+    if sign_ups.errors or not sign_ups.value:
+        raise _refusal(file, sign_ups.errors + game.read_orders(file.lines, None).errors)
+    entrants, faults = [], []
+    for new, lines in zip(sign_ups.value, _order_lines(game, file, sign_ups.value), strict=True):
+        sent, orders = game.read_orders(lines, new.roster), game.default_orders()
+        faults += sent.errors
+        if sent.value is not None and not sent.errors:
+            orders, _ = game.merge_orders(orders, sent.value)
+        entrants.append(Entrant(new.name, new.roster, game.with_fallback(orders, new.roster)))
+    if faults:
+        raise _refusal(file, faults)
+    return entrants
+
+
+def _order_lines(
+    game: AnyGame, file: SideFile, sign_ups: Sequence[SignUp[Any]]
+) -> list[Sequence[Line]]:
+    """The lines that hold each entrant's orders: those under its sign-up or under `FOR name`.
+
+    As in a mail, orders that only follow the last sign-up, or precede the first, are for all.
+    """
+    if len(sign_ups) == 1:
+        return [file.lines]
+    names = [new.name for new in sign_ups]
+    shared, parts = cut_at_for(file.lines, names)
+    if strangers := [part for part in parts if part.name not in names]:
+        noun = game.entrant_noun
+        raise _refusal(file, [Problem(p.line, unknown(noun, p.name, names)) for p in strangers])
+    filled = [part for part in parts if game.read_orders(part.lines, None).found]
+    if filled and filled == parts[-1:] and all(part.is_sign_up for part in parts):
+        return [shared + filled[0].lines] * len(names)
+    own = [[line for part in filled if part.name == name for line in part.lines] for name in names]
+    if all(own) and game.read_orders(shared, None).found:
+        fix = f"Move them under a line such as 'FOR {names[0]}'."
+        raise _refusal(file, [Problem(None, f"The orders at the top are for nobody. {fix}")])
+    return [lines or shared for lines in own]
+
+
+def _refusal(file: SideFile, faults: Sequence[Problem]) -> Refusal:
+    return Refusal("\n".join(f"{file.source}: {fault}" for fault in dict.fromkeys(faults)))
+
+
+def _check_options(key: str, kind: MatchKind, options: Mapping[str, str]) -> None:
+    if options and not kind.options:
+        raise Refusal(f"A {key} match has no options. Leave out --option.")
+    for name, value in options.items():
+        if name not in kind.options:
+            raise Refusal(unknown(f"option for a {key} match", name, kind.options))
+        if value not in kind.options[name]:
+            raise Refusal(unknown(f"value of {name}", value, kind.options[name]))
+
+
+def _entrants_a_file(kind: MatchKind, files: int) -> int | None:
+    """How many entrants each of so many files stands for, or None if the count fits no match."""
+    if files in kind.sides:
+        return kind.side_size
+    sides, left_over = divmod(files, kind.side_size)
+    return 1 if sides in kind.sides and not left_over else None
+
+
+def _wrong_count(game: AnyGame, key: str, files: int) -> str:
+    kind = game.match_kinds[key]
+
+    def number(each: int) -> str:
+        fewest, most = kind.sides[0] * each, kind.sides[-1] * each
+        return f"{fewest} to {most}" if fewest < most else str(most)
+
+    wanted = f"{number(1)} files, one for each side"
+    if kind.side_size > 1:
+        wanted += f", or {number(kind.side_size)}, one for each {game.entrant_noun}"
+    fitting = [other for other, one in game.match_kinds.items() if _entrants_a_file(one, files)]
+    fix = "The same file may be given more than once."
+    if fitting:
+        fix = f"For {files} files, use --kind {listed(fitting, 'or')}."
+    return f"A {key} match needs {wanted}, and you gave {files}. {fix}"
+
+
+def _wrong_size(game: AnyGame, key: str, source: str, found: int, size: int) -> str:
+    noun = game.entrant_noun
+    fix = f"Keep one {noun} in each file."
+    if size > 1:
+        fix = f"Sign up {size}, or one to be copied."
+    elif game.match_kinds[key].side_size > 1:
+        fix = f"Keep one {noun} in each file, or give one file for each side."
+    return f"{source} signs up {counted(found, noun)}, and stands for {size} in this match. {fix}"
+
+
+def _with_unique_names(game: AnyGame, entrants: Sequence[AnyEntrant]) -> list[AnyEntrant]:
+    """Copies are numbered, as in "Iron Marta (2)". Orders against a name cover its copies too."""
+    taken = {squash(entrant.name) for entrant in entrants}
+    seen: set[str] = set()
+    named, copies = [], []
+    for entrant in entrants:
+        name = entrant.name
+        if squash(name) in seen:
+            numbered = (f"{entrant.name} ({number})" for number in count(2))
+            name = next(one for one in numbered if squash(one) not in taken)
+            taken.add(squash(name))
+            copies.append((entrant.name, name))
+        seen.add(squash(name))
+        named.append(replace(entrant, name=name))
+    return [replace(one, orders=_covering_copies(game, one.orders, copies)) for one in named]
+
+
+def _covering_copies(game: AnyGame, orders: Any, copies: Sequence[tuple[str, str]]) -> Any:
+    covering = orders
+    for original, copy in copies:
+        if squash(original) in map(squash, game.opponents_named(orders)):
+            covering, _ = game.merge_orders(covering, game.rename_opponent(orders, original, copy))
+    return covering

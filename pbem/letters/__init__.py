@@ -1,0 +1,1 @@
+"""Receipts, reports and notices, and the views that mail, pages and exports share."""

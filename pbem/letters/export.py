@@ -1,0 +1,185 @@
+"""A season as JSON, and as CSV that is safe in a spreadsheet."""
+
+import csv
+import io
+from typing import Any
+
+from pbem.engine.reading import listed, unknown
+from pbem.engine.refusal import Refusal
+from pbem.installation.transactions import Transaction
+from pbem.league.cards import Fixture
+from pbem.letters.table_views import leaders_table, ratings_of
+from pbem.letters.title_views import titles_of
+from pbem.letters.views import billing_of
+from pbem.seasons.leagues import audit_log, champion_of, competition_of, game_of
+from pbem.seasons.orders import orders_to_play, standing_orders
+from pbem.seasons.sealing import corrected_after_reveal, is_revealed, record_of
+from pbem.store.base import Json
+from pbem.store.leagues import Season
+
+CSV_PARTS = {
+    "standings": (
+        "division",
+        "name",
+        "played",
+        "won",
+        "drawn",
+        "lost",
+        "scored",
+        "conceded",
+        "points",
+        "rating",
+        "decided_by",
+    ),
+    "matches": ("round", "billing", "sides", "winner", "score", "finish"),
+    "leaders": ("category", "name", "total"),
+}
+
+
+def export_season(tx: Transaction, season: Season, *, private: bool = False) -> Json:
+    """Only `private` adds unplayed orders. No form has an address."""
+    league, game = season.league, game_of(season)
+    export = public_results(season) | {
+        "paused": league.paused,
+        "waiting": [entrant.name for entrant in season.sign_ups if entrant.waiting],
+        "log": [
+            {"at": entry.at.isoformat(), "actor": entry.actor, "text": entry.text}
+            for entry in audit_log(tx, league)
+        ],
+    }
+    if private:
+        export["orders"] = {
+            entrant.name: game.export_orders(standing_orders(tx, entrant))
+            for entrant in season.entrants
+        }
+        export["to_be_played"] = _orders_to_be_played(tx, season)
+    return export | proof_of(season)
+
+
+def public_results(season: Season) -> Json:
+    """All that `pbem verify` works out for itself, and compares."""
+    league, upcoming = season.league, season.open_round
+    results: Json = {
+        "slug": league.slug,
+        "game": league.game,
+        "preset": league.preset,
+        "season": season.number,
+        "options": season.options.model_dump(mode="json"),
+        "round": len(season.played_rounds),
+        "deadline": upcoming and upcoming.deadline.isoformat(),
+        "card": [_fixture(season, one.fixture) for one in upcoming.matches] if upcoming else [],
+        "champion": champion_of(season),
+        "matches": _matches(season),
+        "standings": _standings(season),
+        "leaders": [
+            dict(zip(CSV_PARTS["leaders"], row, strict=True))
+            for row in leaders_table(
+                season, form="version 1" if season.league_rules == 1 else "full"
+            ).rows
+        ],
+    }
+    return results | ({"titles": _titles(season)} if season.is_federation else {})
+
+
+def proof_of(season: Season) -> Json:
+    proof = {"commitment": season.seals[0].digest if season.seals else None}
+    return (
+        proof | {"seed": season.seed, "record": record_of(season)} if is_revealed(season) else proof
+    )
+
+
+def file_name(season: Season) -> str:
+    return f"{season.league.slug}-season-{season.number}.json"
+
+
+def as_csv(record: Json, part: str) -> str:
+    if part not in CSV_PARTS:
+        raise Refusal(unknown("table", part, CSV_PARTS))
+    rows = map(_in_words, record[part]) if part == "matches" else record[part]
+    sheet = io.StringIO()
+    writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(CSV_PARTS[part])
+    writer.writerows([_defused(row[column]) for column in CSV_PARTS[part]] for row in rows)
+    return sheet.getvalue()
+
+
+def _orders_to_be_played(tx: Transaction, season: Season) -> Json:
+    """Those of the open round, with fallbacks and stand-ins, and without late orders."""
+    game, round_ = game_of(season), season.open_round
+    if not round_:
+        return {}
+    closed = round_.orders or {}
+    return {
+        entrant.name: game.export_orders(
+            game.load_orders(closed[str(entrant.id)])
+            if closed
+            else orders_to_play(tx, entrant, round_)
+        )
+        for entrant in season.entrants
+    }
+
+
+def _matches(season: Season) -> list[Json]:
+    return [
+        {
+            "round": round_.number,
+            **_fixture(season, outcome.fixture),
+            "winner": outcome.winner,
+            "score": outcome.score and list(outcome.score),
+            "finish": outcome.finish,
+            "corrected_after_reveal": corrected_after_reveal(match),
+        }
+        for round_ in season.played_rounds
+        for match in round_.matches
+        if (outcome := match.outcome)
+    ]
+
+
+def _fixture(season: Season, fixture: Fixture) -> Json:
+    names = season.names
+    return {
+        "sides": [[names[entrant] for entrant in side] for side in fixture.sides],
+        "kind": fixture.kind,
+        "stakes": fixture.stakes,
+        "billing": billing_of(fixture, season),
+    }
+
+
+def _titles(season: Season) -> list[Json]:
+    names = season.names
+    return [
+        {
+            "title": reign.belt,
+            "holders": [names[one] for one in reign.holders],
+            "taken_from": [names[one] for one in reign.taken_from],
+        }
+        | {key: getattr(reign, key) for key in ("won_in", "ended_in", "defences", "vacated")}
+        for reign in titles_of(season).reigns
+    ]
+
+
+def _standings(season: Season) -> list[Json]:
+    names, rating = season.names, ratings_of(season)
+    counts = ("played", "won", "drawn", "lost", "scored", "conceded", "points", "decided_by")
+    return [
+        {"name": names[row.entrant]}
+        | {key: getattr(row, key) for key in counts}
+        | {"division": division, "rating": round(rating[row.entrant])}
+        for division, rows in competition_of(season).tables.items()
+        for row in rows
+    ]
+
+
+def _in_words(match: Json) -> Json:
+    sides = [listed(side) for side in match["sides"]]
+    return match | {
+        "sides": " v ".join(sides),
+        "winner": "" if match["winner"] is None else sides[match["winner"]],
+        "score": " to ".join(map(str, match["score"] or ())),  # "3-1" would turn into a date
+    }
+
+
+def _defused(cell: Any) -> Any:
+    """A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first."""
+    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if is_formula else cell

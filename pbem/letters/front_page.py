@@ -1,0 +1,264 @@
+"""A report's subject and first screen: the news for one coach, and the story in three sentences."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import dropwhile, pairwise
+
+from pbem.engine.events import Event
+from pbem.engine.reading import counted, listed
+from pbem.league.cards import Outcome
+from pbem.league.federation.titles import BELTS
+from pbem.league.standings import Standing
+from pbem.letters.match_views import round_name, swing
+from pbem.letters.title_views import titles_of
+from pbem.seasons.leagues import champion_of, competition_of, game_of
+from pbem.seasons.matches import FORFEIT
+from pbem.seasons.present_names import player_of
+from pbem.store.leagues import Coach, Entrant
+from pbem.store.rounds import Match, Round
+from pbem.templating.wording import ordinal, place_in_words
+
+CLEARLY_AHEAD = 0.25  # on the swing's scale of -1 to 1
+
+
+@dataclass(frozen=True, slots=True)
+class Course(Event):
+    """The shape of one match."""
+
+    shape: str
+    winner: str
+    loser: str
+    length: str
+
+    @property
+    def variant(self) -> str:
+        return self.shape
+
+
+@dataclass(frozen=True, slots=True)
+class Ending(Event):
+    winner: str
+    finish: str
+
+
+@dataclass(frozen=True, slots=True)
+class Star(Event):
+    performer: str
+    entrant: str
+    number: int
+    stat: str
+    is_player: bool
+
+    @property
+    def variant(self) -> str:
+        return "player" if self.is_player else "self"
+
+
+@dataclass(frozen=True, slots=True)
+class Position(Event):
+    how: str
+    name: str
+    place: str = ""
+    among: int = 0
+    leader: str = ""
+    behind: int = 0
+
+    @property
+    def variant(self) -> str:
+        return self.how
+
+
+class FrontPage:
+    def __init__(self, round_: Round) -> None:
+        self._round = round_
+        self._season = season = round_.season
+        self._game = game_of(season)
+        self._names = season.names
+        self._champion = champion_of(season)
+        self._now = competition_of(season)
+        before = replace(self._now, history=self._now.history[:-1])
+        self._places_before = {
+            row.entrant: place
+            for rows in (before.tables.values() if before.history else ())
+            for place, row in enumerate(rows, start=1)
+        }
+
+    def round_name(self, coach: Coach) -> str:
+        """Returns what to call the round above the headline, which may be of the undercard."""
+        played = self._played(self._lead(coach))
+        names = {round_name(match) for match, _ in played}
+        return names.pop() if len(names) == 1 else self._round.name
+
+    def headline(self, coach: Coach) -> str:
+        """Such as "Rotters beat Ash Vale 3-2, and go second"."""
+        entrant = self._lead(coach)
+        if self._champion and self._champion != entrant.name:
+            return f"{self._champion} {self._verb('win')} the season"
+        deeds = [self._deed(entrant, outcome) for _, outcome in self._played(entrant)]
+        if len(deeds) > 2:
+            won = sum(entrant.id in outcome.winners for _, outcome in self._played(entrant))
+            deeds = [f"{self._verb('win')} {won} of {len(deeds)}"]
+        deeds = deeds or [f"{self._verb('sit')} this one out"]
+        if upshot := self._upshot(entrant):
+            return f"{entrant.name} {', '.join(deeds)}, and {upshot}"
+        return f"{entrant.name} {listed(deeds)}"
+
+    def story(self, coach: Coach) -> list[Event]:
+        """Three things: how the matches went, who shone, and where that leaves the coach."""
+        entrant = self._lead(coach)
+        own = [pair for one in (entrant, *coach.entrants) for pair in self._played(one)]
+        everyone = [
+            (match, match.outcome) for match in reversed(self._round.matches) if match.outcome
+        ]
+        told = list({match.id: (match, outcome) for match, outcome in own or everyone}.values())
+        story: list[Event] = [self._course(*pair) for pair in told[:2]]
+        if len(story) == 1 and (more := self._ending(told[0][1]) or self._star(*told[0])):
+            story.append(more)
+        return [*story, self._position(entrant)]
+
+    def _lead(self, coach: Coach) -> Entrant:
+        """Of a player's wrestlers, the one with the biggest news."""
+
+        def importance(entrant: Entrant) -> tuple[bool, ...]:
+            outcomes = [outcome for _, outcome in self._played(entrant)]
+            return (
+                entrant.name == self._champion,
+                any(one.fixture.wins_needed or one.fixture.stakes in BELTS for one in outcomes),
+                any(entrant.id in one.winners for one in outcomes),
+                bool(outcomes),
+            )
+
+        return max((one for one in coach.entrants if not one.waiting), key=importance)
+
+    def _played(self, entrant: Entrant) -> list[tuple[Match, Outcome]]:
+        return [
+            (match, match.outcome) for match in self._round.matches_of(entrant) if match.outcome
+        ]
+
+    def _deed(self, entrant: Entrant, outcome: Outcome) -> str:
+        fixture, won = outcome.fixture, entrant.id in outcome.winners
+        side = fixture.side_of(entrant.id)
+        if len(fixture.sides) > 2:
+            kind = self._game.match_kinds[fixture.kind].title
+            kind = kind if kind.istitle() else kind.lower()  # "the Rumble", "the four-way match"
+            return (
+                f"{self._verb('win')} the {kind}"
+                if won
+                else f"{self._verb('fall')} short in the {kind}"
+            )
+        verb, then = (
+            ("beat", "") if won else ("lose", " to") if outcome.winners else ("draw", " with")
+        )
+        deed = f"{self._verb(verb)}{then} {self._side(fixture.sides[1 - side])}"
+        if partners := [one for one in fixture.sides[side] if one != entrant.id]:
+            deed = f"(with {self._side(partners)}) {deed}"
+        if outcome.score:
+            deed += f" {outcome.score[side]}-{outcome.score[1 - side]}"
+        return f"{deed} by forfeit" if outcome.finish == FORFEIT else deed
+
+    def _upshot(self, entrant: Entrant) -> str:
+        if self._champion:
+            return f"{self._verb('win')} the season"
+        if title := self._season.is_federation and self._title_deed(entrant):
+            return title
+        if self._round.card.bracket:
+            fate = self._fate(entrant)
+            return {"through": f"{self._verb('go')} through", "out": f"{self._verb('go')} out"}.get(
+                fate, ""
+            )
+        place, was = self._place(entrant), self._places_before.get(entrant.id)
+        verb = "go" if not was or place < was else "stay" if place == was else "drop"
+        return f"{self._verb(verb)} {'to ' * (verb == 'drop')}{place_in_words(place)}"
+
+    def _title_deed(self, entrant: Entrant) -> str:
+        number = self._round.number
+        for reign in (one for one in titles_of(self._season).reigns if entrant.id in one.holders):
+            if reign.last_at_stake == number:
+                return (
+                    f"{self._verb('take' if reign.won_in == number else 'keep')} the {reign.belt}"
+                )
+            if reign.ended_in == number and not reign.vacated:
+                return f"{self._verb('drop')} the {reign.belt}"
+        return ""
+
+    def _fate(self, entrant: Entrant) -> str:
+        upcoming = self._season.open_round
+        was_in, is_in = (
+            entrant.id in [one.entrant for one in bracket if one]
+            for bracket in (self._round.card.bracket, upcoming.card.bracket if upcoming else ())
+        )
+        return "through" if is_in else "out" if was_in else "watching"
+
+    def _position(self, entrant: Entrant) -> Position:
+        if self._champion:
+            return Position("champion", self._champion)
+        upcoming = self._season.open_round
+        if upcoming and upcoming.card.bracket:
+            return Position(self._fate(entrant), entrant.name)
+        rows, place = self._table_of(entrant), self._place(entrant)
+        behind = rows[0].points - rows[place - 1].points
+        how = "top" if place == 1 else "behind" if behind else "level"
+        return Position(
+            how, entrant.name, ordinal(place), len(rows), self._names[rows[0].entrant], behind
+        )
+
+    def _course(self, match: Match, outcome: Outcome) -> Course:
+        sides = outcome.fixture.sides
+        first = outcome.winner or 0
+        winner = self._side(sides[first])
+        loser = (
+            self._side(sides[1 - first]) if len(sides) == 2 else counted(len(sides) - 1, "rival")
+        )
+        length = counted(outcome.length, self._game.length_noun)
+        return Course(shape_of(outcome, swing(match)), winner, loser, length)
+
+    def _ending(self, outcome: Outcome) -> Ending | None:
+        finish = self._game.finishes.get(outcome.finish)
+        return Ending(self._side(outcome.winners), finish) if finish and outcome.winners else None
+
+    def _star(self, match: Match, outcome: Outcome) -> Star | None:
+        """The best of the winning side."""
+        lines = [
+            one
+            for one in match.stat_lines
+            if one["entrant"] in outcome.winners or not outcome.winners
+        ]
+        for key, stat in self._game.stats.items():
+            numbers = [line["numbers"].get(key, 0) for line in lines]
+            if stat.award and any(numbers):
+                best = lines[numbers.index(max(numbers))]
+                entrant, player = self._names[best["entrant"]], player_of(best, match)
+                return Star(player or entrant, entrant, max(numbers), stat.meaning, bool(player))
+        return None
+
+    def _table_of(self, entrant: Entrant) -> list[Standing]:
+        tables = self._now.tables.values()
+        return next(rows for rows in tables if entrant.id in [row.entrant for row in rows])
+
+    def _place(self, entrant: Entrant) -> int:
+        return [row.entrant for row in self._table_of(entrant)].index(entrant.id) + 1
+
+    def _side(self, side: Iterable[int]) -> str:
+        return listed(self._names[one] for one in side)
+
+    def _verb(self, verb: str) -> str:
+        """A team go second, and a wrestler goes second."""
+        return verb if self._game.entrant_is_plural else verb + ("es" if verb == "go" else "s")
+
+
+def shape_of(outcome: Outcome, for_first_side: list[float]) -> str:
+    if outcome.finish == FORFEIT:
+        return "forfeit"
+    if outcome.winner is None:
+        return "draw"
+    if not for_first_side:
+        return "plain" if len(outcome.fixture.sides) == 2 else "crowd"
+    for_winner = [-one if outcome.winner else one for one in for_first_side]
+    leaders = [one > 0 for one in for_winner if abs(one) >= CLEARLY_AHEAD]
+    if sum(one != other for one, other in pairwise(leaders)) > 2:
+        return "seesaw"
+    if not all(leaders):
+        return "comeback"
+    since_ahead = list(dropwhile(lambda one: one < CLEARLY_AHEAD, for_winner))
+    was_never_caught = all(one > CLEARLY_AHEAD / 2 for one in since_ahead)
+    return "control" if was_never_caught and 2 * len(leaders) > len(for_winner) else "close"

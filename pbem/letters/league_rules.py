@@ -1,0 +1,188 @@
+"""A league's options, in words for a coach, without those that don't apply to it."""
+
+from datetime import date
+
+from pbem.engine.reading import counted, listed
+from pbem.engine.tables import Table
+from pbem.league.deadlines import DAYS
+from pbem.league.federation.season import LARGEST_FINALE
+from pbem.league.options import Options
+from pbem.seasons.leagues import competition_of, game_of
+from pbem.store.leagues import Season
+
+_TIEBREAKERS = {
+    "head-to-head": "their results against each other",
+    "difference": "score difference",
+    "scored": "the most scored",
+    "wins": "the most wins",
+    "opponents": "their opponents' points",
+}
+_NEED_SCORES = ("difference", "scored")
+
+
+def league_rules_table(season: Season) -> Table:
+    """Returns a row of sentences for each topic."""
+    topics = {
+        "The season": [season_in_words(season)],
+        "The table": _table(season),
+        "Titles": _titles(season),
+        "Deadlines": _deadlines(season.options),
+        "Missed rounds": _missed_rounds(season.options),
+        "Practice": _practice(season.options),
+        "Joining": _joining(season),
+    }
+    rows = [[topic, " ".join(sentences)] for topic, sentences in topics.items() if sentences]
+    return Table("This league", ["", ""], rows)
+
+
+def season_in_words(season: Season) -> str:
+    """Returns the format, and how the champion is found."""
+    noun = game_of(season).entrant_noun
+    if season.options.format == "cup":
+        draw = f"A knock-out cup, drawn by lot. The last {noun} left is the champion."
+        return f"{draw} {_knock_out_ties(season.options)}"
+    return f"{_regular_rounds(season)} {_playoffs(season)}"
+
+
+def deadlines_in_words(options: Options) -> str:
+    """Returns, for example, "Orders are due each Friday at 18:00 (Europe/London time)."."""
+    slots = listed(f"{DAYS[day].title()} at {at:%H:%M}" for day, at in options.rhythm.slots)
+    zone = options.timezone.replace("_", " ")
+    return f"Orders are due each {slots} ({zone}{' time' * ('/' in zone)})."
+
+
+def is_by_invitation(options: Options) -> bool:
+    return options.private or options.sign_up != "open"
+
+
+def unused_options(season: Season) -> set[str]:
+    """Returns the keys of the options that change nothing in this format."""
+    options, unused = season.options, set()
+    if options.format == "cup":
+        unused |= {"rounds", "playoffs"}
+    elif options.playoffs < 2:
+        unused.add("best_of")
+    if not options.format.endswith("round-robin"):
+        unused.add("divisions")
+    if not season.is_federation:
+        unused |= {"big_event_every", "defend_every"}
+    return unused
+
+
+def _regular_rounds(season: Season) -> str:
+    options, noun = season.options, game_of(season).entrant_noun
+    is_known = season.started or season.is_federation
+    number = competition_of(season).regular_rounds if is_known else options.rounds
+    length = f" of {counted(number, 'round')}" if number else ""
+    if season.is_federation:
+        return f"A federation's season{length}, each a show with its own card of matches."
+    if options.format == "swiss":
+        return (
+            f"A Swiss tournament{length}, in which {noun}s with like records meet. "
+            "A bye is worth a win."
+        )
+    divisions = _divisions(season)
+    where = f", in each of {divisions} divisions" if divisions > 1 else ""
+    if options.rounds:  # which cuts the schedule short, or repeats it
+        return f"A round robin{length}{where}: {noun}s meet each other in turn."
+    times = "twice" if options.format == "double-round-robin" else "once"
+    return f"A round robin{length}{where}: every {noun} meets every other {times}."
+
+
+def _playoffs(season: Season) -> str:
+    options, noun = season.options, game_of(season).entrant_noun
+    places = min(options.playoffs, len(season.entrants)) if season.started else options.playoffs
+    has_divisions = _divisions(season) > 1
+    if places < 2:
+        best = "division winner with most points a game" if has_divisions else f"top {noun}"
+        return f"There are no playoffs, and the {best} is the champion."
+    if season.is_federation:
+        who = f"up to {min(places, LARGEST_FINALE)} {noun}s, the best of each player's,"
+    else:
+        who = f"the best {places} {noun}s{', division winners first,' * has_divisions}"
+    stage = "meet in the final" if places == 2 else "go into knock-out playoffs"
+    return f"Then {who} {stage}, whose winner is the champion. {_knock_out_ties(options)}"
+
+
+def _knock_out_ties(options: Options) -> str:
+    if options.best_of == 1:
+        return "Each knock-out pairing is played once."
+    return f"Each knock-out pairing is the best of {options.best_of}, played within one round."
+
+
+def _divisions(season: Season) -> int:
+    if "divisions" in unused_options(season):
+        return 1
+    return len(competition_of(season).divisions) if season.started else season.options.divisions
+
+
+def _table(season: Season) -> list[str]:
+    options = season.options
+    if options.format == "cup":
+        return []
+    win, draw, loss = options.points
+    keeps_score = game_of(season).walkover_score() is not None
+    ties = [
+        _TIEBREAKERS[one] for one in options.tiebreakers if keeps_score or one not in _NEED_SCORES
+    ]
+    return [
+        f"A win earns {counted(win, 'point')}, a draw {draw} and a loss {loss}.",
+        f"Those level on points are parted by {', then '.join([*ties, 'lot'])}.",
+    ]
+
+
+def _titles(season: Season) -> list[str]:
+    options = season.options
+    if not season.is_federation:
+        return []
+    return [
+        f"There is a big event every {options.big_event_every} rounds.",
+        f"A title's defence falls due {counted(options.defend_every, 'round')} after the last.",
+    ]
+
+
+def _deadlines(options: Options) -> list[str]:
+    sentences = [deadlines_in_words(options)]
+    if options.grace_minutes:
+        sentences.append(f"They still count up to {counted(options.grace_minutes, 'minute')} late.")
+    if holidays := options.rhythm.holidays:
+        days = [
+            f"on {_day(first)}" if first == last else f"from {_day(first)} to {_day(last)}"
+            for first, last in holidays
+        ]
+        sentences.append(f"There is no deadline {listed(days, 'or')}.")
+    if options.reminder_hours:
+        notice = counted(options.reminder_hours, "hour")
+        sentences.append(f"If you have sent nothing, you are reminded up to {notice} before.")
+    if options.play_early:
+        sentences.append("A round is played early once everyone has said READY.")
+    return sentences
+
+
+def _missed_rounds(options: Options) -> list[str]:
+    sentences = ["Your orders stand until you change them."]
+    if options.silent_rounds:
+        sentences.append(
+            f"After {counted(options.silent_rounds, 'round')} with no word from you, "
+            f"the computer stands in at {options.computer} strength until you write."
+        )
+    return sentences
+
+
+def _practice(options: Options) -> list[str]:
+    ration = counted(options.scrimmages, "scrimmage")
+    return [f"You can try out orders in {ration} a round."] if options.scrimmages else []
+
+
+def _joining(season: Season) -> list[str]:
+    options = season.options
+    sentences = ["By invitation only." if is_by_invitation(options) else "Anyone can sign up."]
+    if options.limit:
+        sentences.append(f"There are {options.limit} places, and then a waiting list.")
+    if options.private:
+        sentences.append("Only the league's coaches and its commissioner can see its pages.")
+    return sentences
+
+
+def _day(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"

@@ -1,0 +1,105 @@
+"""One match as a report or a page shows it."""
+
+from collections import Counter
+from operator import itemgetter
+from typing import NamedTuple
+
+from pbem.engine.dice import Dice
+from pbem.engine.events import Record
+from pbem.engine.resources import shipped
+from pbem.engine.tables import Table
+from pbem.installation.transactions import Transaction
+from pbem.seasons.leagues import game_of
+from pbem.seasons.present_names import events_of
+from pbem.store.leagues import Season
+from pbem.store.rounds import Match, Round
+from pbem.templating.commentary import Commentator
+from pbem.templating.templates import templates_in
+
+
+class BoxRow(NamedTuple):
+    entrant: int
+    player: str | None  # None in the row of the entrant's totals
+    numbers: list[str | int]
+
+
+def commentator_for(tx: Transaction, round_: Round) -> Commentator:
+    """A new one for each report or page, since it remembers what it has said."""
+    game, dice = game_of(round_.season), Dice(round_.season.seed, "commentary", round_.number)
+    book = f"{game.key}/commentary.toml"
+    return Commentator(game.template_folder(), dice, templates_in(tx.home), book)
+
+
+def newsreader_for(tx: Transaction, round_: Round) -> Commentator:
+    dice = Dice(round_.season.seed, "news", round_.number)
+    return Commentator(shipped("templates"), dice, templates_in(tx.home), "news.toml")
+
+
+def full_log(tx: Transaction, match: Match) -> list[str]:
+    """Every event, with its dice."""
+    commentator = commentator_for(tx, match.round)
+    return [commentator.log(event) for event in events_of(match)]
+
+
+def swing(match: Match) -> list[float]:
+    """How the match went, moment by moment: from 1, the first side on top, to -1."""
+    if len(match.fixture.sides) != 2 or not match.events:
+        return []
+    names = {given["entrant"]: given["name"] for given in match.inputs}
+    first_side = [names[entrant] for entrant in match.fixture.sides[0]]
+    return game_of(match.round.season).swing(match.events, first_side)
+
+
+def box_rows(match: Match) -> list[BoxRow]:
+    """Returns each side's totals, and under them the players who scored or led it in something."""
+    stats, rows = game_of(match.round.season).stats, []
+    for entrant in match.fixture.entrants if match.stat_lines else ():
+        lines = [line for line in match.stat_lines if line["entrant"] == entrant]
+        numbers = [Counter[str](line["numbers"]) for line in lines]
+        rows.append(BoxRow(entrant, None, [sum(one[key] for one in numbers) for key in stats]))
+        leaders = [max(numbers, key=itemgetter(k)) for k in stats if stats[k].award and numbers]
+        rows += [
+            BoxRow(entrant, line["performer"], [own[key] or "" for key in stats])
+            for line, own in zip(lines, numbers, strict=True)
+            if len(lines) > 1 and (own[next(iter(stats))] or any(own is one for one in leaders))
+        ]
+    return rows
+
+
+def box_score(match: Match) -> list[Table]:
+    """Returns the box score for a mail, which sets players apart from their side with a dash."""
+    season = match.round.season
+    stats, names = game_of(season).stats, season.names
+    rows = [
+        [f"- {row.player}" if row.player else names[row.entrant], *row.numbers]
+        for row in box_rows(match)
+    ]
+    columns = ["Box score", *(stat.heading for stat in stats.values())]
+    legend = ", ".join(f"{stat.heading} {stat.meaning}" for stat in stats.values())
+    return [Table("", columns, rows, f"{legend}.")] if rows else []
+
+
+def with_entrant(words: str, event: Record, season: Season) -> str:
+    """Returns the words for an event after a match, with whose news it is.
+
+    Words about a team may hold its name only because a player has it too, so they always get it.
+    """
+    is_named = not game_of(season).entrant_is_plural and event["entrant"] in words
+    return words if is_named else f"{event['entrant']}: {words}"
+
+
+def round_name(match: Match) -> str:
+    """Returns the name of a match's round, unless that is a stage which the match is no part of."""
+    return f"Round {match.round.number}" if _is_undercard(match) else match.round.name
+
+
+def round_heading(round_: Round) -> str:
+    """Returns a heading for all of a round's matches, such as "Round 9, with the semi-finals"."""
+    if any(map(_is_undercard, round_.matches)):
+        return f"Round {round_.number}, with the {round_.name.lower()}"
+    return round_.name
+
+
+def _is_undercard(match: Match) -> bool:
+    card = match.round.card
+    return bool(card.bracket) and not card.big_event and not match.fixture.wins_needed

@@ -1,0 +1,229 @@
+"""Puts one coach's report together."""
+
+from collections import defaultdict
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from sqlalchemy import select
+
+from pbem.engine.events import PLAY, Event, Record
+from pbem.engine.reading import listed
+from pbem.engine.tables import Table
+from pbem.installation.transactions import Transaction
+from pbem.league.news import news_of
+from pbem.letters import table_views, views
+from pbem.letters.front_page import FrontPage
+from pbem.letters.match_views import (
+    box_score,
+    commentator_for,
+    newsreader_for,
+    swing,
+    with_entrant,
+)
+from pbem.letters.records import INJURIES, MOST_INJURIES, new_records, worst_injuries
+from pbem.letters.scouting import next_opponents, orders_tables, scouting_note
+from pbem.letters.seals import CORRECTED, latest_seal
+from pbem.letters.title_views import relations_table, title_news, titles_table
+from pbem.outbox.queue import queue_letter
+from pbem.seasons.leagues import competition_of, game_of
+from pbem.seasons.orders import standing_orders, warnings_on
+from pbem.seasons.pacts import in_words, offers_to
+from pbem.seasons.present_names import events_after, events_of
+from pbem.seasons.sealing import corrected_after_reveal
+from pbem.store.leagues import Coach, Press
+from pbem.store.rounds import Match, Round
+from pbem.templating.commentary import Commentator
+from pbem.templating.letters import Letter, Section, note, points, section
+from pbem.templating.swing import picture
+
+MOST_PRESS = 12  # items of each sort, so that a large league's report isn't clipped
+MOST_SUMMARIES = 12  # other matches of a show; the rest are given as results
+
+
+def send_reports(tx: Transaction, round_: Round, correction: str = "") -> None:
+    report = Report(tx, round_, correction)
+    for coach in round_.season.coaches:
+        queue_letter(tx, report.letter_to(coach), coach.person, coach.league)
+
+
+class Report:
+    """The latest round's report. What is the same for every coach is worked out once."""
+
+    def __init__(self, tx: Transaction, round_: Round, correction: str = "") -> None:
+        self._tx = tx
+        self._round = round_
+        self._correction = correction
+        self._season = round_.season
+        self._front_page = FrontPage(round_)
+        self._played = [match for match in round_.matches if match.outcome]
+
+    def letter_to(self, coach: Coach) -> Letter:
+        commentator = commentator_for(self._tx, self._round)
+        newsreader = newsreader_for(self._tx, self._round)
+        headline, mine = self._front_page.headline(coach), [one.name for one in coach.entrants]
+        story = " ".join(newsreader.say(one.record()) for one in self._front_page.story(coach))
+        sections = [
+            section("front_page", correction=self._correction, headline=headline, story=story),
+            *self._late_corrections,
+            views.coming_up(coach),
+            section("headline", lines=self._title_news),
+            *self._for_your_attention(coach),
+            section("promos", promos=self._press(promos=True)),
+            section(
+                "matches", matches=self._matches(coach, commentator), mine=mine, site=self._site
+            ),
+            section("aftermath", topics=self._aftermath(mine, commentator)),
+            section("scouting", notes=[scouting_note(one, coach) for one in next_opponents(coach)]),
+            section(
+                "league",
+                news=self._league_news(mine, commentator, newsreader),
+                press=self._press(promos=False),
+                tables=self._league_tables,
+                mine=mine,
+            ),
+            section("roster", sheets=views.sheets(coach)),
+        ]
+        if self._season.open_round:
+            sections.append(views.how_to_order(coach.league))
+        sections += latest_seal(self._season)
+        corrected = ", corrected" if self._correction else ""
+        subject = f"{self._front_page.round_name(coach)}{corrected}: {headline}"
+        return Letter("report", subject, sections)
+
+    def _for_your_attention(self, coach: Coach) -> list[Section]:
+        upcoming, game = self._season.open_round, game_of(self._season)
+        remarks = [
+            warning
+            for one in coach.entrants
+            if upcoming and upcoming.matches_of(one) and not coach.is_absent
+            for warning in warnings_on(
+                one, standing_orders(self._tx, one), game.load_roster(one.roster)
+            )
+        ]
+        absence = []
+        if coach.is_absent:
+            absence = [
+                "A computer coach is standing in for you. Any reply puts you back in charge."
+            ]
+        elif coach.silent_rounds and self._round.has_match_for(coach):
+            absence = ["Nothing came from you for this round, so your standing orders were played."]
+        return [
+            note(*absence),
+            points("Waiting for your ACCEPT or DECLINE:", map(in_words, offers_to(coach))),
+            points("Before then, please note:", dict.fromkeys(remarks)),
+        ]
+
+    def _matches(self, coach: Coach, commentator: Commentator) -> list[dict[str, Any]]:
+        """The coach's own in full, with a main event or a final; the rest of a show in brief."""
+        theirs = {entrant.id for entrant in coach.entrants}
+        own = [match for match in self._played if theirs.intersection(match.fixture.entrants)]
+        is_show = self._season.is_federation
+        in_full = own + (self._played[-1:] if is_show or self._season.finished else [])
+        in_brief = self._played[-MOST_SUMMARIES:] if is_show else []
+        told: list[dict[str, Any]] = [
+            self._in_full(match, coach, commentator)
+            if match in in_full
+            else {
+                "title": self._title(match),
+                "story": [commentator.summary(events_of(match))] * bool(match.events),
+            }
+            for match in self._played
+            if match in in_full or match in in_brief
+        ]
+        boxes = [one for one in told if one.get("box_score")]
+        for one in boxes[1:]:  # the legend is given once
+            one["box_score"] = [replace(table, note="") for table in one["box_score"]]
+        return told
+
+    def _in_full(self, match: Match, coach: Coach, commentator: Commentator) -> dict[str, Any]:
+        names = self._season.names
+        above, below, *_ = (listed(names[one] for one in side) for side in match.fixture.sides)
+        return {
+            "title": self._title(match),
+            "story": commentator.story(events_of(match)),
+            "swing": picture(above, below, swing(match)),
+            "box_score": box_score(match),
+            "orders": orders_tables(match, coach),
+        }
+
+    def _title(self, match: Match) -> str:
+        assert match.outcome
+        result = table_views.result_line(match.outcome, self._season)
+        return ": ".join(filter(None, [views.billing_of(match.fixture, self._season), result]))
+
+    def _aftermath(self, mine: list[str], commentator: Commentator) -> dict[str, list[str]]:
+        by_topic = defaultdict(list)
+        for event in self._aftermath_events:
+            if event["entrant"] in mine and (words := commentator.say(event)):
+                is_injury = event["topic"] == INJURIES
+                line = with_entrant(words, event, self._season) if is_injury else words
+                by_topic[event["topic"]].append(line)
+        return dict(by_topic)
+
+    def _league_news(
+        self, mine: list[str], commentator: Commentator, newsreader: Commentator
+    ) -> list[str]:
+        others = [event for event in self._injuries if event["entrant"] not in mine][:MOST_INJURIES]
+        news = [newsreader.say(event.record()) for event in self._news]
+        injuries = [
+            with_entrant(words, event, self._season)
+            for event in others
+            if (words := commentator.say(event))
+        ]
+        return list(filter(None, news + injuries))
+
+    def _press(self, *, promos: bool) -> list[tuple[str, str]]:
+        return [(one.byline, one.text) for one in self._said if one.is_promo == promos][
+            -MOST_PRESS:
+        ]
+
+    @property
+    def _site(self) -> str:
+        url = self._tx.settings.site_url
+        return (
+            f"{url}{self._season.league.slug}/" if url and not self._season.options.private else ""
+        )
+
+    @cached_property
+    def _late_corrections(self) -> list[Section]:
+        late = [self._title(match) for match in self._played if corrected_after_reveal(match)]
+        return [points(f"{CORRECTED}:", late)] if late else []
+
+    @cached_property
+    def _aftermath_events(self) -> list[Record]:
+        events = [event for match in self._played for event in events_of(match)]
+        return [event for event in (*events, *events_after(self._round)) if event["topic"] != PLAY]
+
+    @cached_property
+    def _injuries(self) -> list[Record]:
+        return worst_injuries(self._round)
+
+    @cached_property
+    def _news(self) -> list[Event]:
+        season = self._season
+        news = news_of(competition_of(season), season.names, season.opening_ratings)
+        return [*news, *new_records(self._round)]
+
+    @cached_property
+    def _title_news(self) -> list[str]:
+        return title_news(self._round) if self._season.is_federation else []
+
+    @cached_property
+    def _league_tables(self) -> list[Table]:
+        season, upcoming = self._season, self._season.open_round
+        is_all_told = season.is_federation and len(self._played) <= MOST_SUMMARIES
+        tables = [] if is_all_told else [table_views.results_table(self._round)]
+        tables += table_views.standings_tables(season)
+        if season.is_federation:
+            tables += [titles_table(season), relations_table(season)]
+        tables += [
+            table_views.leaders_table(season, shown=1),
+            *([views.card_table(upcoming)] if upcoming else []),
+        ]
+        return [table for table in tables if table.rows]
+
+    @cached_property
+    def _said(self) -> list[Press]:
+        said = select(Press).filter_by(season_id=self._season.id, round_number=self._round.number)
+        return list(self._tx.session.scalars(said.where(~Press.is_private).order_by(Press.id)))

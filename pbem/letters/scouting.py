@@ -1,0 +1,71 @@
+"""Looking back at a coach's own orders, and ahead at their next opponents."""
+
+from pbem.engine.tables import Table
+from pbem.league.news import form_of
+from pbem.letters.table_views import result_line
+from pbem.seasons.leagues import game_of
+from pbem.seasons.matches import entrant_from
+from pbem.seasons.public_history import matches_watched
+from pbem.store.leagues import Coach, Entrant
+from pbem.store.rounds import Match
+
+MOST_SCOUTED = 4
+
+_FORM = {"W": "won", "D": "drew", "L": "lost"}
+
+
+def orders_tables(match: Match, coach: Coach) -> list[Table]:
+    """Returns what a coach's orders did. Lines that never applied are secret, so show no other."""
+    if not match.events:
+        return []
+    game, names, tables = game_of(match.round.season), match.round.season.names, []
+    theirs = {one.id for one in coach.entrants if one.handed_over_after < match.round.number}
+    for given in (one for one in match.inputs if one["entrant"] in theirs):
+        side = match.fixture.sides[match.fixture.side_of(given["entrant"])]
+        opponents = [one["name"] for one in match.inputs if one["entrant"] not in side]
+        uses = game.account_for_orders(match.events, entrant_from(game, given), opponents)
+        rows = [[use.line, str(use.times or "never"), use.fared] for use in uses]
+        title = "What your orders did" + (
+            f" for {names[given['entrant']]}" if len(theirs) > 1 else ""
+        )
+        tables += [Table(title, ["Line", "Applied", "How it fared"], rows)] if rows else []
+    return tables
+
+
+def next_opponents(coach: Coach) -> list[Entrant]:
+    season = coach.league.season
+    upcoming, entrants = season.open_round, {one.id: one for one in season.entrants}
+    opponents = [
+        entrants[other]
+        for entrant in coach.entrants
+        for match in (upcoming.matches_of(entrant) if upcoming else ())
+        if len(match.fixture.sides) == 2
+        for other in match.fixture.sides[1 - match.fixture.side_of(entrant.id)]
+        if entrants[other].coach is not coach
+    ]
+    return list(dict.fromkeys(opponents))[:MOST_SCOUTED]
+
+
+def scouting_note(opponent: Entrant, coach: Coach) -> str:
+    """From public history only: the roster, and the events of matches already played."""
+    season, game = opponent.season, game_of(opponent.season)
+    seen = [m for round_ in season.played_rounds for m in round_.matches_of(opponent) if m.outcome]
+    form = form_of(opponent.id, [round_.played for round_ in season.played_rounds])
+    record = [f"{word} {form.count(letter)}" for letter, word in _FORM.items() if letter in form]
+    latest = " ".join(form[-5:])
+    sentences = (
+        [f"{opponent.name} so far: {', '.join(record)} (latest last: {latest})."]
+        if form
+        else [f"Nothing has been seen of {opponent.name} yet."]
+    )
+    roster = game.load_roster(opponent.public_roster)
+    sentences += game.scout(opponent.name, roster, matches_watched(opponent))
+    theirs = {entrant.id for entrant in coach.entrants}
+    for match in reversed(seen):
+        fixture = match.fixture
+        if match.outcome and len(fixture.entrants) == 2 and theirs.intersection(fixture.entrants):
+            sentences.append(
+                f"In round {match.round.number}, {result_line(match.outcome, season)}."
+            )
+            break
+    return " ".join(sentences)

@@ -1,0 +1,113 @@
+"""Keeping watch: who has sent orders (never what), and how the mail is flowing."""
+
+from datetime import timedelta
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import func, select
+
+from pbem.engine.reading import counted
+from pbem.engine.refusal import Refusal
+from pbem.engine.tables import Table
+from pbem.installation.logs import described
+from pbem.installation.transactions import Transaction
+from pbem.outbox import troubled_mail
+from pbem.outbox.alarms import all_trouble
+from pbem.outbox.queue import tell_commissioner
+from pbem.seasons.attendance import attendance_of
+from pbem.seasons.leagues import all_leagues, champion_of, game_of
+from pbem.store.faults import is_outage
+from pbem.store.leagues import Entrant, League
+from pbem.store.mail import Inbound, Outbound
+from pbem.store.marks import INSTALLED, LAST_GOOD_POLL, find_mark, set_mark
+from pbem.store.rounds import Attendance
+from pbem.templating.letters import Letter, tables
+from pbem.templating.wording import when
+
+WEEK = timedelta(days=7)
+
+_LAST_DIGEST = "last digest"
+_MOST_LISTED = 20
+
+
+def status_tables(tx: Transaction, leagues: list[League]) -> list[Table]:
+    """For the commissioner alone, since they show addresses."""
+    zone = leagues[0].season.options.zone if leagues else ZoneInfo("UTC")
+    poll = find_mark(tx.session, LAST_GOOD_POLL)
+    polled = (
+        f"The last good poll was on {when(poll.at, zone, tx.now)}." if poll else "No good poll yet."
+    )
+    lines = [polled] if tx.settings.imap_url else []
+    lines += mail_trouble(tx) or ["No mail is held, stuck or bouncing."]
+    return [
+        *(_league_table_or_fault(tx, one) for one in leagues),
+        Table("Mail", [""], [[n] for n in lines]),
+    ]
+
+
+def mail_trouble(tx: Transaction) -> list[str]:
+    lines = all_trouble(tx)
+    for table, state, what in ((Inbound, "new", "read"), (Outbound, "queued", "sent")):
+        if waiting := tx.session.scalar(select(func.count()).where(table.state == state)):
+            lines.append(f"Waiting to be {what}: {counted(waiting, 'message')}.")
+    aside = troubled_mail.set_aside(tx, _MOST_LISTED)
+    lines += [f"Set aside: mail from {m.sender} ({m.remark})." for m in aside]
+    lines += [
+        f"Held: mail from {hold.person.address} of {hold.arrived_at:%d %B} waits for "
+        f"{hold.waits_for.upper()}."
+        for hold in troubled_mail.held(tx, _MOST_LISTED)
+    ]
+    return lines + [
+        f"Not delivered ({mail.state}): the {mail.kind} to {mail.address}. {mail.remark}"
+        for mail in troubled_mail.undelivered(tx, _MOST_LISTED)
+    ]
+
+
+def send_digest_if_due(tx: Transaction) -> None:
+    last = find_mark(tx.session, _LAST_DIGEST) or find_mark(tx.session, INSTALLED)
+    if last and abs(tx.now - last.at) < WEEK:
+        return
+    set_mark(tx.session, _LAST_DIGEST, tx.now)
+    if live := [league for league in all_leagues(tx) if not league.season.finished]:
+        sections = [tables(status_tables(tx, live))]
+        tell_commissioner(tx, Letter("digest", "Your weekly league digest", sections))
+
+
+def _league_table_or_fault(tx: Transaction, league: League) -> Table:
+    """One broken league hides no other."""
+    try:
+        return _league_table(tx, league)
+    except Exception as fault:
+        if is_outage(fault):
+            raise
+        why = str(fault) if isinstance(fault, Refusal) else f"It fails with a {described(fault)}."
+        return Table(f"{league.slug}, season {league.season.number}: can't be shown", [""], [[why]])
+
+
+def _league_table(tx: Transaction, league: League) -> Table:
+    season, round_ = league.season, league.season.open_round
+    if round_:
+        deadline = when(round_.deadline, season.options.zone, tx.now)
+        due = "paused" if league.paused else f"due {deadline}"
+        stage = f"round {round_.number}, {due}"
+    else:
+        stage = f"won by {champion_of(season)}" if season.started else "open for sign-up"
+    heard = attendance_of(tx, round_) if round_ else {}
+    rows = [
+        [one.name, one.coach.person.address if one.coach else "computer", _state(one, heard)]
+        for one in season.sign_ups
+    ]
+    columns = [game_of(season).entrant_noun.capitalize(), "Coach", "This round"]
+    return Table(f"{league.slug}, season {season.number}: {stage}", columns, rows)
+
+
+def _state(entrant: Entrant, heard: dict[int, Attendance]) -> str:
+    coach, round_ = entrant.coach, entrant.season.open_round
+    if entrant.waiting:
+        return "waiting list"
+    if not coach or not round_:
+        return ""
+    if coach.id in heard:
+        return "ready" if heard[coach.id].ready else "sent"
+    if coach.is_absent:
+        return "computer stands in"
+    return "no orders yet" if round_.matches_of(entrant) else "no match"

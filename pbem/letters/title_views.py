@@ -1,0 +1,94 @@
+"""A federation's public record as tables: titles, teams and feuds."""
+
+from collections.abc import Iterable
+
+from pbem.engine.reading import counted, listed
+from pbem.engine.tables import Table
+from pbem.league.cards import TITLE
+from pbem.league.federation.booker import CONTENDERS
+from pbem.league.federation.titles import BELTS, Reign, Titles
+from pbem.seasons.leagues import federation_of
+from pbem.store.leagues import Season
+from pbem.store.rounds import Round
+
+_SEASONS_END = "the season's end"
+
+
+def titles_of(season: Season) -> Titles:
+    upcoming = season.open_round
+    return Titles(federation_of(season).history, upcoming.card if upcoming else None)
+
+
+def titles_table(season: Season) -> Table:
+    titles, rows = titles_of(season), []
+    for belt in BELTS:
+        reign = titles.reign(belt)
+        held = reign and f"{_named(season, reign.holders)}, {held_since(reign, season)}"
+        rows.append([belt.capitalize(), held or "vacant"])
+    champion = titles.reign(TITLE)
+    ranked = sorted(federation_of(season).ranking, key=lambda one: one != titles.shot)
+    contenders = [one for one in ranked if not (champion and one in champion.holders)]
+    if not season.finished:
+        rows.append(["Contenders", _named(season, contenders[:CONTENDERS])])
+    return Table("Titles", ["", ""], rows)
+
+
+def held_since(reign: Reign, season: Season) -> str:
+    """Returns how long a title's last holder has had it, or had it in a season that is over."""
+    if season.finished:
+        return f"from round {reign.won_in} to {_SEASONS_END}"
+    return f"since round {reign.won_in}"
+
+
+def title_history_table(season: Season) -> Table:
+    rows = [
+        [
+            reign.belt.capitalize(),
+            _named(season, reign.holders),
+            _span(reign, season),
+            str(reign.defences),
+        ]
+        for reign in titles_of(season).reigns
+    ]
+    return Table("Title history", ["Title", "Held by", "Rounds", "Defences"], rows)
+
+
+def relations_table(season: Season) -> Table:
+    federation = federation_of(season)
+    rows = [["Feud", _named(season, sorted(two))] for two in federation.relations.feuds]
+    rows += [
+        [
+            pact.kind.capitalize(),
+            _named(season, (pact.one, pact.other)) + (pact.detail and f": {pact.detail}"),
+        ]
+        for pact in federation.pacts
+        if pact.kind in ("team", "alliance")
+    ]
+    return Table("Feuds, teams and alliances", ["", ""], rows)
+
+
+def title_news(round_: Round) -> list[str]:
+    """Changes of hands in this round, and vacancies declared after it."""
+    season, news = round_.season, []
+    for reign in titles_of(season).reigns:
+        holders = _named(season, reign.holders)
+        if reign.won_in == round_.number:
+            how = f", taken from {_named(season, reign.taken_from)}" if reign.taken_from else ""
+            news.append(f"The {reign.belt} goes to {holders}{how}!")
+        if reign.vacated and reign.ended_in == round_.number + 1:
+            defences = counted(reign.defences, "defence")
+            news.append(
+                f"The {reign.belt} is vacant: {holders} can't go on with it, after {defences}."
+            )
+    return news
+
+
+def _named(season: Season, wrestlers: Iterable[int]) -> str:
+    names = season.names
+    return listed(names[one] for one in wrestlers)
+
+
+def _span(reign: Reign, season: Season) -> str:
+    if reign.ended_in:
+        return f"{reign.won_in} to {reign.ended_in}{', vacated' * reign.vacated}"
+    return f"{reign.won_in} to {_SEASONS_END if season.finished else 'now'}"

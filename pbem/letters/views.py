@@ -1,0 +1,131 @@
+"""Sections that several kinds of mail share."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from pbem.engine.match import SINGLES
+from pbem.engine.reading import listed
+from pbem.engine.tables import Table
+from pbem.installation.transactions import Transaction
+from pbem.league.cards import GRUDGE, TITLE_SHOT, Fixture
+from pbem.letters.match_views import round_heading
+from pbem.mail.calendar_file import calendar_file
+from pbem.seasons.leagues import competition_of, game_of
+from pbem.seasons.orders import described_orders
+from pbem.store.leagues import Coach, League, Season
+from pbem.store.rounds import Round
+from pbem.templating.guide import guide_to
+from pbem.templating.letters import Attachment, Section, section
+
+
+def has_place(coach: Coach) -> bool:
+    """In this season, and not only on its waiting list."""
+    return not all(entrant.waiting for entrant in coach.entrants)
+
+
+def coming_up(coach: Coach) -> Section:
+    """What to do next, and by when."""
+    season = coach.league.season
+    round_, game = season.open_round, game_of(season)
+    matches = []
+    for entrant in coach.entrants:
+        theirs = round_.matches_of(entrant) if round_ else []
+        for number, match in enumerate(theirs, start=1):
+            is_numbered = len(theirs) > 1 and game.matches_per_round > 1
+            label = f"{game.match_noun.capitalize()} {number}" if is_numbered else ""
+            matches.append(billed(match.fixture, season, label))
+    return section(
+        "coming_up",
+        round=round_ and round_heading(round_),
+        deadline=round_ and round_.deadline,
+        closed=round_ and round_.closed,
+        matches=list(dict.fromkeys(matches)),
+        waiting=not has_place(coach),
+        paused=coach.league.paused,
+        started=season.started,
+        match_noun=game.match_noun,
+    )
+
+
+def billing_of(fixture: Fixture, season: Season) -> str:
+    """Such as "Cage match, for the singles title". An ordinary match has none."""
+    kind = "" if fixture.kind == SINGLES else game_of(season).match_kinds[fixture.kind].title
+    stakes = {"": "", GRUDGE: "grudge match", TITLE_SHOT: "for a title shot"}
+    parts = [fixture.billing, kind, stakes.get(fixture.stakes, f"for the {fixture.stakes}")]
+    parts += [f"{option} {value}" for option, value in sorted(fixture.options.items())]
+    billing = ", ".join(filter(None, parts))
+    return billing[:1].upper() + billing[1:]
+
+
+def billed(fixture: Fixture, season: Season, label: str = "") -> str:
+    line = fixture_line(fixture, season.names)
+    return ": ".join(filter(None, [billing_of(fixture, season) or label, line]))
+
+
+def card_table(round_: Round) -> Table:
+    """A show's main event comes first."""
+    season = round_.season
+    matches = reversed(round_.matches) if season.is_federation else round_.matches
+    lines = dict.fromkeys(billed(match.fixture, season) for match in matches)
+    return Table(f"Next: {round_heading(round_)}", [""], [[line] for line in lines])
+
+
+def fixture_line(fixture: Fixture, names: dict[int, str]) -> str:
+    return " v ".join(listed(names[entrant] for entrant in side) for side in fixture.sides)
+
+
+def orders_in_force(tx: Transaction, coach: Coach, title: str = "In force for %s:") -> Section:
+    standing = {entrant.name: described_orders(tx, entrant) for entrant in coach.entrants}
+    return section("standing_orders", title=title, standing=standing)
+
+
+def sheets(coach: Coach) -> list[Table]:
+    game = game_of(coach.league.season)
+    return [
+        table
+        for entrant in coach.entrants
+        for table in game.sheet(entrant.name, game.load_roster(entrant.roster))
+    ]
+
+
+def how_to_order(league: League) -> Section:
+    return section("how_to_order", guide=guide_to(game_of(league.season)))
+
+
+def how_to_join(tx: Transaction, leagues: Iterable[League]) -> Section:
+    shown = [
+        {"title": league.title, "slug": league.slug, "game": game.title, "guide": guide_to(game)}
+        for league in leagues
+        for game in [game_of(league.season)]
+    ]
+    return section("how_to_join", leagues=shown, address=tx.settings.address)
+
+
+def rules(league: League) -> Section:
+    game = game_of(league.season)
+    return section("rules", title=game.title, guide=guide_to(game), reference=game.reference())
+
+
+def deadlines_ahead(season: Season) -> dict[int, datetime]:
+    """By round, from the open one on, if none of them is moved."""
+    if not season.open_round:
+        return {}
+    deadlines = {season.open_round.number: season.open_round.deadline}
+    rhythm = season.options.rhythm
+    for number in range(season.open_round.number, competition_of(season).total_rounds):
+        deadlines[number + 1] = rhythm.next_deadline(deadlines[number])
+    return deadlines
+
+
+def calendar(tx: Transaction, season: Season) -> list[Attachment]:
+    """The calendar file, if there are deadlines to put in it."""
+    slug, domain = season.league.slug, tx.settings.address.partition("@")[2]
+    events = [
+        (
+            f"{slug}.{season.number}.{number}@{domain}",
+            f"{season.options.title}: orders due for round {number}",
+            deadline,
+        )
+        for number, deadline in deadlines_ahead(season).items()
+    ]
+    return [Attachment(f"{slug}.ics", "calendar", calendar_file(events, tx.now))] if events else []

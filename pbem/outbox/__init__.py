@@ -1,0 +1,1 @@
+"""Mail on its way out: the queue, quotas, sending and retries."""

@@ -1,0 +1,128 @@
+"""Every mail out is a row in the outbox, written in the transaction that caused it."""
+
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import bindparam, func, insert, select
+
+from pbem.installation.transactions import Transaction
+from pbem.mail.composing import Letterhead, compose
+from pbem.mail.incoming import Heading
+from pbem.mail.markers import CLOSING, OPENING
+from pbem.mail.tokens import random_token
+from pbem.outbox.kinds import PRIORITIES, SIGN_UP_TEXT, TEMPLATE_FAULT, USUAL_IN_A_DAY
+from pbem.outbox.message_log import note_written
+from pbem.outbox.tokens import token_for
+from pbem.store.base import run
+from pbem.store.leagues import League
+from pbem.store.mail import Hold, Outbound, Priority
+from pbem.store.marks import find_mark, set_mark
+from pbem.store.people import Person, person_for
+from pbem.templating.letters import Letter, note
+from pbem.templating.rendering import Frame, as_html, as_text
+from pbem.templating.templates import OVERRIDES, Templates, templates_in
+
+NO_LEAGUE = "League office"
+
+_ADD = insert(Outbound).returning(Outbound.id)
+_WRITTEN_BY_KIND = (
+    select(Outbound.kind, func.count().label("mails"))
+    .where(
+        Outbound.address == bindparam("address"),
+        Outbound.written_at > bindparam("since"),
+        Outbound.written_at <= bindparam("now"),
+    )
+    .group_by(Outbound.kind)
+)
+
+
+def queue_letter(
+    tx: Transaction,
+    letter: Letter,
+    person: Person,
+    league: League | None = None,
+    *,
+    answering: Heading | None = None,
+    hold: Hold | None = None,
+    not_before: datetime | None = None,
+) -> None:
+    """Writes a letter into the outbox. A reply to it can release `hold`."""
+    tx.session.flush()  # a new person, league or hold has no id until then
+    title = league.title if league else NO_LEAGUE
+    is_member = bool(league and any(coach.person is person for coach in league.coaches))
+    frame = Frame(title, zone_of(person, league), tx.now, OPENING, CLOSING, is_member)
+    templates = Templates() if letter.kind == TEMPLATE_FAULT else templates_in(tx.home)
+    settings, text = tx.settings, as_text(templates, letter, frame)
+    token = random_token() if letter.kind == SIGN_UP_TEXT else token_for(tx, person, league, hold)
+    raw = compose(
+        Letterhead(
+            title, settings.address, league.slug if league else "", settings.plus_addressing
+        ),
+        to=person.address,
+        token=token,
+        subject=letter.subject,
+        text=text,
+        html=as_html(templates, letter, frame) if person.wants_html else None,
+        date=tx.now,
+        answering=answering,
+        attachments=letter.attachments,
+    )
+    open_round = league and league.season.open_round
+    added = run(
+        tx.session,
+        _ADD,
+        token=token,
+        address=person.address,
+        person_id=person.id,
+        league_id=league and league.id,
+        round_number=open_round and open_round.number,
+        hold_id=hold and hold.id,
+        kind=letter.kind,
+        priority=_priority(tx, letter.kind, person),
+        written_at=tx.now,
+        tried_at=not_before and tx.now,
+        not_before=not_before,
+        text=text,
+        raw=raw,
+    )
+    note_written(tx.session, added.scalar_one())
+    if templates.faults:
+        report_template_faults(tx)
+
+
+def report_template_faults(tx: Transaction) -> None:
+    """Each fault in an override is told once."""
+    faults = templates_in(tx.home).faults
+    while faults:
+        name, fault = faults.popitem()
+        news = f"{OVERRIDES}/{name} is broken. {fault.rstrip('.')}."
+        if not find_mark(tx.session, mark := f"{TEMPLATE_FAULT}: {news[:500]}"):
+            set_mark(tx.session, mark, tx.now, news)
+            advice = "Ours is used in its place. `pbem preview` shows whether a change mends it."
+            tell_commissioner(tx, Letter(TEMPLATE_FAULT, f"{name} is broken", [note(news, advice)]))
+
+
+def tell_league(tx: Transaction, league: League, letter: Letter) -> None:
+    for coach in league.season.coaches:
+        queue_letter(tx, letter, coach.person, league)
+
+
+def tell_commissioner(tx: Transaction, letter: Letter, league: League | None = None) -> None:
+    queue_letter(tx, letter, person_for(tx.session, tx.settings.commissioner), league)
+
+
+def zone_of(person: Person, league: League | None) -> ZoneInfo:
+    return ZoneInfo(person.timezone or (league.season.options.timezone if league else "UTC"))
+
+
+def answers_since(tx: Transaction, address: str, span: timedelta, *kinds: str) -> int:
+    since = tx.now - span
+    written = run(tx.session, _WRITTEN_BY_KIND, address=address, since=since, now=tx.now)
+    return sum(row.mails for row in written if row.kind in kinds)
+
+
+def _priority(tx: Transaction, kind: str, person: Person) -> Priority:
+    if tx.settings.sends_per_day and kind in USUAL_IN_A_DAY:
+        had = answers_since(tx, person.address, timedelta(days=1), kind)
+        return Priority.SURPLUS if had >= USUAL_IN_A_DAY[kind] else Priority.USUAL
+    return PRIORITIES.get(kind, Priority.USUAL)

@@ -1,0 +1,135 @@
+"""Shares out the mailbox's sending limits, so that no flood keeps a report or a receipt waiting."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import Connection, func, select, update
+
+from pbem.engine.reading import counted
+from pbem.installation.settings import Settings
+from pbem.installation.transactions import Transaction
+from pbem.outbox.alarms import clear_alarm, raise_alarm, trouble
+from pbem.store.leagues import Coach, League, Season
+from pbem.store.mail import Outbound, Priority
+from pbem.store.queues import QueuedMail, count_queued, count_sent, next_queued
+from pbem.store.rounds import Round
+
+DAY = timedelta(days=1)
+MAILS_A_ROUND = 2  # for each coach, on one day: a receipt or a reminder, and the report
+STRANGERS_WAIT = timedelta(days=3)  # at most, or a flood would block sign-ups for weeks
+
+URGENT = (Priority.ALARM, Priority.REPORT, Priority.USUAL)
+PERCENT_OF_THE_DAY = {Priority.PRESS: 30, Priority.SURPLUS: 20, Priority.STRANGER: 10}
+
+_URGENT_WAITS = "Reports or receipts have had to wait for the day's quota"
+_OTHER_WAITS = "Mail that is less urgent has had to wait for the day's quota"
+_WHAT = {
+    Priority.ALARM: "alarms",
+    Priority.REPORT: "reports",
+    Priority.USUAL: "receipts and notices",
+    Priority.PRESS: "press",
+    Priority.SURPLUS: "answers to those who have had many",
+    Priority.STRANGER: "answers to strangers",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Allowance:
+    """What may be sent now, and how many mails of each priority must wait for another day."""
+
+    batch: list[QueuedMail]
+    held_back: Counter[Priority]
+
+
+def allowance(connection: Connection, settings: Settings, now: datetime, most: int) -> Allowance:
+    """Up to `most` mails. Urgent mail keeps the order it was written in, while it all fits."""
+    if not settings.sending_limits:
+        return Allowance(next_queued(connection, now, most, list(Priority)), Counter())
+    room, held_back = dict.fromkeys(Priority, most), Counter[Priority]()
+    if settings.sends_per_day:
+        room = _room_today(connection, settings.sends_per_day, now)
+        held_back = _past_the_room(room, count_queued(connection))
+    if a_minute := settings.sends_per_minute:
+        sent = count_sent(connection, now - timedelta(minutes=1), now).total()
+        for priority in Priority:
+            share = a_minute if priority in URGENT else (a_minute + 1) // 2
+            room[priority] = min(room[priority], share - sent)
+    one_by_one = [(priority,) for priority in Priority]
+    in_turn = one_by_one if held_back.keys() & URGENT else [URGENT, *one_by_one[len(URGENT) :]]
+    for priorities in in_turn:
+        count = min(most, room[priorities[0]])
+        if count > 0 and (batch := next_queued(connection, now, count, priorities)):
+            return Allowance(batch, held_back)
+    return Allowance([], held_back)
+
+
+def note_waiting_mail(tx: Transaction, held_back: Counter[Priority]) -> None:
+    """Tells the commissioner that mail waits for the quota, once a day at most."""
+    for alarm, priorities in ((_URGENT_WAITS, URGENT), (_OTHER_WAITS, PERCENT_OF_THE_DAY)):
+        counts = [f"{_WHAT[one]}: {held_back[one]}" for one in priorities if held_back[one]]
+        if counts:
+            details = (
+                f"The mailbox may send {counted(tx.settings.sends_per_day or 0, 'mail')} a day "
+                f"(sends_per_day). Waiting: {'; '.join(counts)}. Each leaves when there is room."
+            )
+            raise_alarm(tx, alarm, details)
+        elif (earlier := trouble(tx, alarm)) and abs(tx.now - earlier.at) >= DAY:
+            clear_alarm(tx, alarm)
+    if held_back[Priority.STRANGER]:
+        _give_up_on_old_strangers(tx)
+
+
+def has_mail_waited(tx: Transaction) -> bool:
+    return any(trouble(tx, alarm) for alarm in (_URGENT_WAITS, _OTHER_WAITS))
+
+
+def warn_if_too_large(tx: Transaction, league: League) -> str:
+    """Tells the commissioner, once, if a round needs more mail than a day allows. Returns that."""
+    limit, alarm = tx.settings.sends_per_day, f"{league.slug} is too large for the mailbox"
+    coaches = limit and tx.session.scalar(select(func.count()).where(Coach.league_id == league.id))
+    if not limit or not coaches or coaches * MAILS_A_ROUND <= limit:
+        clear_alarm(tx, alarm)
+        return ""
+    details = (
+        f"Its {coaches} coaches need about {coaches * MAILS_A_ROUND} mails on the day of a round, "
+        f"and the mailbox may send {limit}, so some will come late. Use a provider that allows "
+        "more, and raise sends_per_day."
+    )
+    raise_alarm(tx, alarm, details)
+    return f"{alarm}. {details}"
+
+
+def _room_today(connection: Connection, limit: int, now: datetime) -> dict[Priority, int]:
+    """How many more of each priority may leave. Each keeps some back for those above it."""
+    sent = count_sent(connection, now - DAY, now)
+    coaches = select(func.count()).select_from(Coach)
+    due = select(Season.league_id).join(Round).join(League)
+    due = due.where(Round.played_at.is_(None), Round.deadline <= now + DAY, ~League.paused)
+    reports = connection.execute(coaches.where(Coach.league_id.in_(due))).scalar_one()
+    round_needs = connection.execute(coaches).scalar_one() * MAILS_A_ROUND
+    left = limit - sent.total()
+    after_an_alarm = left - (limit >= 10)
+    spare = after_an_alarm - min(round_needs, limit // 2)
+    return {
+        Priority.ALARM: left,
+        Priority.REPORT: after_an_alarm,
+        Priority.USUAL: after_an_alarm - min(reports, limit // 2),
+    } | {
+        priority: min(spare, max(limit * percent // 100, 1) - sent[priority])
+        for priority, percent in PERCENT_OF_THE_DAY.items()
+    }
+
+
+def _past_the_room(room: dict[Priority, int], queued: Counter[int]) -> Counter[Priority]:
+    held_back, ahead = Counter[Priority](), 0
+    for priority in Priority:
+        fits = max(room[priority] - (ahead if priority in URGENT else 0), 0)
+        held_back[priority], ahead = queued[priority] - fits, ahead + queued[priority]
+    return +held_back
+
+
+def _give_up_on_old_strangers(tx: Transaction) -> None:
+    old = update(Outbound).filter_by(state="queued", priority=Priority.STRANGER)
+    old = old.where(Outbound.written_at < tx.now - STRANGERS_WAIT)
+    tx.session.execute(old.values(state="failed", remark="Too many strangers wrote that day."))

@@ -1,0 +1,155 @@
+"""The commissioner changes a federation's card."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from pbem.engine.game import AnyGame
+from pbem.engine.reading import listed, unknown
+from pbem.engine.refusal import Refusal
+from pbem.installation.transactions import Transaction
+from pbem.league.cards import TAG_TITLE, TITLE, Fixture
+from pbem.league.federation.titles import Titles
+from pbem.letters import views
+from pbem.outbox.queue import queue_letter
+from pbem.seasons.leagues import (
+    federation_of,
+    find_entrant,
+    game_of,
+    log_action,
+    open_round_of,
+)
+from pbem.seasons.rounds import set_card
+from pbem.seasons.sealing import seal_ruling
+from pbem.store.leagues import League, Season
+from pbem.store.rounds import Round
+from pbem.templating.letters import Letter, note, tables
+
+_OPTION = re.compile(r"\s([\w-]+)=(\S+)")
+_FOR_THE_TITLE = re.compile(r",?\sfor the title\b", re.IGNORECASE)
+
+
+def book_match(tx: Transaction, league: League, text: str) -> str:
+    """Reads "[kind:] A & B v C & D [for the title] [option=value]"."""
+    round_, season = _changeable_round(league), league.season
+    new = _read_fixture(season, text)
+    if _FOR_THE_TITLE.search(text):
+        new = replace(new, stakes=_belt_for(round_, new))
+    kept = []
+    for old in round_.card.fixtures:
+        if set(old.sides) == set(new.sides):  # the same match under new rules keeps what it is for
+            new = replace(
+                new,
+                billing=old.billing,
+                stakes=new.stakes or old.stakes,
+                wins_needed=old.wins_needed,
+                sides=old.sides,
+            )
+        elif not set(old.entrants) & set(new.entrants) and not (
+            new.stakes in (TITLE, TAG_TITLE) and old.stakes == new.stakes
+        ):
+            kept.append(old)
+    return _change_card(tx, round_, [*kept, new], (), f"Booked: {views.billed(new, season)}.")
+
+
+def give_week_off(tx: Transaction, league: League, name: str) -> str:
+    round_, wrestler = _changeable_round(league), find_entrant(league.season, name)
+    if not round_.matches_of(wrestler):
+        raise Refusal(f"{wrestler.name} is not on the card.")
+    kept = [fixture for fixture in round_.card.fixtures if wrestler.id not in fixture.entrants]
+    return _change_card(tx, round_, kept, [wrestler.id], f"{wrestler.name} was taken off the card.")
+
+
+def _changeable_round(league: League) -> Round:
+    federation_of(league.season)
+    round_ = open_round_of(league)
+    if round_.closed:
+        raise Refusal(f"Round {round_.number} was taken back, and keeps its card.")
+    return round_
+
+
+def _change_card(
+    tx: Transaction, round_: Round, kept: Sequence[Fixture], resting: Collection[int], news: str
+) -> str:
+    season, old = round_.season, round_.card
+    working = {wrestler for fixture in old.fixtures for wrestler in fixture.entrants}
+    idle = {*resting, *(season.names.keys() - working)}
+    set_card(tx, round_, federation_of(season).rebooked(old, kept, idle))
+    if any(f.wins_needed and f.sides not in [k.sides for k in kept] for f in old.fixtures):
+        news += " Where a tournament match is off, the higher seed goes through."
+    seal_ruling(season, news)
+    for coach in season.coaches:
+        sections = [note(news), views.coming_up(coach), tables([views.card_table(round_)])]
+        queue_letter(
+            tx,
+            Letter("notice", f"{round_.name}: the card has changed", sections),
+            coach.person,
+            season.league,
+        )
+    return log_action(tx, season.league, news)
+
+
+def _read_fixture(season: Season, text: str) -> Fixture:
+    game = game_of(season)
+    options = {key.lower(): value.lower() for key, value in _OPTION.findall(text)}
+    text = _FOR_THE_TITLE.sub("", _OPTION.sub("", text))
+    kind, colon, rest = text.partition(":")
+    kind, text = (kind.strip().lower(), rest) if colon and " " not in kind.strip() else ("", text)
+    sides = tuple(
+        _read_side(season, side)
+        for side in re.split(r"\s(?:v|vs|versus)\.?\s", text, flags=re.IGNORECASE)
+    )
+    fixture = Fixture(sides, _kind_for(game, kind, sides), options)
+    if len(set(fixture.entrants)) < len(fixture.entrants):
+        raise Refusal("Nobody can be in one match twice.")
+    known = game.match_kinds[fixture.kind].options
+    for key, value in options.items():
+        if key not in known:
+            raise Refusal(unknown(f"option for a {fixture.kind} match", key, known))
+        if value not in known[key]:
+            raise Refusal(unknown(key, value, known[key]))
+    return fixture
+
+
+def _read_side(season: Season, text: str) -> tuple[int, ...]:
+    try:
+        wrestlers = [find_entrant(season, text)]  # a name may have "and" in it
+    except Refusal:
+        wrestlers = [find_entrant(season, name.strip()) for name in re.split(r"&|,|\sand\s", text)]
+    if waiting := [one.name for one in wrestlers if one.waiting]:
+        raise Refusal(f"{listed(waiting)} is still on the waiting list.")
+    return tuple(one.id for one in wrestlers)
+
+
+def _kind_for(game: AnyGame, wanted: str, sides: Sequence[tuple[int, ...]]) -> str:
+    if wanted and wanted not in game.match_kinds:
+        raise Refusal(unknown("kind of match", wanted, game.match_kinds))
+    fitting = [
+        key
+        for key, kind in game.match_kinds.items()
+        if wanted in ("", key)
+        and len(sides) in kind.sides
+        and {*map(len, sides)} == {kind.side_size}
+    ]
+    if not fitting:
+        shape = " v ".join(str(len(side)) for side in sides)
+        raise Refusal(
+            f"{game.title} has no {wanted or 'kind of'} match of {shape}. Write: A & B v C & D."
+        )
+    return min(fitting, key=lambda key: len(game.match_kinds[key].sides))
+
+
+def _belt_for(round_: Round, fixture: Fixture) -> str:
+    season = round_.season
+    belt = {1: TITLE, 2: TAG_TITLE}.get(len(fixture.sides[0]))
+    if not belt:
+        raise Refusal("There is no title for sides of that size.")
+    teams = [pact.pair for pact in federation_of(season).pacts if pact.kind == "team"]
+    if belt == TAG_TITLE and any(frozenset(side) not in teams for side in fixture.sides):
+        raise Refusal("Only standing teams can wrestle for the tag title.")
+    reign = Titles(federation_of(season).history, round_.card).reign(belt)
+    if reign and set(reign.holders) not in map(set, fixture.sides):
+        raise Refusal(
+            f"The {belt} is held by {listed(season.names[one] for one in reign.holders)}."
+        )
+    return belt

@@ -1,0 +1,85 @@
+"""Erases one person's details, and keeps the league's results."""
+
+import re
+from collections.abc import Iterable
+
+from sqlalchemy import or_, select
+
+from pbem.engine.refusal import Refusal
+from pbem.inbox.identity import is_commissioner, memberships
+from pbem.installation.transactions import Transaction
+from pbem.mail.addresses import read_address
+from pbem.mail.reading import TooBig, read_body
+from pbem.seasons.handovers import leave
+from pbem.seasons.leagues import log_action
+from pbem.store.leagues import Press
+from pbem.store.mail import Hold, Inbound, Outbound
+from pbem.store.marks import Mark
+from pbem.store.people import person_at
+
+
+def erase(tx: Transaction, address: str) -> str:
+    session, address = tx.session, read_address(address)
+    person = person_at(session, address)
+    if not person and not session.scalar(select(Inbound.id).filter_by(sender=address).limit(1)):
+        raise Refusal("Nobody here has that address. `pbem status` lists the coaches' addresses.")
+    addresses = [address]
+    if person:
+        if is_commissioner(tx, person):
+            raise Refusal("That is the commissioner. Change `commissioner` in pbem.toml first.")
+        addresses = [person.address, *(alias.address for alias in person.aliases)]
+        for coach in memberships(tx, person):
+            league, names = coach.league, ", ".join(leave(tx, coach))
+            log_action(tx, league, f"The details of the coach of {names} were erased.")
+        for press in session.scalars(select(Press).filter_by(person_id=person.id)).all():
+            _blank_outbound(
+                tx, [f"{press.byline}, to ", f"{press.byline}: "], kinds=["press", "report"]
+            )
+        written_to = select(Outbound.address).filter_by(person_id=person.id).distinct()
+        addresses += session.scalars(written_to)
+        session.delete(person)  # and with them their aliases, mail, holds, press and invitations
+        session.flush()
+    _blank_inbound(tx, addresses)
+    _blank_outbound(tx, addresses)
+    for hold in session.scalars(select(Hold)).all():
+        if _mentions([hold.strange_address or "", *(line.text for line in hold.lines)], addresses):
+            hold.lines, hold.strange_address, hold.released = (), None, True
+    for mark in session.scalars(select(Mark)).all():
+        if _mentions([mark.name], addresses):
+            session.delete(mark)
+    return "Their addresses, mail and press were erased. Results and names of teams stay."
+
+
+def _blank_inbound(tx: Transaction, addresses: list[str]) -> None:
+    """Fingerprints stay, so that mail still in the mailbox is never handled again."""
+    for inbound in tx.session.scalars(select(Inbound)).all():
+        if inbound.sender in addresses or (
+            inbound.state != "new" and _names(inbound.raw, addresses)
+        ):
+            inbound.raw, inbound.state = b"", "handled"
+            inbound.sender = "" if inbound.sender in addresses else inbound.sender
+        tx.session.flush()
+        tx.session.expire(inbound, ["raw"])
+
+
+def _blank_outbound(tx: Transaction, words: list[str], kinds: list[str] | None = None) -> None:
+    """Mail to others that names them, such as a digest. What is still to be sent must go first."""
+    might = or_(*(Outbound.text.icontains(word, autoescape=True) for word in words))
+    for mail in tx.session.scalars(select(Outbound).where(Outbound.state != "queued", might)).all():
+        if mail.kind in kinds if kinds else _mentions([mail.text], words):
+            mail.raw, mail.text, mail.remark = b"", "", ""
+
+
+def _names(raw: bytes, addresses: list[str]) -> bool:
+    try:
+        body = read_body(raw)
+        texts = [*(line.text for line in body.lines), *body.quoted]
+    except TooBig:
+        texts = []
+    return _mentions([raw.decode("latin-1"), *texts], addresses)
+
+
+def _mentions(texts: Iterable[str], addresses: list[str]) -> bool:
+    """ann@example.org is no part of joann@example.org."""
+    whole = rf"(?<![\w.+-])(?:{'|'.join(map(re.escape, addresses))})(?![\w-]|\.\w)"
+    return bool(re.search(whole, "\n".join(texts), re.IGNORECASE))

@@ -1,0 +1,123 @@
+"""Signs up coaches from a CSV file, as spreadsheets save it.
+
+One column has the addresses. Others are named for the keys of the game's sign-up, such as Team
+and Race. Someone with an address alone is invited.
+"""
+
+import csv
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pbem.engine.reading import Line, counted, listed, squash
+from pbem.engine.refusal import Refusal
+from pbem.installation.transactions import Transaction
+from pbem.mail.addresses import read_address
+from pbem.seasons import membership
+from pbem.seasons.leagues import game_of
+from pbem.store.leagues import League
+from pbem.store.people import person_for
+from pbem.templating.guide import guide_to
+
+_ADDRESS_HEADING = re.compile(r"(coach(s)?|player|contact)?(e?mail(address)?|address)")
+_SIGN_UP_KEY = re.compile(r"^([A-Z][A-Z ]*?)(?: \d+)?:", re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class _Row:
+    number: int
+    address: str
+    sign_up: list[Line]
+
+
+def import_coaches(tx: Transaction, league: League, lines: Sequence[Line]) -> str:
+    """Every row or none: a refusal lists all that are wrong."""
+    guide = guide_to(game_of(league.season))
+    keys = _SIGN_UP_KEY.findall(f"{guide.sign_up}\n{guide.full_sign_up}")
+    rows, ignored = read_rows(lines, keys)
+    faults, coaches, invited = [], [], []
+    for row in rows:
+        try:
+            person = person_for(tx.session, read_address(row.address))
+            reading = membership.read_sign_up(league, person, row.sign_up)
+            faults += [f"Line {row.number}: {fault.message}" for fault in reading.errors]
+            if not reading.found:
+                invited.append(person.address)
+            elif reading.value and not reading.errors:
+                if (
+                    membership.coach_in(league, person) in coaches
+                    and game_of(league.season).entrants_per_coach == 1
+                ):
+                    raise Refusal(f"{person.address} is on an earlier line too.")
+                coaches.append(membership.sign_up(tx, league, person, reading.value))
+        except Refusal as refusal:
+            faults.append(f"Line {row.number}: {refusal}")
+    if faults:
+        raise Refusal("\n".join(["Nobody was imported.", *faults]))
+    for coach in dict.fromkeys(coaches):
+        membership.send_welcome(tx, coach)
+    if invited:
+        membership.invite(tx, league, invited)
+    news = f"{counted(len(coaches), 'sign-up')} and {counted(len(invited), 'invitation')} came in."
+    return f"{news} Columns left out: {listed(ignored)}." if ignored else news
+
+
+def read_rows(lines: Sequence[Line], keys: list[str]) -> tuple[list[_Row], list[str]]:
+    """The rows under the heading, and the columns that mean nothing to us."""
+    start, delimiter = _find_heading(lines, keys)
+    reader = csv.reader(
+        (f"{line.text}\n" for line in lines[start:]), delimiter=delimiter, skipinitialspace=True
+    )
+    try:
+        headings = _cells(next(reader))
+        numbered = [(lines[start + reader.line_num - 1].number, _cells(row)) for row in reader]
+    except csv.Error as fault:
+        raise Refusal(f"The file is not CSV ({fault}). Save it again as CSV.") from None
+    address_column = next((n for n, one in enumerate(headings) if _is_address_heading(one)), 0)
+    columns = {n: key for n, one in enumerate(headings) if (key := _key_for(one, keys))}
+    rows = []
+    for number, cells in numbered:
+        cells += [""] * (len(headings) - len(cells))
+        if any(cells[len(headings) :]):
+            raise Refusal(
+                f"Line {number} has too many cells. Put quotes round any that hold '{delimiter}'."
+            )
+        is_a_footer = sum(map(bool, cells)) <= 1 and "@" not in "".join(cells) and bool(columns)
+        if any(cells) and cells != headings and not is_a_footer:
+            sign_up = [Line(number, f"{key}: {cells[n]}") for n, key in columns.items() if cells[n]]
+            rows.append(_Row(number, cells[address_column], sign_up))
+    if not rows:
+        raise Refusal("There are no rows under the heading.")
+    return rows, [
+        one for n, one in enumerate(headings) if one and n != address_column and n not in columns
+    ]
+
+
+def _find_heading(lines: Sequence[Line], keys: list[str]) -> tuple[int, str]:
+    for index, line in enumerate(lines[:100]):
+        delimiter = max(",;\t|", key=line.text.count)
+        cells = next(
+            csv.reader([line.text[:10_000]], delimiter=delimiter, skipinitialspace=True), []
+        )
+        if any(map(_is_address_heading, cells)):
+            return index, delimiter
+    example = ",".join(["Email", *(key.capitalize() for key in keys[:2])])
+    raise Refusal(f"No column is headed Email. Begin the file with a line such as: {example}")
+
+
+def _cells(row: list[str]) -> list[str]:
+    return [" ".join(cell.split()) for cell in row]
+
+
+def _is_address_heading(heading: str) -> bool:
+    return bool(_ADDRESS_HEADING.fullmatch(squash(heading)))
+
+
+def _key_for(heading: str, keys: list[str]) -> str | None:
+    """ "Team name" is TEAM, and "Player 3" is PLAYER 3."""
+    word, number = squash(heading).rstrip("0123456789"), re.search(r"\d*$", squash(heading)[-3:])
+    for spelling in (word, word.removesuffix("name")):
+        for key in keys:
+            if squash(key) == spelling:
+                return f"{key} {number[0] if number else ''}".strip()
+    return None

@@ -1,0 +1,137 @@
+"""Finding a league, its game and its shape, and writing in its audit log."""
+
+import json
+from contextlib import suppress
+from functools import lru_cache
+from weakref import WeakKeyDictionary
+
+from sqlalchemy import select
+
+from pbem.engine.catalogue import find_game
+from pbem.engine.game import AnyGame
+from pbem.engine.reading import squash, unknown
+from pbem.engine.refusal import Refusal
+from pbem.installation.transactions import Transaction
+from pbem.league.competition import Competition
+from pbem.league.federation.season import Federation
+from pbem.store.base import Json
+from pbem.store.leagues import Entrant, League, LogEntry, Season
+from pbem.store.memory import recall
+from pbem.store.rounds import Round
+
+_GAMES: WeakKeyDictionary[Season, tuple[Json, AnyGame]] = WeakKeyDictionary()
+
+
+def all_leagues(tx: Transaction) -> list[League]:
+    return list(tx.session.scalars(select(League).order_by(League.id)))
+
+
+def playable_leagues(tx: Transaction) -> list[League]:
+    """Without any whose game has been uninstalled, or no longer takes its numbers."""
+    playable = []
+    for league in all_leagues(tx):
+        with suppress(Refusal):
+            game_of(league.season)
+            playable.append(league)
+    return playable
+
+
+def all_slugs(tx: Transaction) -> list[str]:
+    def look_up() -> tuple[str, ...]:
+        return tuple(tx.session.scalars(select(League.slug).order_by(League.id)))
+
+    return list(recall(tx.session, "slugs", look_up))
+
+
+def find_league(tx: Transaction, slug: str) -> League:
+    league = tx.session.scalar(select(League).filter_by(slug=slug.lower()))
+    if league:
+        return league
+    slugs = all_slugs(tx)
+    raise Refusal(unknown("league", slug, slugs) + ("" if slugs else " None has been created."))
+
+
+def find_season(league: League, number: int | None) -> Season:
+    if number is None:
+        return league.season
+    if not 1 <= number <= len(league.seasons):
+        raise Refusal(f"There is no season {number}. The latest is {league.season.number}.")
+    return league.seasons[number - 1]
+
+
+def find_entrant(season: Season, name: str) -> Entrant:
+    for entrant in season.sign_ups:
+        if squash(entrant.name) == squash(name):
+            return entrant
+    raise Refusal(unknown(game_of(season).entrant_noun, name, season.names.values()))
+
+
+def open_round_of(league: League) -> Round:
+    season = league.season
+    if season.open_round:
+        return season.open_round
+    if season.started:
+        raise Refusal(f"The season of {league.slug} is over. Open a new season first.")
+    raise Refusal(f"{league.slug} has not started. Start it first.")
+
+
+def game_of(season: Season) -> AnyGame:
+    """The game under the season's own copy of its numbers."""
+    known = _GAMES.get(season)
+    if not known or known[0] is not season.numbers:
+        game = _game(season.league.game, json.dumps(season.numbers))
+        known = _GAMES[season] = season.numbers, game
+    return known[1]
+
+
+def competition_of(season: Season) -> Competition:
+    game = find_game(season.league.game)
+    by_lot = [entrant.id for entrant in sorted(season.entrants, key=lambda entrant: entrant.lot)]
+    history = [round_.played for round_ in season.played_rounds]
+    if not season.is_federation:
+        return Competition(
+            season.options,
+            by_lot,
+            history,
+            game.matches_per_round,
+            game.final_title,
+            season.league_rules,
+        )
+    owners = {one.id: one.coach.id if one.coach else -one.id for one in season.entrants}
+    pacts = [offer.pact for offer in season.offers if offer.accepted]
+    return Federation(
+        season.options,
+        by_lot,
+        history,
+        version=season.league_rules,
+        owners=owners,
+        kinds=game.match_kinds,
+        pacts=pacts,
+    )
+
+
+def federation_of(season: Season) -> Federation:
+    competition = competition_of(season)
+    if not isinstance(competition, Federation):
+        raise Refusal(f"{season.league.slug} is not a wrestling federation.")
+    return competition
+
+
+def champion_of(season: Season) -> str | None:
+    return season.names[competition_of(season).champion()] if season.finished else None
+
+
+def log_action(tx: Transaction, league: League, text: str) -> str:
+    """The whole league can read `text`. It is returned, to show whoever acted."""
+    tx.session.add(LogEntry(league_id=league.id, at=tx.now, actor=tx.actor, text=text))
+    return text
+
+
+def audit_log(tx: Transaction, league: League) -> list[LogEntry]:
+    entries = select(LogEntry).filter_by(league_id=league.id).order_by(LogEntry.id)
+    return list(tx.session.scalars(entries))
+
+
+@lru_cache(maxsize=64)
+def _game(key: str, numbers: str) -> AnyGame:
+    return find_game(key).from_numbers(json.loads(numbers))

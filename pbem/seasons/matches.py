@@ -1,0 +1,152 @@
+"""Plays a round's matches in order, each with its own dice, and keeps their record."""
+
+from collections import ChainMap, Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from pbem.engine import match as engine
+from pbem.engine.dice import Dice
+from pbem.engine.game import AnyGame
+from pbem.league.cards import Outcome, Pair
+from pbem.league.federation.titles import BELTS
+from pbem.league.knockout import is_needed
+from pbem.seasons.leagues import game_of
+from pbem.store.base import Json
+from pbem.store.leagues import Entrant, Season
+from pbem.store.rounds import Match, Round
+
+FORFEIT = "forfeit"
+
+
+def draw_lots(seed: str, entrants: int) -> list[int]:
+    """Each entrant's place in the draw, from 1, in the order of their sign-ups."""
+    drawn = Dice(seed, "lots").shuffled(range(entrants))
+    return [drawn.index(entrant) + 1 for entrant in range(entrants)]
+
+
+def play_matches(round_: Round) -> None:
+    for match in round_.matches:
+        clear_record(match)
+    list(play_in_turn(round_))
+    pass_the_week(round_)
+
+
+def play_in_turn(round_: Round) -> Iterator[Match]:
+    """Rosters change as it goes, so an injury in one match is felt in the next."""
+    season = round_.season
+    game = game_of(season)
+    entrants = {entrant.id: entrant for entrant in season.entrants}
+    outcomes: list[Outcome] = []
+    games_begun: Counter[int] = Counter()
+    for match in round_.matches:
+        if not takes_place(match, outcomes):
+            continue
+        games_begun.update(match.fixture.entrants)
+        if match.forfeited_by is None or match.published_as == "played":
+            outcome = _play(game, match, entrants, games_begun)
+        if match.forfeited_by is not None:  # what it did to the rosters stands, for later matches
+            outcome = _walkover(game, match, match.forfeited_by)
+            match.events, match.stat_lines = [], []
+        match.outcome, match.rules_version = outcome, game.version
+        outcomes.append(outcome)
+        yield match
+
+
+def takes_place(match: Match, earlier: Iterable[Outcome]) -> bool:
+    """False for a game of a series that is already won, unless it has been published."""
+    return bool(match.published_as) or is_needed(match.fixture, earlier)
+
+
+def pass_the_week(round_: Round) -> None:
+    season, game = round_.season, game_of(round_.season)
+    news: list[Json] = []
+    for entrant in season.entrants:
+        dice = Dice(season.seed, "week", round_.number, entrant.lot)
+        roster, events = game.next_round(entrant.name, game.load_roster(entrant.roster), dice)
+        entrant.roster, entrant.roster_last_seen = game.dump_roster(roster), None
+        news += [event.record() for event in events]
+    round_.events = news
+
+
+def restore_rosters(round_: Round) -> None:
+    rosters = (round_.before or {})["rosters"]
+    for entrant in round_.season.entrants:
+        entrant.roster = rosters.get(str(entrant.id), entrant.roster)
+        entrant.roster_last_seen = None
+
+
+def clear_record(match: Match) -> None:
+    match.outcome = match.rules_version = None
+    match.inputs, match.events, match.stat_lines = [], [], []
+
+
+def entrant_from(game: AnyGame, given: Json) -> engine.Entrant[Any, Any]:
+    """One of a match's stored inputs, as the game takes it."""
+    roster, orders = game.load_roster(given["roster"]), game.load_orders(given["orders"])
+    return engine.Entrant(
+        given["name"], roster, orders, given["game_number"], given["allies"], given["foes"]
+    )
+
+
+def paired_with(entrant: int, pairs: Iterable[Pair], season: Season) -> list[str]:
+    """The names of its allies, or of its foes."""
+    return [season.names[sum(pair) - entrant] for pair in pairs if entrant in pair]
+
+
+def _play(
+    game: AnyGame, match: Match, entrants: dict[int, Entrant], games_begun: Counter[int]
+) -> Outcome:
+    fixture, round_, card = match.fixture, match.round, match.round.card
+    match.inputs = [
+        {
+            "entrant": number,
+            "name": entrants[number].name,
+            "roster": entrants[number].roster,
+            "orders": _orders_played(game, match, number, games_begun[number], entrants),
+            "game_number": games_begun[number],
+            "allies": paired_with(number, card.allies, round_.season),
+            "foes": paired_with(number, card.foes, round_.season),
+        }
+        for number in fixture.entrants
+    ]
+    playing = {given["entrant"]: entrant_from(game, given) for given in match.inputs}
+    sides = [[playing[number] for number in side] for side in fixture.sides]
+    dice = Dice(round_.season.seed, "match", round_.number, match.number)
+    for_title = fixture.stakes in BELTS
+    result = game.play(
+        engine.Match(sides, fixture.kind, fixture.options, for_title, card.big_event), dice
+    )
+
+    by_name = {entrant.name: number for number, entrant in entrants.items()}
+    for name, roster in result.rosters.items():
+        entrants[by_name[name]].roster = game.dump_roster(roster)
+    match.events = [event.record() for event in result.events]
+    match.stat_lines = [
+        {"entrant": by_name[line.entrant], "performer": line.performer, "numbers": {**line.numbers}}
+        for line in result.stat_lines
+    ]
+    score = None if result.score is None else tuple(result.score)
+    allies, foes = (
+        tuple(
+            (by_name[bond.one], by_name[bond.other]) for bond in result.bonds if bond.kind == kind
+        )
+        for kind in ("allies", "foes")
+    )
+    return Outcome(fixture, result.winner, score, result.finish, result.length, allies, foes)
+
+
+def _orders_played(
+    game: AnyGame, match: Match, number: int, game_number: int, entrants: dict[int, Entrant]
+) -> Json:
+    """A match is given only what can apply in it, since it makes that public in the end."""
+    key, fixture = str(number), match.fixture
+    stored = ChainMap(match.corrected_orders, match.round.orders or {})[key]
+    own_side = fixture.sides[fixture.side_of(number)]
+    opponents = [entrants[one].name for one in fixture.entrants if one not in own_side]
+    return game.dump_orders(game.orders_played(game.load_orders(stored), game_number, opponents))
+
+
+def _walkover(game: AnyGame, match: Match, loser: int) -> Outcome:
+    awarded = game.walkover_score()
+    score = None if awarded is None else ((0, awarded) if loser == 0 else (awarded, 0))
+    return Outcome(match.fixture, 1 - loser, score, FORFEIT)

@@ -1,0 +1,168 @@
+"""Standing orders. Every version is kept, and the last to arrive in time is played."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlalchemy import Boolean, Select, bindparam, delete, func, insert, or_, select, tuple_
+
+from pbem.engine.dice import Dice
+from pbem.engine.game import AnyGame
+from pbem.engine.reading import lines_of, squash, unknown
+from pbem.installation.transactions import Transaction
+from pbem.seasons.leagues import game_of
+from pbem.store.base import Json, run
+from pbem.store.leagues import Entrant, OrdersVersion, RosterChange, Season
+from pbem.store.rounds import Round
+
+_ARRIVAL = (OrdersVersion.arrived_at, OrdersVersion.sequence, OrdersVersion.id)
+_LATEST = (
+    select(OrdersVersion.standing, OrdersVersion.arrived_at, OrdersVersion.sequence)
+    .where(OrdersVersion.entrant_id == bindparam("entrant"))
+    .order_by(*(key.desc() for key in _ARRIVAL))
+    .limit(1)
+)
+_LATEST_IN_TIME = _LATEST.where(
+    or_(
+        OrdersVersion.arrived_at <= bindparam("cutoff"),
+        OrdersVersion.arrived_at > bindparam("now"),  # the clock was fast
+        bindparam("paused", type_=Boolean),
+    ),
+    func.coalesce(OrdersVersion.first_round, 0) <= bindparam("round"),
+)
+_KEEP = insert(OrdersVersion)
+_AN_INSTANT = timedelta(microseconds=1)
+
+FALLBACK = "You have sent no plan, so that one was chosen to suit your roster."
+
+
+def standing_orders(tx: Transaction, entrant: Entrant, for_round: Round | None = None) -> Any:
+    """The coach's own orders: the latest, or the latest that came in time `for_round`."""
+    game, season = game_of(entrant.season), entrant.season
+    if for_round:
+        by = {"cutoff": for_round.cutoff, "paused": season.league.paused, "round": for_round.number}
+        latest = run(tx.session, _LATEST_IN_TIME, entrant=entrant.id, now=tx.now, **by).scalar()
+    else:
+        latest = run(tx.session, _LATEST, entrant=entrant.id).scalar()
+    return game.default_orders() if latest is None else game.load_orders(latest)
+
+
+def keep_orders(
+    tx: Transaction,
+    entrant: Entrant,
+    orders: Any,
+    arrived_at: datetime,
+    sequence: int = 0,
+    first_round: int | None = None,
+) -> tuple[Any, list[str]]:
+    """Stores orders in their place by arrival, so that held ones never override later ones.
+
+    Returns the orders now in force, and remarks for the receipt.
+    """
+    game, versions = game_of(entrant.season), select(OrdersVersion).filter_by(entrant_id=entrant.id)
+    if arrived_at > tx.now:  # by a clock that has since been put back
+        since = versions.where(OrdersVersion.sequence > sequence)
+        arrived_at = min([tx.now, *(one.arrived_at for one in tx.session.scalars(since))])
+    earlier = run(tx.session, _LATEST, entrant=entrant.id).first()
+    if earlier and earlier.arrived_at > tx.now:
+        _date_back(tx, versions.where(OrdersVersion.sequence <= sequence), arrived_at)
+        earlier = run(tx.session, _LATEST, entrant=entrant.id).first()
+    later: Sequence[OrdersVersion] = ()
+    if earlier and (earlier.arrived_at, earlier.sequence) > (arrived_at, sequence):
+        is_later = tuple_(*_ARRIVAL[:2]) > (arrived_at, sequence)
+        later = tx.session.scalars(versions.where(is_later).order_by(*_ARRIVAL)).all()
+        earlier = run(tx.session, _LATEST.where(~is_later), entrant=entrant.id).first()
+    standing = game.load_orders(earlier.standing) if earlier else game.default_orders()
+    standing, dropped = game.merge_orders(standing, orders)
+    run(
+        tx.session,
+        _KEEP,
+        entrant_id=entrant.id,
+        arrived_at=arrived_at,
+        sequence=sequence,
+        first_round=first_round,
+        sent=game.dump_orders(orders),
+        standing=game.dump_orders(standing),
+    )
+    for version in later:
+        standing, _ = game.merge_orders(standing, game.load_orders(version.sent))
+        version.standing = game.dump_orders(standing)
+    overtaken = ["You have sent newer orders since, and they come first."]
+    return standing, overtaken if later else dropped
+
+
+def date_back_future_orders(tx: Transaction, season: Season) -> None:
+    """Dates to now any orders that were taken while the clock was fast, so that they count."""
+    _date_back(tx, select(OrdersVersion).join(Entrant).filter_by(season_id=season.id), tx.now)
+
+
+def _date_back(tx: Transaction, versions: Select[OrdersVersion], before: datetime) -> None:
+    """Moves those that are dated after now to just `before` a time, in the same order."""
+    future = versions.where(OrdersVersion.arrived_at > tx.now).order_by(*_ARRIVAL)
+    for version in reversed(tx.session.scalars(future).all()):
+        version.arrived_at = before = before - _AN_INSTANT
+
+
+def forget_orders(tx: Transaction, entrant: Entrant) -> None:
+    """A coach's plans leave with the coach. Those already played stay with their matches."""
+    tx.session.execute(delete(OrdersVersion).filter_by(entrant_id=entrant.id))
+    tx.session.execute(delete(RosterChange).filter_by(entrant_id=entrant.id))
+    entrant.handed_over_after = sum(round_.closed for round_ in entrant.season.rounds)
+
+
+def rename_in_orders(tx: Transaction, season: Season, old: str, new: str) -> None:
+    """Strategies against the old name go on applying, in a round played again too."""
+    game = game_of(season)
+
+    def renamed(orders: Json) -> Json:
+        return game.dump_orders(game.rename_opponent(game.load_orders(orders), old, new))
+
+    for version in tx.session.scalars(select(OrdersVersion).join(Entrant).filter_by(season=season)):
+        version.sent, version.standing = renamed(version.sent), renamed(version.standing)
+    for round_ in season.rounds:
+        round_.orders = round_.orders and {key: renamed(one) for key, one in round_.orders.items()}
+        for match in round_.matches:
+            match.corrected_orders = {k: renamed(one) for k, one in match.corrected_orders.items()}
+
+
+def orders_to_play(tx: Transaction, entrant: Entrant, round_: Round) -> Any:
+    season, game = entrant.season, game_of(entrant.season)
+    roster = game.load_roster(entrant.roster)
+    if entrant.coach and not entrant.coach.is_absent:
+        return game.with_fallback(standing_orders(tx, entrant, round_), roster)
+    dice = Dice(season.seed, "computer", round_.number, entrant.lot)
+    written = game.invent_orders(roster, dice, season.options.strength)
+    return game.read_orders(lines_of(written), roster).value
+
+
+def described_orders(tx: Transaction, entrant: Entrant) -> list[str]:
+    """The orders in force, in words."""
+    game, round_ = game_of(entrant.season), entrant.season.open_round
+    latest = standing_orders(tx, entrant)
+    words = in_words(game, latest, game.load_roster(entrant.roster))
+    if entrant.coach and entrant.coach.is_absent:
+        return ["A computer coach is standing in. These count again once you reply:", *words]
+    if round_ and (round_.closed or latest != _in_time(tx, entrant, round_)):
+        return [f"Round {round_.number} has closed. These are for the next:", *words]
+    return words
+
+
+def in_words(game: AnyGame, orders: Any, roster: Any) -> list[str]:
+    """Describes orders as they will be played, and says so where that is by a fallback."""
+    played = game.with_fallback(orders, roster)
+    return game.describe_orders(played, roster) + [FALLBACK] * (played != orders)
+
+
+def _in_time(tx: Transaction, entrant: Entrant, round_: Round) -> Any:
+    return standing_orders(tx, entrant, round_ if tx.now > round_.cutoff else None)
+
+
+def warnings_on(entrant: Entrant, orders: Any, roster: Any) -> list[str]:
+    game = game_of(entrant.season)
+    played = game.with_fallback(orders, roster)
+    warnings = [warning.message for warning in game.review_orders(played, roster)]
+    for opponent in game.opponents_named(orders):
+        names = entrant.season.names.values()
+        if squash(opponent) not in map(squash, names):
+            warnings.append(f"One strategy can never apply. {unknown('opponent', opponent, names)}")
+    return warnings

@@ -1,0 +1,127 @@
+"""Challenges, tag teams and alliances, which need consent; and enmities, which don't."""
+
+from pbem.engine.reading import fault_in_name, listed, squash, unknown
+from pbem.engine.refusal import Refusal
+from pbem.installation.transactions import Transaction
+from pbem.league.federation.booker import one_on_one_kinds
+from pbem.league.federation.pacts import PactKind
+from pbem.outbox.queue import queue_letter
+from pbem.seasons.leagues import game_of
+from pbem.store.leagues import Coach, Entrant, Offer
+from pbem.templating.letters import Letter, note
+
+_OFFERS: dict[PactKind, str] = {
+    "challenge": "{one} challenges {other}",
+    "team": "{one} asks {other} to form a tag team",
+    "alliance": "{one} offers {other} an alliance",
+    "enmity": "{one} names {other} as an enemy",
+}
+_OUTCOMES: dict[PactKind, str] = {
+    "challenge": "The match is on. It goes on the next card to be drawn that has room for both.",
+    "team": "They are a team, from the next card to be drawn.",
+    "alliance": "They are allies, from the next card to be drawn.",
+    "enmity": "The booker has taken note.",
+}
+
+
+def offer(tx: Transaction, kind: PactKind, one: Entrant, other: Entrant, detail: str = "") -> str:
+    """A player's own wrestlers, and the computer's, agree at once."""
+    season = one.season
+    if one is other or (one.coach is other.coach and kind in ("challenge", "enmity")):
+        raise Refusal(f"{other.name} is one of your own.")
+    if one.waiting or other.waiting:
+        raise Refusal("A wrestler on the waiting list can't take part yet.")
+    detail = _checked(kind, one, other, detail)
+    for earlier in [made for made in season.offers if made.kind == kind]:
+        is_repeat = {earlier.one, earlier.other} == {one, other}
+        if is_repeat and (
+            (kind != "challenge" and earlier.accepted)
+            or (earlier.one is one and not earlier.accepted)
+        ):
+            raise Refusal(f"That stands already: {in_words(earlier)}.")
+        if is_repeat or (earlier.one is one and not earlier.accepted):
+            season.offers.remove(earlier)
+    made = Offer(kind=kind, one=one, other=other, detail=detail, since=len(season.rounds))
+    season.offers.append(made)
+    made.accepted = kind == "enmity" or other.coach in (None, one.coach)
+    if made.accepted:
+        news = f"{in_words(made)}. {_OUTCOMES[kind]}"
+        _tell(tx, other, news, unless=one.coach)
+        return news
+    _tell(tx, other, f"{in_words(made)}. To answer, reply ACCEPT {one.name} or DECLINE {one.name}.")
+    return f"{in_words(made)}. You will hear when they answer."
+
+
+def answer(tx: Transaction, coach: Coach, name: str | None, *, accept: bool) -> str:
+    """Answers all that one wrestler has offered. `name` can be left out if only one has."""
+    season = coach.league.season
+    waiting = offers_to(coach)
+    names = list(dict.fromkeys(made.one.name for made in waiting))
+    if not waiting:
+        raise Refusal("No offer is waiting for your answer.")
+    if not name and len(names) > 1:
+        raise Refusal(f"Say whose offer you mean: {listed(names, 'or')}.")
+    chosen = [made for made in waiting if not name or squash(made.one.name) == squash(name)]
+    if not chosen:
+        raise Refusal(unknown("offer from", name or "", names))
+    news = []
+    for made in chosen:
+        if accept:
+            _checked(made.kind, made.one, made.other, made.detail)
+            made.accepted, made.since = True, len(season.rounds)
+        else:
+            season.offers.remove(made)
+        verdict = f"Accepted! {_OUTCOMES[made.kind]}" if accept else "Declined."
+        news.append(f"{in_words(made)}. {verdict}")
+        _tell(tx, made.one, news[-1])
+    return " ".join(news)
+
+
+def split(tx: Transaction, one: Entrant, other: Entrant) -> str:
+    between = [
+        made
+        for made in one.season.offers
+        if {made.one, made.other} == {one, other} and (made.kind != "enmity" or made.one is one)
+    ]
+    if not between:
+        raise Refusal(f"There is nothing between {one.name} and {other.name} to end.")
+    news = f"{one.name} ends all that was agreed with {other.name}."
+    _tell(tx, other, news, unless=one.coach)
+    for made in between:
+        one.season.offers.remove(made)
+    return news
+
+
+def offers_to(coach: Coach) -> list[Offer]:
+    offers = coach.league.season.offers
+    return [made for made in offers if not made.accepted and made.other.coach is coach]
+
+
+def in_words(made: Offer) -> str:
+    words = _OFFERS[made.kind].format(one=made.one.name, other=made.other.name)
+    if made.detail and made.kind == "challenge":
+        return f"{words} ({game_of(made.season).match_kinds[made.detail].title})"
+    return f"{words}, {made.detail}" if made.detail else words
+
+
+def _checked(kind: PactKind, one: Entrant, other: Entrant, detail: str) -> str:
+    if kind == "challenge" and detail:
+        kinds = one_on_one_kinds(game_of(one.season).match_kinds)
+        if detail.lower() not in kinds:
+            raise Refusal(unknown("kind of match", detail, kinds))
+        return detail.lower()
+    if kind == "team":
+        for team in (made for made in one.season.offers if made.kind == "team" and made.accepted):
+            if {one, other} & {team.one, team.other}:
+                raise Refusal(
+                    f"{team.one.name} and {team.other.name} are a team. They must SPLIT first."
+                )
+        if fault := detail and fault_in_name(detail):
+            raise Refusal(fault)
+    return detail
+
+
+def _tell(tx: Transaction, wrestler: Entrant, news: str, unless: Coach | None = None) -> None:
+    if wrestler.coach and wrestler.coach is not unless:
+        letter = Letter("offer", news.partition(". ")[0], [note(news)])
+        queue_letter(tx, letter, wrestler.coach.person, wrestler.season.league)

@@ -1,0 +1,1 @@
+"""What keeps an installation going: the tick, workers, polling, health, doctor and backups."""

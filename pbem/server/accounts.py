@@ -1,0 +1,145 @@
+"""The league's mail account: from what the commissioner knows of it to settings and a login."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from pbem.engine.reading import unknown
+from pbem.engine.refusal import Refusal
+from pbem.installation.private_files import CLIENT_SECRET_FILE, PASSWORD_FILE, write_private
+from pbem.installation.settings import SCHEMES, Settings
+from pbem.installation.transactions import Installation
+from pbem.mail.addresses import without_tag
+from pbem.mail.providers import PROVIDERS, Provider, find_provider, guess_provider
+from pbem.mail.servers import Server, Unreachable
+from pbem.outbox.backoff import end_pause
+
+OTHER, NONE = "other", "none"
+CHOICES = [*PROVIDERS, OTHER, NONE]
+
+_STARTTLS_PORTS = (":143", ":587", ":25", ":2525")
+_GMAIL_APP_PASSWORD = re.compile(r"([a-z]{4}\s){3}[a-z]{4}")  # as Google shows it
+
+
+@dataclass(slots=True)
+class Account:
+    address: str
+    provider: str = ""
+    imap_url: str = ""
+    smtp_url: str = ""
+    listen_url: str = ""
+    user: str = ""
+    client_id: str = ""
+    plus_addressing: bool | None = None
+
+    def settings(self, *, has_password: bool) -> dict[str, object]:
+        """An address alone sets no server, even if it gives its provider away."""
+        name = self._provider_name(wants_login=has_password or bool(self.client_id))
+        known = find_provider(name, self.address)
+        self._check_login(name, known, has_password=has_password)
+        imap_url = self.imap_url or (known.imap_url if known else "")
+        smtp_url = self.smtp_url or (known.smtp_url if known else "")
+        user = self.user or (without_tag(self.address) if imap_url or has_password else "")
+        urls = {
+            "imap_url": _with_user(imap_url, "imap_url", user),
+            "smtp_url": _with_user(smtp_url, "smtp_url", user),
+        }
+        settings: dict[str, object] = {**urls, "listen_url": self.listen_url}
+        if known and self.client_id:
+            settings |= {"oauth_client_id": self.client_id, **known.oauth}
+        elif has_password or any("@" in url for url in urls.values()):
+            settings["password_file"] = PASSWORD_FILE
+        if known:
+            settings = {"provider": name, **settings, "plus_addressing": True}
+            settings["sends_per_minute"] = known.sends_per_minute
+            settings["sends_per_day"] = known.sends_per_day
+        if self.plus_addressing is not None:
+            settings["plus_addressing"] = self.plus_addressing
+        return {key: value for key, value in settings.items() if value != ""}
+
+    def _provider_name(self, *, wants_login: bool) -> str:
+        name, has_urls = self.provider.strip().lower(), bool(self.imap_url or self.smtp_url)
+        if not name and wants_login and not has_urls:
+            name = guess_provider(self.address) or OTHER
+        if name and name not in CHOICES:
+            raise Refusal(unknown("provider", name, CHOICES))
+        if name == NONE and (wants_login or has_urls):
+            raise Refusal("--provider none sets no server. Leave it out, or the login and URLs.")
+        if name == OTHER and not has_urls:
+            raise Refusal(
+                f"Where is the mail of {self.address}? Give --imap-url and --smtp-url, such as "
+                f"imaps://imap.example.org, or a --provider out of {', '.join(PROVIDERS)}."
+            )
+        return name
+
+    def _check_login(self, name: str, known: Provider | None, *, has_password: bool) -> None:
+        if self.client_id and has_password:
+            raise Refusal("Give a password or a --client-id, and not both.")
+        if self.client_id and not (known and known.oauth):
+            raise Refusal("--client-id is for --provider gmail or microsoft. Use an app password.")
+        if known and not known.takes_passwords and not self.client_id:
+            raise Refusal(f"--provider {name} needs --client-id. {known.advice}")
+
+
+def url_from(typed: str, setting: str) -> str:
+    """A server as help pages give it, "host" or "host:port", or else a whole URL."""
+    secure, upgrading = SCHEMES[setting]
+    scheme = upgrading if typed.endswith(_STARTTLS_PORTS) else secure
+    return _with_user(typed if "://" in typed else f"{scheme}://{typed}", setting, "")
+
+
+def keep_password(home: Path, settings: Settings, password: str) -> None:
+    if settings.provider == "gmail" and _GMAIL_APP_PASSWORD.fullmatch(password):
+        password = "".join(password.split())
+    write_private(settings.password_path(home), password + "\n")
+
+
+def keep_client_secret(home: Path, secret: str) -> None:
+    write_private(home / CLIENT_SECRET_FILE, secret + "\n")
+
+
+def check_takes_password(settings: Settings) -> None:
+    servers = [settings.as_written("imap_url"), settings.as_written("smtp_url")]
+    if not (settings.password_file and any(s and s.user and not s.password for s in servers)):
+        raise Refusal(
+            "No server here would use a stored password. In pbem.toml, give imap_url and smtp_url "
+            f'a user and no password, and set password_file = "{PASSWORD_FILE}".'
+        )
+
+
+def sign_in(
+    installation: Installation, show: Callable[[str, str], None], visit: Callable[[str], str]
+) -> None:
+    """By a code to `show` or a link to `visit`, whichever the provider offers."""
+    settings = installation.settings
+    tokens = settings.tokens(installation.home)
+    try:
+        if settings.oauth_device_url:
+            grant = tokens.client().sign_in_by_code(settings.oauth_device_url, show)
+        elif settings.oauth_authorize_url:
+            user = without_tag(settings.address)
+            grant = tokens.client().sign_in_by_link(settings.oauth_authorize_url, user, visit)
+        else:
+            raise Refusal("Set oauth_device_url or oauth_authorize_url in pbem.toml.")
+    except Unreachable as fault:
+        raise Refusal(str(fault)) from None
+    tokens.keep(grant)
+    with installation.transaction() as tx:
+        for server in filter(None, map(settings.as_written, SCHEMES)):
+            end_pause(tx, server)
+
+
+def _with_user(url: str, setting: str, user: str) -> str:
+    if not url:
+        return ""
+    server = Server.from_url(url, setting, SCHEMES[setting])
+    if server.password:
+        raise Refusal(
+            f"Leave the password out of {setting}: other users can see a command's arguments. "
+            "Give it with --password-file."
+        )
+    if server.user or not user:
+        return url.strip()
+    return url.strip().replace("://", f"://{quote(user, safe='@')}@", 1)

@@ -1,0 +1,172 @@
+"""What each league is due: a reminder, or its round."""
+
+import logging
+from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
+
+from sqlalchemy import select
+
+from pbem.engine.reading import listed
+from pbem.installation.crash_counts import MOST_CRASHES, count_crash, crashes_of
+from pbem.installation.transactions import Installation, Transaction
+from pbem.outbox.alarms import MAILBOX, clear_alarm, raise_alarm, trouble
+from pbem.outbox.quota import warn_if_too_large
+from pbem.seasons.attendance import everyone_is_ready
+from pbem.seasons.deadlines import remind, reminder_is_due
+from pbem.seasons.leagues import all_slugs, find_league
+from pbem.seasons.orders import date_back_future_orders
+from pbem.seasons.rounds import play_round
+from pbem.server.polling import mailbox_is_read_up_to
+from pbem.server.set_aside import coaches_set_aside, waits_for_set_aside
+from pbem.store.faults import is_outage
+from pbem.store.leagues import League
+from pbem.store.locks import lock_leagues
+from pbem.store.mail import Inbound
+from pbem.store.rounds import Round
+from pbem.templating.wording import when
+
+log = logging.getLogger(__name__)
+
+
+class _Deadly(Exception):
+    """This round has ended the process too often to be tried again."""
+
+
+class _Busy(Exception):
+    """Another node has this league."""
+
+
+def play_due_rounds(installation: Installation) -> list[str]:
+    """Returns what couldn't be done."""
+    return [failure for failures in play_due_one_by_one(installation) for failure in failures]
+
+
+def play_due_one_by_one(installation: Installation) -> Iterator[list[str]]:
+    """Leagues that another node has are left until last."""
+    with (
+        installation.transaction() as tx
+    ):  # it waits for every door, so all mail until now is in the inbox
+        slugs, stored_up_to = all_slugs(tx), tx.now
+    queue = [(slug, False) for slug in slugs]
+    for slug, wait in queue:
+        if installation.stopping.is_set():
+            break
+        try:
+            yield _tend(installation, slug, stored_up_to, wait=wait)
+        except _Busy:
+            queue.append((slug, True))
+
+
+def _tend(
+    installation: Installation, slug: str, stored_up_to: datetime, *, wait: bool
+) -> list[str]:
+    """One broken league never stops the others."""
+    broken = f"The league {slug} is stuck"
+
+    def tend_if_free(tx: Transaction) -> bool:
+        if not lock_leagues(tx.session, select(League.id).filter_by(slug=slug), wait=wait):
+            return False
+        league = find_league(tx, slug)
+        if league.season.open_round and not league.paused:
+            _tend_round(tx, league.season.open_round, stored_up_to)
+        clear_alarm(tx, broken)
+        return True
+
+    try:
+        was_free = installation.with_shared_lock(tend_if_free)
+    except Exception as fault:
+        if is_outage(fault):
+            raise
+        return [_report(installation, broken, fault)]
+    if not (was_free or wait):
+        raise _Busy
+    return []
+
+
+def _report(installation: Installation, broken: str, fault: Exception) -> str:
+    details = (
+        f"The server died {MOST_CRASHES} times in its round, perhaps for want of memory. "
+        "Once the cause is mended, `pbem retry` lets it be tried again."
+        if isinstance(fault, _Deadly)
+        else f"Its round fails with a {type(fault).__name__}. The server's log has more."
+    )
+    with installation.transaction() as tx:
+        if not (trouble(tx, broken) or isinstance(fault, _Deadly)):
+            log.error(broken, exc_info=fault)
+        raise_alarm(tx, broken, details)
+    return f"{broken}. {details}"
+
+
+def _tend_round(tx: Transaction, round_: Round, stored_up_to: datetime) -> None:
+    league, unreadable = round_.season.league, trouble(tx, MAILBOX)
+    waiting = f"A round of {league.slug} is waiting for the mailbox"
+    if not unreadable:
+        clear_alarm(tx, waiting)
+    _watch_the_clock(tx, round_)
+    warn_if_too_large(tx, league)
+    if tx.now >= round_.cutoff:
+        has_it_all = stored_up_to >= round_.cutoff and mailbox_is_read_up_to(tx, round_.cutoff)
+        if has_it_all and not _has_unread_mail(tx, round_):
+            _play_unless_mail_is_set_aside(tx, round_)
+        elif unreadable:
+            promise = (
+                "It will be played, with all orders sent in time, once the mailbox is read. "
+                f"RUN ROUND {round_.number} plays it regardless."
+            )
+            raise_alarm(tx, waiting, f"{unreadable.text} {promise}")
+    elif unreadable or _has_unread_mail(tx, round_):
+        return  # it may hold the orders that we would ask for, or a WAIT
+    elif round_.season.options.play_early and not round_.closed and everyone_is_ready(tx, round_):
+        _play_unless_mail_is_set_aside(tx, round_)
+    elif reminder_is_due(tx, round_):
+        _carefully(remind, tx, round_)
+
+
+def _watch_the_clock(tx: Transaction, round_: Round) -> None:
+    """Mends what a fast clock dated, or tells the commissioner where only they can."""
+    league, zone = round_.season.league, round_.season.options.zone
+    alarm = f"The clock has gone back since the open round of {league.slug} began"
+    date_back_future_orders(tx, round_.season)
+    if round_.opened_at - tx.now < timedelta(days=1):
+        clear_alarm(tx, alarm)
+        return
+    details = (
+        f"It is now {when(tx.now, zone, round_.opened_at)}, and round {round_.number} is due "
+        f"{when(round_.deadline, zone, tx.now)}. If the computer's clock is right, bring the "
+        "deadline forward with EXTEND and a date."
+    )
+    raise_alarm(tx, alarm, details)
+
+
+def _play_unless_mail_is_set_aside(tx: Transaction, round_: Round) -> None:
+    names = [one.name for coach in coaches_set_aside(tx, round_) for one in coach.entrants]
+    if not names:
+        _carefully(_play, tx, round_)
+        return
+    details = (
+        f"Mail from the coach of {listed(names)} came in time, but could not be handled. The round "
+        "is played once `pbem retry` has handled it, or they have sent their orders again. "
+        f"RUN ROUND {round_.number} plays it without."
+    )
+    raise_alarm(tx, waits_for_set_aside(round_), details)
+
+
+def _carefully(
+    step: Callable[[Transaction, Round], object], tx: Transaction, round_: Round
+) -> None:
+    work = f"round-{round_.season_id}-{round_.number}"
+    if crashes_of(tx.home, work) >= MOST_CRASHES:
+        raise _Deadly
+    with count_crash(tx.home, work):
+        step(tx, round_)
+        tx.session.flush()
+
+
+def _play(tx: Transaction, round_: Round) -> None:
+    league = round_.season.league
+    log.info("%s: %s", league.slug, play_round(tx, league))
+
+
+def _has_unread_mail(tx: Transaction, round_: Round) -> bool:
+    unread = select(Inbound.id).where(Inbound.state == "new", Inbound.arrived_at <= round_.cutoff)
+    return tx.session.scalar(unread.limit(1)) is not None

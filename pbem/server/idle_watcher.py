@@ -1,0 +1,79 @@
+"""Keeps a connection to the mailbox in IDLE, and rings when mail comes. It fetches nothing."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+
+from pbem.installation.logs import described
+from pbem.installation.transactions import Installation
+from pbem.mail.servers import TurnedAway
+
+log = logging.getLogger(__name__)
+
+FIRST_PAUSE, LONGEST_PAUSE = 1.0, 900.0  # seconds before connecting again
+_SECONDS_TO_SAY_GOODBYE = 1
+
+
+class IdleWatcher(threading.Thread):
+    """It logs in only while polls succeed, so it never adds to a run of refused logins."""
+
+    def __init__(self, installation: Installation, ring: Callable[[], None]) -> None:
+        super().__init__(name="lookout", daemon=True)
+        self._installation = installation
+        self._ring = ring
+        self._polls_work = False
+        self._has_complained = False
+
+    def note_poll(self, *, worked: bool) -> None:
+        self._polls_work = worked
+
+    def run(self) -> None:
+        pause = FIRST_PAUSE
+        while not self._installation.stopping.wait(pause):
+            if not self._polls_work:
+                continue
+            began = time.monotonic()
+            try:
+                if not self._watch():
+                    log.info("The mailbox has no IDLE, so new mail waits for the next poll")
+                    return
+            except Exception as fault:
+                self._note_loss(fault)
+            if time.monotonic() - began > LONGEST_PAUSE:
+                pause, self._has_complained = FIRST_PAUSE, False
+            else:
+                pause = min(2 * pause, LONGEST_PAUSE)
+
+    def __enter__(self) -> "IdleWatcher":
+        if self._installation.settings.imap_url and self._installation.settings.imap_idle:
+            self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """`office.stopping` must be set first."""
+        if self.is_alive():
+            self.join(_SECONDS_TO_SAY_GOODBYE)
+
+    def _watch(self) -> bool:
+        """Whether the server can do it."""
+        from pbem.mail.mailbox import open_mailbox
+
+        server = self._installation.settings.imap(self._installation.home)
+        assert server
+        with open_mailbox(server) as mailbox:
+            if not mailbox.can_idle:
+                return False
+            mailbox.watch(self._ring, self._is_wanted)
+        return True
+
+    def _is_wanted(self) -> bool:
+        """A failing poll may need our connection: some servers allow only a few."""
+        return self._polls_work and not self._installation.stopping.is_set()
+
+    def _note_loss(self, fault: Exception) -> None:
+        if isinstance(fault, TurnedAway):
+            self._polls_work = False
+        if not self._has_complained:
+            self._has_complained = True
+            log.info("IDLE was lost, and polling goes on. %s", described(fault))

@@ -1,0 +1,66 @@
+"""The connection that a serving process keeps to the mailbox, so that an idle poll needs no login.
+
+It only ever shows that nothing has come. News, a fault or a doubt ends it, and a new one is made.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
+
+from pbem.installation.clock import Clock
+from pbem.mail.servers import Server, Unreachable
+
+if TYPE_CHECKING:
+    from pbem.mail.mailbox import Mailbox
+
+LONGEST_USE = timedelta(minutes=10)  # since it may not see that its folder has been made anew
+LONGEST_SILENCE = timedelta(minutes=4)  # after which a router may have forgotten it
+
+
+class ImapConnection:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._hanging_up = ExitStack()
+        self._mailbox: Mailbox | None = None
+        self._last_used = self._trusted_until = clock()
+        self._is_doubted = False
+
+    def doubt(self) -> None:
+        """The next poll is to log in afresh. Any thread may say so."""
+        self._is_doubted = True
+
+    def trust_until(self, moment: datetime) -> None:
+        self._trusted_until = min(self._trusted_until, moment)
+
+    def shows(self, no_news: Callable[["Mailbox"], bool]) -> bool:
+        now, mailbox = self._clock(), self._mailbox
+        ends = min(self._trusted_until, self._last_used + LONGEST_SILENCE)
+        if not mailbox or self._is_doubted or not self._last_used <= now < ends:
+            return False
+        self._mailbox = None
+        with suppress(Unreachable), self._hanging_up as unless_kept:
+            mailbox.stay_in_inbox()
+            if no_news(mailbox):
+                self._keep(mailbox, unless_kept)
+        return self._mailbox is not None
+
+    @contextmanager
+    def renewed(self, server: Server) -> Iterator["Mailbox"]:
+        """As `open_mailbox`, but the connection is kept if the block ends well."""
+        from pbem.mail.mailbox import open_mailbox
+
+        self.close()
+        self._is_doubted, self._trusted_until = False, self._clock() + LONGEST_USE
+        with ExitStack() as unless_kept:
+            mailbox = unless_kept.enter_context(open_mailbox(server))
+            yield mailbox
+            self._keep(mailbox, unless_kept)
+
+    def close(self) -> None:
+        self._mailbox = None
+        self._hanging_up.close()
+
+    def _keep(self, mailbox: "Mailbox", hanging_up: ExitStack) -> None:
+        self._mailbox, self._hanging_up = mailbox, hanging_up.pop_all()
+        self._last_used = self._clock()

@@ -1,0 +1,77 @@
+"""Shows a commissioner's overrides at work, on a league that is made up and thrown away."""
+
+import secrets
+from email import message_from_bytes, policy
+from pathlib import Path
+
+from sqlalchemy import delete, select
+
+from pbem.engine.catalogue import find_game, installed_games
+from pbem.engine.reading import unknown
+from pbem.engine.refusal import Refusal
+from pbem.engine.resources import shipped
+from pbem.installation.transactions import Transaction
+from pbem.outbox.kinds import TEMPLATE_FAULT
+from pbem.outbox.queue import report_template_faults
+from pbem.seasons.handovers import replace_coach
+from pbem.seasons.leagues import find_league
+from pbem.seasons.lifecycle import create_league, start_season
+from pbem.seasons.membership import fill_places
+from pbem.seasons.rounds import play_round
+from pbem.store.mail import Outbound
+from pbem.store.marks import Mark
+from pbem.templating.templates import OVERRIDES, templates_in
+
+_ENTRANTS, _ROUNDS = 6, 3
+
+
+def preview(tx: Transaction, game: str, folder: Path) -> tuple[list[Path], list[str]]:
+    """The files written, and what is wrong with the overrides."""
+    slug, reader = f"preview-{secrets.token_hex(4)}", "reader@preview.invalid"
+    is_fault = Mark.name.startswith(TEMPLATE_FAULT)
+    with tx.rehearsal():
+        tx.session.execute(delete(Mark).where(is_fault))
+        templates_in(tx.home).check_syntax()
+        create_league(tx, slug, game, {"title": "Preview League", "silent_rounds": "0"})
+        league = find_league(tx, slug)
+        fill_places(tx, league, _ENTRANTS)
+        replace_coach(tx, league, league.season.entrants[0].name, reader)
+        start_season(tx, league)
+        while league.season.open_round and len(league.season.played_rounds) < _ROUNDS:
+            play_round(tx, league)
+        report_template_faults(tx)
+        mails = select(Outbound.kind, Outbound.raw).filter_by(address=reader).order_by(Outbound.id)
+        latest = {kind: raw for kind, raw in tx.session.execute(mails) if kind != "key"}
+        faults = list(tx.session.scalars(select(Mark.text).where(is_fault)))
+    folder.mkdir(parents=True, exist_ok=True)
+    return [path for kind, raw in latest.items() for path in _write(folder / kind, raw)], faults
+
+
+def overridable() -> dict[str, Path]:
+    """Our files, by the name that an override of each has."""
+    ours = shipped("templates")
+    paths = (path for part in ("mail", "html", "text") for path in sorted((ours / part).iterdir()))
+    files = {path.relative_to(ours).as_posix(): path for path in (*paths, ours / "news.toml")}
+    for key in installed_games():
+        files[f"{key}/commentary.toml"] = find_game(key).template_folder() / "commentary.toml"
+    return files
+
+
+def start_override(home: Path, name: str) -> Path:
+    files, target = overridable(), home / OVERRIDES / name
+    if name not in files:
+        raise Refusal(unknown("template", name, files))
+    if target.exists():
+        raise Refusal(f"{target} exists already. Edit it, or delete it to go back to ours.")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.write_bytes(files[name].read_bytes())
+    return target
+
+
+def _write(stem: Path, raw: bytes) -> list[Path]:
+    message, paths = message_from_bytes(raw, policy=policy.default), []
+    for subtype, suffix in (("plain", ".txt"), ("html", ".html")):
+        if part := message.get_body((subtype,)):
+            paths.append(stem.with_suffix(suffix))
+            paths[-1].write_text(part.get_content().replace("\r\n", "\n"), "utf-8")
+    return paths

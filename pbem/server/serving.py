@@ -1,0 +1,42 @@
+"""Runs for ever: ticks on a schedule, at each deadline and when mail comes."""
+
+import logging
+import threading
+from contextlib import ExitStack
+
+from pbem.installation.private_files import OUTBOX
+from pbem.installation.transactions import Installation
+from pbem.mail.listener import listening
+from pbem.server.heartbeat import Heartbeat
+from pbem.server.inbox_writer import InboxWriter
+from pbem.server.mail_workers import MailWorkers
+from pbem.server.scrimmages.background import practising
+from pbem.server.ticker import Ticker
+
+log = logging.getLogger(__name__)
+
+
+def serve(
+    installation: Installation, stop: threading.Event, heartbeat: Heartbeat | None = None
+) -> None:
+    """Returns once `stop` is set and the work in hand is done."""
+    settings, heartbeat = installation.settings, heartbeat or Heartbeat()
+    listener = settings.listener(installation.home)
+    with ExitStack() as running:
+        running.enter_context(heartbeat.taken(installation.engine))
+        workers = running.enter_context(MailWorkers(installation))
+        if listener:
+            writer = running.enter_context(InboxWriter(installation, workers.note_new_mail))
+            running.enter_context(listening(listener, settings.address, writer.keep))
+        log.info(
+            "Serving %s. Mailbox: %s. Listener: %s. Mail goes to %s.",
+            settings.address,
+            settings.as_written("imap_url") or "none",
+            listener or "none",
+            settings.as_written("smtp_url") or installation.home / OUTBOX,
+        )
+        running.enter_context(practising(installation, workers.ring))
+        running.enter_context(Ticker(installation, heartbeat, workers.ring))
+        stop.wait()
+        installation.stopping.set()
+    log.info("Stopped")

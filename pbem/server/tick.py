@@ -1,0 +1,53 @@
+"""Does once all that is due: poll, handle, remind, play, send. Safe to call at any time."""
+
+from collections.abc import Callable, Mapping
+
+from pbem.inbox.queue import handle_inbox
+from pbem.installation.transactions import Installation
+from pbem.letters.link_expiry import end_future_links
+from pbem.letters.status import send_digest_if_due
+from pbem.mail.servers import Unreachable
+from pbem.outbox.sending import send_outbox
+from pbem.server.due_rounds import play_due_rounds
+from pbem.server.outages import Outage, watching_for_outages
+from pbem.server.polling import poll
+from pbem.server.pruning import prune_if_due
+
+Step = Callable[[Installation], list[str] | None]  # returns what it couldn't do
+
+
+def _write_digest(installation: Installation) -> None:
+    with installation.transaction() as tx:
+        send_digest_if_due(tx)
+
+
+STEPS: Mapping[str, Step] = {
+    "polling": poll,
+    "handling": handle_inbox,
+    "playing": play_due_rounds,
+    "reporting": _write_digest,
+    "sending": send_outbox,
+    "pruning": prune_if_due,
+    "ending links": end_future_links,
+}
+
+
+def tick(installation: Installation, steps: Mapping[str, Step] = STEPS) -> list[str]:
+    """Returns what couldn't be done. The next tick tries that again."""
+    try:
+        with watching_for_outages(installation):
+            return [failure for step in steps.values() for failure in attempt(step, installation)]
+    except Outage as outage:
+        return [str(outage)]
+
+
+def read_the_mail(installation: Installation) -> list[str]:
+    """So that orders which have been sent count. Returns what went wrong."""
+    return attempt(poll, installation) + attempt(handle_inbox, installation)
+
+
+def attempt(step: Step, installation: Installation) -> list[str]:
+    try:
+        return step(installation) or []
+    except Unreachable as fault:
+        return [str(fault)]

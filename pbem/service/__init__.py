@@ -1,1 +1,0 @@
-"""What the server does: one module for each use case."""

@@ -1,1 +1,0 @@
-"""From a stored message to its one answer: who sent it, what it asks, and what that changes."""

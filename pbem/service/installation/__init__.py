@@ -1,1 +1,0 @@
-"""An installation's home: its settings, its secrets and its backups."""

@@ -1,1 +1,0 @@
-"""The report: the whole game, as a coach sees it."""

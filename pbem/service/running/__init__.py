@@ -1,1 +1,0 @@
-"""Keeping the server going: its ticks, and its watch on itself."""

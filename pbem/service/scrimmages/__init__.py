@@ -1,1 +1,0 @@
-"""Practice by mail. A scrimmage is booked with its mail, and played where it delays no other."""

@@ -1,1 +1,0 @@
-"""What mail, pages and exports show of a season."""

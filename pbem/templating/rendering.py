@@ -1,0 +1,55 @@
+"""Renders a letter twice from the same templates: with the text kit, and with the HTML kit."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from markupsafe import Markup
+
+from pbem.templating.letters import Letter
+from pbem.templating.templates import Templates
+
+_BLANK_LINES = re.compile(r"\n\n\n+")
+_LIKE_A_MARKER = re.compile(r"~(?=\s*~|\s*(?:reply|end)\b)", re.IGNORECASE)  # in a name, or press
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """What surrounds a letter's sections, and whose clock they tell the time by."""
+
+    title: str
+    zone: ZoneInfo
+    now: datetime
+    opening: str
+    closing: str
+    is_member: bool
+
+
+def as_text(templates: Templates, letter: Letter, frame: Frame) -> str:
+    return _BLANK_LINES.sub("\n\n", _render(templates, "text", letter, frame)).strip() + "\n"
+
+
+def as_html(templates: Templates, letter: Letter, frame: Frame) -> str:
+    """Styles are copied onto each element, since some mail apps drop a style sheet."""
+    import css_inline
+
+    page = _render(templates, "html", letter, frame)
+    try:
+        return css_inline.inline(page, load_remote_stylesheets=False, keep_at_rules=True)
+    except css_inline.InlineError as fault:
+        templates.faults["html/page.j2"] = f"Its styles can't be read: {fault}"
+        return css_inline.inline(_render(Templates(), "html", letter, frame))
+
+
+def _render(templates: Templates, form: str, letter: Letter, frame: Frame) -> str:
+    body = "\n".join(
+        templates.render(form, f"mail/{part.template}.j2", {**part.facts, "frame": frame})
+        for part in letter.sections
+    )
+    facts = {
+        "body": Markup(_LIKE_A_MARKER.sub("-", body)),
+        "subject": letter.subject,
+        "frame": frame,
+    }
+    return templates.render(form, f"{form}/page.j2", facts, needs=(frame.opening, frame.closing))

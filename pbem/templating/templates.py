@@ -1,0 +1,137 @@
+"""Our templates, with the commissioner's overrides on top. A broken override falls back to ours."""
+
+import tomllib
+import traceback
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache, partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from jinja2 import Environment, FileSystemLoader, Template
+
+from pbem.engine.resources import shipped
+from pbem.templating.environment import Trusting
+from pbem.templating.sandbox import Sandbox, time_limit
+
+T = TypeVar("T")
+
+OVERRIDES = "templates"  # in the home folder
+
+
+class Templates:
+    """`faults` collects what is wrong with the overrides, by file, until someone reports it."""
+
+    def __init__(self, overrides: Path | None = None) -> None:
+        self.faults: dict[str, str] = {}
+        self._overrides = overrides
+        self._environments: dict[str, Environment] = {}
+        self._tables: dict[str, dict[str, Any]] = {}
+        self._endless: set[str] = set()
+
+    def render(
+        self, form: str, name: str, facts: Mapping[str, Any], needs: tuple[str, ...] = ()
+    ) -> str:
+        """`form` is text or html. An override must keep the words that the result `needs`."""
+
+        def overridden() -> str:
+            result = self._environment(form).get_template(name).render(facts)
+            for words in needs:
+                if words not in result:
+                    raise ValueError(f"it leaves out '{words}', by which we know our own mail")
+            return result
+
+        own = self.trying(name, overridden)
+        return _ours(form).get_template(name).render(facts) if own is None else own
+
+    def table(self, name: str) -> dict[str, Any]:
+        """An override in TOML, or nothing."""
+        if self._overrides and name not in self._tables:
+            path = self._overrides / name
+            self._tables[name] = self.trying(name, partial(_read_toml, path)) or {}
+        return self._tables.get(name, {})
+
+    def trying(self, name: str, use_override: Callable[[], T]) -> T | None:
+        """None if there are no overrides, or this one fails."""
+        if not self._overrides or name in self._endless:
+            return None
+        try:
+            with time_limit():
+                return use_override()
+        except Exception as fault:
+            if "seconds" in str(fault):
+                self._endless.add(name)
+            blamed, line = self._place_of(fault) or (name, None)
+            self.faults[blamed] = f"{f'Line {line}: ' if line else ''}{fault}"
+            return None
+
+    def check_syntax(self) -> None:
+        """Find the faults that need no letter to show them."""
+        for path in sorted(self._overrides.rglob("*.*")) if self._overrides else ():
+            name = path.relative_to(self._overrides or "").as_posix()
+            if name.endswith(".toml"):
+                self.table(name)
+            elif not (shipped("templates") / name).exists():
+                self.faults[name] = "pbem has no template of that name, so it is never used"
+            elif name.endswith(".j2"):
+                self.trying(name, partial(self._environment("text").get_template, name))
+
+    def _environment(self, form: str) -> Environment:
+        if form not in self._environments:
+            assert self._overrides
+            loader = FileSystemLoader([self._overrides, shipped("templates")], "utf-8-sig")
+            environment = self._environments[form] = Sandbox(loader, autoescape=form == "html")
+            environment.globals |= _kit(_ours(form), form)
+            environment.globals |= (
+                self.trying(f"{form}/kit.j2", lambda: _kit(environment, form)) or {}
+            )
+        return self._environments[form]
+
+    def _place_of(self, fault: Exception) -> tuple[str, int | None] | None:
+        """Jinja puts the templates' own lines into a traceback."""
+        for frame in reversed(traceback.extract_tb(fault.__traceback__)):
+            if self._overrides and Path(frame.filename).is_relative_to(self._overrides):
+                return Path(frame.filename).relative_to(self._overrides).as_posix(), frame.lineno
+        return None
+
+
+def templates_in(home: Path) -> Templates:
+    """An edit takes effect at once, without a restart."""
+    folder = home.absolute() / OVERRIDES
+    if not folder.is_dir() or folder == shipped("templates"):
+        return _templates(None, ())
+    versions = ((path, path.stat().st_mtime_ns) for path in folder.rglob("*") if path.is_file())
+    return _templates(folder, tuple(sorted(versions)))
+
+
+@cache
+def shipped_table(path: Path) -> dict[str, Any]:
+    return _read_toml(path)
+
+
+@lru_cache(maxsize=4096)
+def phrase(source: str, *, is_override: bool = False) -> Template:
+    return (_sandbox() if is_override else _trusting()).from_string(source)
+
+
+_sandbox, _trusting = cache(Sandbox), cache(Trusting)
+
+
+@lru_cache(maxsize=8)
+def _templates(folder: Path | None, _versions: object) -> Templates:
+    return Templates(folder)
+
+
+@cache
+def _ours(form: str) -> Environment:
+    environment = Trusting(autoescape=form == "html")
+    environment.globals |= _kit(environment, form)
+    return environment
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text("utf-8-sig")) if path.is_file() else {}
+
+
+def _kit(environment: Environment, form: str) -> dict[str, Any]:
+    macros = vars(environment.get_template(f"{form}/kit.j2").module)
+    return {name: macro for name, macro in macros.items() if not name.startswith("_")}

@@ -1,0 +1,1 @@
+"""The site's pages as data. Nothing here knows HTTP."""

@@ -1,0 +1,70 @@
+"""A played match: its story, how it swung, its box score and its full log."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from pbem.engine.events import PLAY, Record
+from pbem.engine.reading import counted
+from pbem.letters.match_views import (
+    box_rows,
+    commentator_for,
+    full_log,
+    round_name,
+    swing,
+    with_entrant,
+)
+from pbem.seasons.present_names import events_of
+from pbem.store.rounds import Match, Round
+from pbem.templating.commentary import Commentator
+from pbem.web.pages.season_record import SeasonRecord
+from pbem.web.pages.tree import Link, Page
+
+
+def match_page(record: SeasonRecord, match: Match) -> Page:
+    assert match.outcome
+    round_, length, events = match.round, match.outcome.length, events_of(match)
+    page = record.page(
+        "match",
+        record.link_to_match(match).text,
+        round=Link(round_name(match), f"{record.path}schedule.html#round-{round_.number}"),
+        scoreline=record.scoreline(match),
+        length=counted(length, record.game.length_noun) if length else "",
+        story=commentator_for(record.tx, round_).story(events),
+        aftermath=_aftermath(record, round_, events),
+        swing=swing(match),
+        stats=list(record.game.stats.values()),
+        box_score=_box_score(record, match),
+        log=full_log(record.tx, match),
+    )
+    record.tx.session.expire(match, ["events", "inputs"])  # or a whole site would hold them all
+    return page
+
+
+def _aftermath(
+    record: SeasonRecord, round_: Round, events: Sequence[Record]
+) -> dict[str, list[str]]:
+    """Returns the lines by topic.
+
+    A commentator never repeats itself, so each entrant has its own: two may have the same news.
+    """
+    commentator_of = defaultdict[str, Commentator](lambda: commentator_for(record.tx, round_))
+    lines = defaultdict(list)
+    for event in events:
+        if event["topic"] != PLAY and (words := commentator_of[event["entrant"]].say(event)):
+            lines[event["topic"].capitalize()].append(with_entrant(words, event, record.season))
+    return dict(lines)
+
+
+def _box_score(record: SeasonRecord, match: Match) -> list[dict[str, object]]:
+    rows = box_rows(match)
+    has_players = any(row.player for row in rows)
+    return [
+        {
+            "who": record.link_to_performer(row.entrant, row.player)
+            if row.player
+            else record.link_to(row.entrant),
+            "is_total": has_players and not row.player,
+            "numbers": row.numbers,
+        }
+        for row in rows
+    ]

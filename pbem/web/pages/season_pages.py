@@ -1,0 +1,179 @@
+"""A season as a whole: standings, schedule, brackets, leaders, ratings and titles."""
+
+from dataclasses import dataclass
+
+from pbem.league.cards import Bracket, Outcome, Seeded
+from pbem.league.federation.titles import BELTS
+from pbem.league.knockout import survivors
+from pbem.letters.match_views import round_heading
+from pbem.letters.table_views import standings_tables
+from pbem.letters.title_views import (
+    held_since,
+    relations_table,
+    title_history_table,
+    titles_of,
+)
+from pbem.letters.views import deadlines_ahead
+from pbem.seasons.leaders import season_totals
+from pbem.store.rounds import Round
+from pbem.templating.wording import when
+from pbem.web.pages.season_record import Scoreline, SeasonRecord
+from pbem.web.pages.tree import Link, Page
+
+FORM_SHOWN = 5
+LEADERS_SHOWN = 10
+
+_STAGES = {1: "Final", 2: "Semi-finals", 4: "Quarter-finals"}  # by their number of ties
+
+
+@dataclass(frozen=True, slots=True)
+class RoundCard:
+    number: int
+    name: str
+    date: str
+    matches: list[Scoreline]  # none, until they are drawn
+    byes: list[Link]
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """A place in a bracket."""
+
+    seed: int
+    entrant: Link
+    goes_through: bool
+    tally: int | None  # the score of a single game, or the games won in a series
+
+
+def standings(record: SeasonRecord) -> Page:
+    season = record.season
+    latest, upcoming = season.played_rounds[-1:], season.open_round
+    return record.page(
+        "standings",
+        "Standings",
+        stage=record.stage,
+        champion=record.champion,
+        started=season.started,
+        tables=standings_tables(season) if season.entrants else [],
+        paths=record.paths_by_name,
+        form={one.name: record.form_of(one.id)[-FORM_SHOWN:] for one in season.entrants},
+        bracket=_bracket(record, [one for one in season.rounds if one.card.bracket]),
+        belts=_belts(record) if season.is_federation and season.started else [],
+        rounds=[_card(record, round_) for round_ in [*latest, upcoming] if round_],
+    )
+
+
+def schedule(record: SeasonRecord) -> Page:
+    season, drawn = record.season, record.competition.schedule
+    rounds = [_card(record, round_) for round_ in season.rounds]
+    for number, deadline in list(deadlines_ahead(season).items())[1:]:
+        fixtures = drawn[number - 1].fixtures if number <= len(drawn) else ()
+        date = f"Due {when(deadline, season.options.zone, record.tx.now)}"
+        rounds.append(RoundCard(number, f"Round {number}", date, record.fixtures(fixtures), []))
+    return record.page("schedule", "Schedule", rounds=rounds)
+
+
+def leaders(record: SeasonRecord) -> Page:
+    boards, totals = [], season_totals(record.season)
+    for key, stat in record.game.stats.items():
+        ranked = (+totals[key]).most_common()
+        best = [one for n, one in enumerate(ranked) if n < LEADERS_SHOWN or one[1] == ranked[0][1]]
+        rows = [
+            {
+                "place": 1 + sum(other > total for _, other in best),
+                "who": record.link_to_performer(entrant, name),
+                "side": record.link_to(entrant),
+                "total": total,
+            }
+            for (name, entrant), total in best
+        ]
+        boards += [{"stat": stat, "rows": rows}] if rows else []
+    return record.page("leaders", "Leaders", boards=boards, finished=record.season.finished)
+
+
+def ratings(record: SeasonRecord) -> Page:
+    best_first = sorted(record.rating_history.items(), key=lambda entry: -entry[1][-1])
+    histories = [(record.link_to(entrant), history) for entrant, history in best_first]
+    return record.page(
+        "ratings",
+        "Ratings",
+        histories=histories if record.season.played_rounds else [],
+        noun=record.game.entrant_noun,
+        finished=record.season.finished,
+    )
+
+
+def titles(record: SeasonRecord) -> Page:
+    season = record.season
+    tournaments: list[list[Round]] = []
+    for round_ in (one for one in season.rounds if one.card.tournament):
+        if len(round_.card.tournament) > 2 or not tournaments:
+            tournaments.append([])
+        tournaments[-1].append(round_)
+    return record.page(
+        "titles",
+        "Titles",
+        belts=_belts(record),
+        tables=[one for one in (title_history_table(season), relations_table(season)) if one.rows],
+        paths=record.paths_by_name,
+        tournaments=[(rounds[0].number, _bracket(record, rounds)) for rounds in tournaments],
+    )
+
+
+def _card(record: SeasonRecord, round_: Round) -> RoundCard:
+    zone = record.season.options.zone
+    if round_.played_at:
+        played = round_.played_at.astimezone(zone)
+        date = f"Played {played.day} {played:%B %Y}"
+    else:
+        date = (
+            "Paused"
+            if record.season.league.paused
+            else f"Due {when(round_.deadline, zone, record.tx.now)}"
+        )
+    byes = list(map(record.link_to, round_.card.byes))
+    return RoundCard(round_.number, round_heading(round_), date, record.card_of(round_), byes)
+
+
+def _belts(record: SeasonRecord) -> list[dict[str, object]]:
+    held = titles_of(record.season)
+    return [
+        {
+            "name": belt,
+            "reign": reign,
+            "holders": list(map(record.link_to, holders)),
+            "since": reign and held_since(reign, record.season),
+        }
+        for belt in BELTS
+        for reign in [held.reign(belt)]
+        for holders in [reign.holders if reign else ()]
+    ]
+
+
+def _bracket(
+    record: SeasonRecord, rounds: list[Round]
+) -> list[tuple[str, list[list[Slot | None]]]]:
+    """Each stage, with its ties. An empty slot is a bye, and an empty tie is still to come."""
+    stages = []
+    for round_ in rounds:
+        bracket = round_.card.bracket or round_.card.tournament
+        games = [one for one in round_.played.outcomes if one.fixture.wins_needed]
+        through = survivors(bracket, games) if round_.played_at else ()
+        ties = [
+            [_slot(record, seeded, through, games) if seeded else None for seeded in pair]
+            for pair in zip(bracket[::2], bracket[1::2], strict=True)
+        ]
+        stages.append(ties)
+    is_going_on = bool(rounds) and not rounds[-1].played_at
+    while is_going_on and len(stages[-1]) > 1:
+        stages.append([[]] * (len(stages[-1]) // 2))
+    return [(_STAGES.get(len(ties), f"Last {2 * len(ties)}"), ties) for ties in stages]
+
+
+def _slot(record: SeasonRecord, seeded: Seeded, through: Bracket, games: list[Outcome]) -> Slot:
+    entrant = seeded.entrant
+    own = [game for game in games if entrant in game.fixture.entrants]
+    tally = sum(entrant in game.winners for game in own) if len(own) > 1 else None
+    if len(own) == 1 and own[0].score:
+        tally = own[0].score[own[0].fixture.side_of(entrant)]
+    return Slot(seeded.seed, record.link_to(entrant), seeded in through, tally)
