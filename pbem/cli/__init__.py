@@ -1,39 +1,15 @@
-"""The command line: thin doors onto `pbem.service`.
-
-Each command imports what it needs when it runs, so that `deliver` and `check` start fast.
-"""
+"""The command line. What is slow to import and seldom needed is imported by its own command."""
 
 import io
 import sys
 
-from pbem.cli import (
-    balance,
-    installation,
-    leagues,
-    mail,
-    offline,
-    rounds,
-    setting_up,
-    site,
-    templates,
-    verifying,
-)
+from sqlalchemy.exc import DatabaseError
+
+from pbem.cli import actions, balance, data, mail, offline, setting_up
 from pbem.cli.app import OWN_PROCESS, TRY_AGAIN, WRONG, app
 from pbem.engine.refusal import Refusal
 
-__all__ = [
-    "balance",
-    "installation",
-    "leagues",
-    "mail",
-    "main",
-    "offline",
-    "rounds",
-    "setting_up",
-    "site",
-    "templates",
-    "verifying",
-]
+__all__ = ["actions", "balance", "data", "mail", "main", "offline", "setting_up"]
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -45,11 +21,7 @@ def main(arguments: list[str] | None = None) -> None:
         _fail(str(refusal), WRONG)
     except OSError as fault:
         _fail(f"{fault.filename or 'A file'}: {fault.strerror or fault}.", WRONG)
-    except Exception as fault:
-        from sqlalchemy.exc import DatabaseError
-
-        if not isinstance(fault, DatabaseError):
-            raise
+    except DatabaseError as fault:
         _fail(f"The database can't be used just now ({fault.orig}). Try again later.", TRY_AGAIN)
 
 

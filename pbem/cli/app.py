@@ -8,25 +8,28 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
+from pbem.templating.plain_text import laid_out, wrap
 from pbem.engine.refusal import Refusal
 from pbem.engine.tables import Table
+from pbem.inbox.queue import handle_inbox
 from pbem.installation.clock import Clock, real_time, stopped_at
 from pbem.installation.logs import start_logging
-
-if TYPE_CHECKING:
-    from pbem.store.leagues import League
+from pbem.installation.transactions import Installation
+from pbem.mail.servers import Unreachable
+from pbem.outbox.sending import send_outbox
+from pbem.server.scrimmages.queue import play_scrimmages
+from pbem.templating.plain_text import laid_out, wrap
 
 WRONG, TRY_AGAIN = 1, 75
 COMMISSIONER = "the commissioner"
 OWN_PROCESS = object()  # as the context's first `obj`, unless pbem is called from other code
 
 Slug = Annotated[str, typer.Argument(metavar="SLUG", help="The league's short name.")]
-Name = Annotated[str, typer.Argument(metavar="NAME", help="A team or a wrestler.")]
 GameKey = Annotated[str, typer.Option("--game", help="The game, such as bloodbowl.")]
 Preset = Annotated[
     str | None, typer.Option(help="The rule numbers. By default balanced, if the game has it.")
@@ -99,48 +102,27 @@ def _global_options(
 
 
 def tune_garbage_collection(*, is_short: bool = False) -> None:
-    """Imports leave nothing to collect, and a short command is little else. Nor does an exit."""
+    """Collects garbage less often, and not at exit, since that would slow a short command."""
     gc.set_threshold(500_000 if is_short else 10_000)
     atexit.register(gc.freeze)
 
 
-@contextmanager
-def open_installation(context: typer.Context) -> Iterator["Installation"]:
-    from pbem.installation.transactions import Installation
-
-    with closing(Installation(context.obj.home, context.obj.clock)) as installation:
-        yield installation
+def open_installation(context: typer.Context) -> closing[Installation]:
+    return closing(Installation(context.obj.home, context.obj.clock))
 
 
-@contextmanager
-def open_league(context: typer.Context, slug: str) -> Iterator[tuple["Transaction", "League"]]:
-    from pbem.seasons.leagues import find_league
-
-    with open_installation(context) as installation, installation.transaction(COMMISSIONER) as tx:
-        yield tx, find_league(tx, slug)
-
-
-def act(context: typer.Context, action: Callable[["Transaction"], str]) -> None:
-    """Do one of the commissioner's actions, say what came of it, and send its mail."""
-    with open_installation(context) as installation:
-        with installation.transaction(COMMISSIONER) as tx:
-            news = action(tx)
-        print(news)
-        send_what_waits(installation)
+def finish_up(installation: Installation) -> None:
+    """Handles and sends the mail that waits. Scrimmages come last, so that they delay none."""
+    handle_inbox(installation)
+    send_what_waits(installation)
+    answer_scrimmages(installation)
 
 
-def act_on(
-    context: typer.Context, slug: str, action: Callable[..., str], *arguments: object
-) -> None:
-    from pbem.seasons.leagues import find_league
-
-    act(context, lambda tx: action(tx, find_league(tx, slug), *arguments))
+def answer_scrimmages(installation: Installation) -> None:
+    play_scrimmages(installation, lambda: send_what_waits(installation))
 
 
-def send_what_waits(installation: "Installation") -> None:
-    from pbem.mail.servers import Unreachable
-    from pbem.outbox.sending import send_outbox
-
+def send_what_waits(installation: Installation) -> None:
     try:
         send_outbox(installation)
     except Unreachable as failure:
@@ -161,7 +143,6 @@ def pairs(assignments: Iterable[str] | None) -> dict[str, str]:
 
 
 def print_tables(tables: Iterable[Table]) -> None:
-    from pbem.templating.plain_text import laid_out, wrap
 
     for table in tables:
         print("\n".join(filter(None, [table.title, laid_out(table), wrap(table.note)])), end="\n\n")

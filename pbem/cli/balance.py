@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from pbem.engine.catalogue import find_game
 from pbem.cli.app import AsJson, GameKey, HouseRules, Preset, app, pairs
 
 
@@ -27,7 +28,6 @@ def balance(
     from rich.progress import Progress
 
     from pbem.cli.heat_map import show_findings
-    from pbem.engine.catalogue import find_game
     from pbem.lab.balance import Lab, cells_of
 
     preset = preset or find_game(game).default_preset()

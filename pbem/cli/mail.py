@@ -12,12 +12,17 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
-from pbem.cli.app import COMMISSIONER, TRY_AGAIN, app, open_installation, send_what_waits
+from pbem.inbox.intake import take
+from pbem.inbox.queue import handle_inbox
+from pbem.installation.transactions import Installation
+from pbem.server import tick as clockwork
+from pbem.server.heartbeat import Heartbeat
+from pbem.mail.reading import MAX_MESSAGE_BYTES
+from pbem.cli.app import TRY_AGAIN, answer_scrimmages, app, finish_up, open_installation
 from pbem.engine.refusal import Refusal
 from pbem.installation.clock import real_time, running_from
 from pbem.installation.logs import log_crash, start_logging
 
-if TYPE_CHECKING:
     pass
 
 log = logging.getLogger(__name__)
@@ -34,9 +39,6 @@ def deliver(
     verbose: Verbose = False,
 ) -> None:
     """Take raw messages as a mail server's pipe would, handle them and send the answers."""
-    from pbem.inbox.intake import take
-    from pbem.inbox.queue import handle_inbox
-
     start_logging(verbose=verbose)
     messages = _messages(files)
     with ExitStack() as stack:
@@ -48,9 +50,7 @@ def deliver(
             print(f"The mail was not stored. Try again later. {_cause(fault)}", file=sys.stderr)
             raise typer.Exit(TRY_AGAIN) from None
         try:
-            handle_inbox(installation)
-            send_what_waits(installation)
-            _answer_scrimmages(installation)
+            finish_up(installation)
         except Exception as fault:  # any other status would bounce mail that we have stored
             news = "The mail is stored, and the next tick will see to it."
             print(news, _cause(fault), file=sys.stderr)
@@ -59,12 +59,9 @@ def deliver(
 @app.command()
 def tick(context: typer.Context, verbose: Verbose = False) -> None:
     """Do once all that is due: poll, handle, remind, play, send. Fit for cron."""
-    from pbem.installation.transactions import Installation
-    from pbem.server import tick as clockwork
-
     start_logging(verbose=verbose)
     sys.excepthook = log_crash
-    steps = {"opening": Installation.open, **clockwork.STEPS, "practising": _answer_scrimmages}
+    steps = {"opening": Installation.open, **clockwork.STEPS, "practising": answer_scrimmages}
     with closing(
         Installation(context.obj.home, context.obj.clock, open_later=True)
     ) as installation:
@@ -77,9 +74,7 @@ def tick(context: typer.Context, verbose: Verbose = False) -> None:
 @app.command()
 def serve(context: typer.Context) -> None:
     """Tick for ever, and run the listener and the web site where they are set."""
-    from pbem.installation.transactions import Installation
     from pbem.server import serving
-    from pbem.server.heartbeat import Heartbeat
     from pbem.web.server import serving_site
 
     start_logging(verbose=True)
@@ -92,26 +87,6 @@ def serve(context: typer.Context) -> None:
         serving_site(installation, heartbeat),
     ):
         serving.serve(installation, stop, heartbeat)
-
-
-@app.command()
-def retry(context: typer.Context) -> None:
-    """Try again the messages that were set aside, undelivered mail and any stuck round."""
-    from pbem.inbox.queue import handle_inbox, retry_all
-
-    with open_installation(context) as installation:
-        with installation.transaction(COMMISSIONER) as tx:
-            print(retry_all(tx))
-        handle_inbox(installation)
-        send_what_waits(installation)
-        _answer_scrimmages(installation)
-
-
-def _answer_scrimmages(installation: "Installation") -> None:
-    """Last of all, so that no other mail waits for them."""
-    from pbem.server.scrimmages.queue import play_scrimmages
-
-    play_scrimmages(installation, lambda: send_what_waits(installation))
 
 
 @contextmanager
@@ -158,8 +133,6 @@ def _read_file(file: Path) -> bytes:
 
 def _read_message(stream: BinaryIO) -> bytes:
     """Past the limit, the rest is read and dropped: a broken pipe would make the sender retry."""
-    from pbem.mail.reading import MAX_MESSAGE_BYTES
-
     raw = stream.read(MAX_MESSAGE_BYTES + 1)
     while stream.read(1 << 20):
         pass

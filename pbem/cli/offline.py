@@ -7,16 +7,17 @@ from typing import Annotated, Any
 
 import typer
 
+from pbem.engine.catalogue import find_game
+from pbem.inbox import checking
+from pbem.mail.reading import MAX_MESSAGE_BYTES
+from pbem.mail.reading import read_text_file
+from pbem.engine.reading import plain
 from pbem.cli.app import WRONG, AsJson, GameKey, HouseRules, Preset, app, pairs, print_tables
 
 
 @app.command()
 def check(game: GameKey, file: Path, as_json: AsJson = False, preset: Preset = None) -> None:
     """Read orders from an .eml or a text file, as the server would."""
-    from pbem.engine.catalogue import find_game
-    from pbem.inbox import checking
-    from pbem.mail.reading import MAX_MESSAGE_BYTES
-
     rules = find_game(game).from_preset(preset)
     with file.open("rb") as stream:
         checked = checking.check(rules, stream.read(MAX_MESSAGE_BYTES + 1))
@@ -60,10 +61,8 @@ def simulate(
     as_json: AsJson = False,
 ) -> None:
     """Play fresh copies of some sides many times, in any kind of match."""
-    from pbem.engine.catalogue import find_game
     from pbem.lab import simulation
     from pbem.lab.side_files import SideFile, read_match
-    from pbem.mail.reading import read_text_file
 
     rules = find_game(game).from_preset(preset, pairs(house_rules))
     read = [SideFile(str(path), read_text_file(path.read_bytes())) for path in files]
@@ -119,3 +118,24 @@ def demo(
     print(f"\nThe league's web site opens from disk:\n  {ending.site}")
     print("\nTo replay the season, and check one coach's mail against it:")
     print(f"  pbem verify {ending.export} {ending.own_mail}")
+
+
+@app.command()
+def verify(
+    file: Annotated[Path, typer.Argument(help="A finished season, as `pbem export` prints it.")],
+    mail: Annotated[
+        list[Path] | None, typer.Argument(help="Saved mail: .eml files, an mbox or a folder.")
+    ] = None,
+) -> None:
+    """Replay a finished season from its export, and check the seals in your saved mail."""
+    from pbem.lab import entries, saved_mail, verifying
+
+    export = entries.read_export(file.read_bytes())
+    verdict = verifying.verify(export, saved_mail.mailed_seals(mail) if mail else None)
+    if verdict.faults:
+        print("\n".join(map(plain, ["This season does not verify.", *verdict.faults])))
+        raise typer.Exit(WRONG)
+    lines = list(verdict.findings)
+    for heading, items in verdict.lists.items():
+        lines += ["", f"{heading}:", *(f"  {item}" for item in items)] if items else []
+    print("\n".join(map(plain, lines)))

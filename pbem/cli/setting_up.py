@@ -9,12 +9,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pbem.server.accounts import Account
+from pbem.installation.creating import check_vacant, install
+from pbem.installation.settings import load_settings
+from pbem.server import accounts
+from pbem.installation.private_files import CLIENT_SECRET_FILE
+from pbem.mail.providers import find_provider, guess_provider
+from pbem.server.accounts import CHOICES, OTHER
+from pbem.server.accounts import url_from
+from pbem.mail.addresses import read_address
+from pbem.installation.credentials import read_secret
 from pbem.cli.app import WRONG, app, open_installation
 from pbem.engine.reading import unknown
 from pbem.engine.refusal import Refusal
 
-if TYPE_CHECKING:
-    from pbem.server.accounts import Account
 
 PasswordFile = Annotated[
     Path | None,
@@ -43,10 +51,6 @@ def init(
     ] = None,
 ) -> None:
     """Create pbem.toml, the database and the secret. Asks questions only on a terminal."""
-    from pbem.installation.creating import check_vacant, install
-    from pbem.installation.settings import load_settings
-    from pbem.server import accounts
-
     home = context.obj.home
     check_vacant(home)
     address = _address(address, "--address", "The league's mail address")
@@ -82,9 +86,6 @@ def login(
     client_secret_file: ClientSecretFile = None,
 ) -> None:
     """Sign in to the mailbox by OAuth2, or store its new password. Needs no browser here."""
-    from pbem.installation.private_files import CLIENT_SECRET_FILE
-    from pbem.server import accounts
-
     with open_installation(context) as installation:
         home, settings = installation.home, installation.settings
         if not settings.oauth_client_id:
@@ -125,11 +126,8 @@ def doctor(
     print("\nAll is well.")
 
 
-def _interview(account: "Account") -> str:
+def _interview(account: Account) -> str:
     """Fills in what the options left open. Returns the password, if there is to be one."""
-    from pbem.mail.providers import find_provider, guess_provider
-    from pbem.server.accounts import CHOICES, OTHER
-
     def one_of_the_choices(answer: str) -> str:
         if answer.lower() not in CHOICES:
             raise Refusal(unknown("provider", answer, CHOICES))
@@ -155,9 +153,7 @@ def _interview(account: "Account") -> str:
     return _ask("Password (not shown)", str, hidden=True)
 
 
-def _ask_for_servers(account: "Account") -> None:
-    from pbem.server.accounts import url_from
-
+def _ask_for_servers(account: Account) -> None:
     domain = account.address.partition("@")[2]
     print("Your provider's help pages give its servers. Add a port if they do: host:587.")
     account.imap_url = account.imap_url or _ask(
@@ -180,16 +176,12 @@ def _ask(
 
 
 def _address(given: str, option: str, question: str) -> str:
-    from pbem.mail.addresses import read_address
-
     if not given and not sys.stdin.isatty():
         raise typer.BadParameter("it is needed where there is no terminal", param_hint=option)
     return read_address(given) if given else _ask(question, read_address)
 
 
 def _secret_in(file: Path | None) -> str:
-    from pbem.installation.credentials import read_secret
-
     if file == Path("-"):
         return read_secret(sys.stdin.buffer.read(), "Standard input")
     try:

@@ -1,27 +1,4 @@
-"""Commands by mail. Each is a small function whose docstring is its help."""
+"""Every action, declared once for mail, the command line, the site and HELP.
 
-from pbem.commands import (
-    asking,
-    commissioner,
-    confirming,
-    joining,
-    link,
-    personal,
-    press,
-    scrimmage,
-    verifying,
-    wrestling,
-)
-
-__all__ = [
-    "asking",
-    "commissioner",
-    "confirming",
-    "joining",
-    "link",
-    "personal",
-    "press",
-    "scrimmage",
-    "verifying",
-    "wrestling",
-]
+To add one, put a function under `@action` in any module here. `registry.py` says how.
+"""

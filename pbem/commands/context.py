@@ -1,21 +1,17 @@
-"""One mail's request, and the one answer that it gets."""
+"""What an action is given, and what it returns."""
 
-from dataclasses import dataclass, field, replace
-from datetime import datetime
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, field
 
-from pbem.engine.reading import Line, Problem, clip
+from pbem.engine.reading import Line, Problem
 from pbem.engine.refusal import Refusal
-from pbem.inbox.identity import is_commissioner, memberships
-from pbem.inbox.readings import Readings
 from pbem.installation.transactions import Transaction
-from pbem.outbox.kinds import ANSWER
-from pbem.outbox.tokens import RECOVERED
-from pbem.seasons.attendance import round_number_for
+from pbem.seasons.changes import Notice
 from pbem.seasons.leagues import all_leagues
-from pbem.seasons.membership import coach_in
-from pbem.store.leagues import Coach, League, Season
-from pbem.store.mail import Hold, Outbound
-from pbem.store.people import Person
+from pbem.seasons.people import is_commissioner
+from pbem.seasons.sent_orders import Arrival
+from pbem.store.leagues import Coach, League
+from pbem.store.people import Person, person_for
 from pbem.templating.letters import Attachment, Section, note
 
 
@@ -24,76 +20,24 @@ class LeagueUnclear(Exception):
 
 
 class Faults(Exception):
-    """Everything that is wrong with a part of a mail."""
+    """Everything that is wrong with some lines."""
 
-    def __init__(self, problems: list[Problem]) -> None:
-        self.problems = problems
-
-
-@dataclass(frozen=True, slots=True)
-class Request:
-    lines: tuple[Line, ...]  # a command in the subject comes first, as line 0
-    arrived_at: datetime
-    sequence: int
-    proved: bool
-    has_authority: bool = False  # to use the commissioner's powers without a CONFIRM
-    strange_address: str | None = None
-    thread: Outbound | None = None
-    parent: Outbound | None = None
-    hold: Hold | None = None  # where it has been waiting
-    confirmed: bool = False
-
-    @classmethod
-    def held_in(cls, hold: Hold) -> "Request":
-        return cls(
-            hold.lines,
-            hold.arrived_at,
-            hold.sequence,
-            hold.proved,
-            hold.has_authority,
-            hold.strange_address,
-            hold=hold,
-        )
-
-    @property
-    def first_round(self) -> int | None:
-        """The round that was open for its sender, if a restore may have gone back past that."""
-        return self.thread.round_number if self.thread and self.thread.kind == RECOVERED else None
-
-    def round_in(self, season: Season) -> int:
-        """The round that it counts for."""
-        return max(round_number_for(season, self.arrived_at), self.first_round or 0)
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        self.problems = list(dict.fromkeys(problems))
 
 
-@dataclass
-class Answer:
-    kind: str = ANSWER
-    subject: str = ""
-    sections: list[Section] = field(default_factory=list)
-    attachments: list[Attachment] = field(default_factory=list)
-    hold: Hold | None = None  # what a reply to it can release
-    follows: bool = False  # the answer comes in a later mail
-    changed_orders_in: League | None = None
-
-    def add(self, other: "Answer") -> None:
-        self.subject = self.subject or other.subject
-        self.sections += other.sections
-        self.attachments += other.attachments
-        self.follows |= other.follows
-        self.changed_orders_in = self.changed_orders_in or other.changed_orders_in
-
-
-@dataclass
+@dataclass(frozen=True)
 class Context:
+    """Who is asking, when, and about which league."""
+
     tx: Transaction
     person: Person
-    request: Request
+    arrival: Arrival
     chosen_league: League | None = None
-    answer: Answer = field(default_factory=Answer)
-    preview: list[Section] = field(default_factory=list)  # shown if the request must be confirmed
-    needs_confirm: bool = False  # for a command that is grave only at times
-    found_orders: dict[tuple[int, tuple[Line, ...]], bool] = field(default_factory=dict)
-    readings: Readings = field(default_factory=Readings)
+
+    @classmethod
+    def of_commissioner(cls, tx: Transaction, league: League | None) -> "Context":
+        return cls(tx, person_for(tx.session, tx.settings.commissioner), Arrival(tx.now), league)
 
     @property
     def from_commissioner(self) -> bool:
@@ -104,41 +48,43 @@ class Context:
         """Those that the sender may speak of."""
         if self.from_commissioner:
             return all_leagues(self.tx)
-        return [coach.league for coach in memberships(self.tx, self.person)]
+        return [coach.league for coach in self.person.memberships]
 
     @property
     def league(self) -> League:
-        leagues = self.leagues
-        if self.chosen_league in leagues:
-            return leagues[leagues.index(self.chosen_league)]
+        if self.chosen_league and (self.own_coach or self.from_commissioner):
+            return self.chosen_league
         if self.chosen_league:
             raise Refusal(f"You are not in {self.chosen_league.slug}. Send JOIN to sign up.")
-        if not leagues:
-            raise Refusal("You are in no league.")
-        if len(leagues) > 1:
-            raise LeagueUnclear
-        self.chosen_league = leagues[0]
-        return leagues[0]
+        raise LeagueUnclear if self.leagues else Refusal("You are in no league.")
+
+    @property
+    def own_coach(self) -> Coach | None:
+        """The sender's membership of the chosen league, if they have one."""
+        return self.chosen_league.coach_for(self.person) if self.chosen_league else None
 
     @property
     def coach(self) -> Coach:
-        if coach := coach_in(self.league, self.person):
-            return coach
-        raise Refusal(f"You don't play in {self.league.slug}. Send JOIN to sign up.")
+        if not self.own_coach:
+            raise Refusal(f"You don't play in {self.league.slug}. Send JOIN to sign up.")
+        return self.own_coach
 
-    def show(self, subject: str, *sections: Section) -> None:
-        """Add to the answer. The first subject given is the one that it gets."""
-        self.answer.add(Answer(subject=subject, sections=list(sections)))
 
-    def say(self, subject: str, *paragraphs: str) -> None:
-        self.show(subject, note(*paragraphs))
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """What to tell whoever asked, and others."""
 
-    def report(self, news: str) -> None:
-        """Say what has been done, under its first sentence as the subject."""
-        self.say(
-            clip(news.partition(". ")[0].partition("\n")[0].rstrip("."), 80), *news.splitlines()
-        )
+    subject: str = ""
+    sections: Sequence[Section] = ()
+    attachments: Sequence[Attachment] = ()
+    notices: Sequence[Notice] = ()
+    preview: Sequence[Section] = ()  # shown in place of the sections, while it waits for CONFIRM
+    taken: Set[int] | None = None  # of the lines that it was given, if it didn't use them all
+    passed_over: Sequence[Line] = ()  # words on those lines that it didn't use
+    advice: Mapping[int, str] = field(default_factory=dict)  # on lines that it didn't use
+    created: League | None = None  # which the rest of the mail is then about
+    follows: bool = False  # the answer comes in a later mail
 
-    def about(self, request: Request, league: League | None) -> "Context":
-        """A talk about an earlier request, which adds to this answer."""
-        return replace(self, request=request, chosen_league=league, preview=[], needs_confirm=False)
+
+def say(subject: str, *paragraphs: str) -> Reply:
+    return Reply(subject, [note(*paragraphs)])

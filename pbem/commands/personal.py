@@ -1,121 +1,122 @@
-"""Commands by which a coach answers for a round, or sets how they are written to."""
+"""Joining and leaving, and how a person is known and written to."""
 
-from pbem.commands.context import Context
-from pbem.commands.registry import Effect, command
-from pbem.engine.reading import counted
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pbem.commands.context import Context, Faults, Reply, say
+from pbem.commands.registry import Effect, action
+from pbem.engine.reading import Line, listed
 from pbem.engine.refusal import Refusal
-from pbem.inbox.identity import issue_key, revoke_tokens
 from pbem.league.deadlines import read_zone
 from pbem.letters import views
-from pbem.seasons.attendance import note_orders
-from pbem.store.rounds import Attendance
+from pbem.letters.links import send_link
+from pbem.letters.notices import welcome
+from pbem.seasons import handovers, membership
+from pbem.seasons.changes import Change, NeedsKey
+from pbem.seasons.leagues import game_of
+from pbem.seasons.people import may_join, revoke_tokens
+from pbem.templating.guide import guide_to
+from pbem.templating.letters import note, points, tables
 
-LONGEST_ABSENCE = 12  # rounds
 
+@action("JOIN league [FRESH]", Effect.NEEDS_CONFIRM, r"(?P<fresh>a?fresh)?", takes="share")
+def join(context: Context, text: Sequence[Line], fresh: bool = False) -> Reply:
+    """Signs you up, with the sign-up lines under it. Until the season starts, you can do it again.
 
-@command("SAME", Effect.CHANGES, r"(?:orders|again|as last week)?", is_play=True)
-def same(context: Context) -> None:
-    """SAME
-
-    Play my standing orders. It counts as sending orders.
+    Veterans from last season are kept, unless you add FRESH.
     """
-    number = _attend(context).round_number
-    context.say(
-        f"Same orders for round {number}", f"Your standing orders count for round {number}."
-    )
-    context.show(
-        "", views.orders_in_force(context.tx, context.coach), views.coming_up(context.coach)
+    tx, league, person = context.tx, context.chosen_league, context.person
+    assert league, "a JOIN is given its league when it is read"
+    if not may_join(tx, league, person):
+        raise Refusal(f"{league.title} is by invitation. Ask its commissioner for one.")
+    reading = membership.read_sign_up(league, person, text)
+    if not reading.found and (fresh or not context.own_coach):
+        example = " / ".join(guide_to(game_of(league.season)).sign_up.strip().splitlines())
+        reading.error(None, f"The sign-up is missing. Under JOIN, put lines such as: {example}")
+    if reading.errors:
+        raise Faults(reading.errors)
+    change = membership.sign_up(tx, league, person, reading.value or [], fresh=fresh)
+    news = [change.summary if reading.found else f"You are in already, with {context.coach.names}."]
+    remarks = [note(*filter(None, news)), points("Please note:", map(str, reading.warnings))]
+    preview = [*remarks, points("This would be lost:", change.losses)]
+    if waiting := [entrant.name for entrant in context.coach.entrants if entrant.waiting]:
+        why = "Sign-up has closed" if league.season.started else "The league is full"
+        preview.append(note(f"{why}, so {listed(waiting)} would go on the waiting list."))
+    return Reply(
+        f"Welcome to {league.title}",
+        [*welcome(context.coach), *remarks, points("This has gone:", change.losses)],
+        notices=[] if person.key_digest else [NeedsKey(person, league)],
+        preview=[*preview, tables(views.sheets(context.coach))],
+        taken=reading.taken,
+        passed_over=reading.passed_over,
     )
 
 
-@command(
-    "AWAY", Effect.CHANGES, r"(?:(?:for )?(?P<rounds>\d{1,3})(?: rounds?| weeks?)?)?", is_play=True
+@action("RESIGN", Effect.NEEDS_CONFIRM, also="UNSUBSCRIBE")
+def resign(context: Context) -> Change:
+    """Takes you out of the league, and ends its mail. In mid-season a computer coach takes over."""
+    return handovers.resign(context.tx, context.coach)
+
+
+@action(
+    "CONFIRM\nCONFIRM ADDRESS",
+    Effect.STEERS,
+    r"(?P<address>(?:add )?address)?[,!]*(?: ?(?:please|thanks|thank you))?!*",
+    also="CONFIRMED",
 )
-def away(context: Context, rounds: str | None) -> None:
-    """AWAY [3]
+def confirm(context: Context, address: bool = False) -> Reply:
+    """In a reply to a mail that asks for it, releases what that mail showed. So does YES.
 
-    Play my standing orders for this round, or for that many. Don't remind me, or count me
-    absent.
+    With ADDRESS, also adds the address that it came from to yours.
     """
-    count = int(rounds or 1)
-    if not 1 <= count <= LONGEST_ABSENCE:
-        raise Refusal(f"You can be away for 1 to {LONGEST_ABSENCE} rounds at a time.")
-    first, *_ = [_attend(context, ahead).round_number for ahead in range(count)]
-    news = f"Your standing orders will be played for {counted(count, 'round')} from round {first}."
-    context.say("Enjoy your break", news)
-    context.show("", views.orders_in_force(context.tx, context.coach))
+    return Reply()
 
 
-@command("READY", Effect.CHANGES, is_play=True)
-def ready(context: Context) -> None:
-    """READY
+@action("LEAGUE name", Effect.STEERS)
+def league_(context: Context) -> Reply:
+    """Says which league this mail is for, if you are in several.
 
-    My orders are final. Once everyone has said so, the round is played early.
+    A reply is for the league that wrote.
     """
-    attendance = _attend(context)
-    attendance.ready = True
-    then = (
-        "It will be played once everyone is, or else at its deadline. WAIT takes this back."
-        if context.league.season.options.play_early
-        else "This league plays only at the deadline."
-    )
-    context.say("You are ready", f"You are ready for round {attendance.round_number}. {then}")
+    return Reply()
 
 
-@command("WAIT", Effect.CHANGES, is_play=True)
-def wait(context: Context) -> None:
-    """WAIT
-
-    Takes READY back.
-    """
-    attendance = _attend(context)
-    attendance.ready = False
-    context.say(
-        "We will wait", f"Round {attendance.round_number} won't be played before its deadline."
-    )
-
-
-@command("FORMAT", Effect.CHANGES, r"(?P<form>text|plain|html|both)(?: text)?(?: only| too)?")
-def format_(context: Context, form: str) -> None:
-    """FORMAT TEXT
-    FORMAT HTML
-
-    Get mail as text only, or with HTML too.
-    """
-    context.person.wants_html = form.lower() in ("html", "both")
-    now = "with HTML too" if context.person.wants_html else "as text only"
-    context.say("Your mail format", f"Your mail will come {now}.")
+@action(
+    "FORMAT TEXT\nFORMAT HTML",
+    Effect.CHANGES,
+    r"(?P<form>text|plain|html|both)(?: text)?(?: only| too)?",
+)
+def format_(context: Context, form: str) -> Change:
+    """Get mail as text only, or with HTML too."""
+    person = context.person
+    person.wants_html = form.lower() in ("html", "both")
+    return Change(f"Your mail will come {'with HTML too' if person.wants_html else 'as text only'}.")
 
 
-@command("TIMEZONE", Effect.CHANGES, r"(?P<zone>[\w+-]+/[\w/+ -]+|utc|gmt|league)")
-def timezone(context: Context, zone: str) -> None:
-    """TIMEZONE Europe/Paris
-    TIMEZONE LEAGUE
-
-    Show deadlines by my clock, or by the league's again.
-    """
+@action(
+    "TIMEZONE Europe/Paris\nTIMEZONE LEAGUE",
+    Effect.CHANGES,
+    r"(?P<zone>[\w+-]+/[\w/+ -]+|utc|gmt|league)",
+)
+def timezone(context: Context, zone: str) -> Change:
+    """Show deadlines by my clock, or by the league's again."""
     context.person.timezone = None if zone.lower() == "league" else read_zone(zone).key
     clock = context.person.timezone or "the league's time zone"
-    context.say("Your time zone", f"Deadlines will be shown in {clock}.")
+    return Change(f"Deadlines will be shown in {clock}.")
 
 
-@command("NEWKEY", Effect.CHANGES)
-def new_key(context: Context) -> None:
-    """NEWKEY
-
-    Sends a new personal key. The old key ends, and replies to earlier mail prove nothing any more.
-    """
+@action("NEWKEY", Effect.CHANGES)
+def new_key(context: Context) -> Change:
+    """Sends a new personal key. The old key ends, and replies to earlier mail prove nothing."""
     revoke_tokens(context.tx, context.person)
-    issue_key(context.tx, context.person, context.chosen_league)
-    news = (
-        "Your new key is in a mail of its own. From now on, reply only to this mail or later ones."
-    )
-    context.say("Your old key has ended", news)
+    news = "Your new key is in a mail of its own. From now on, reply only to this mail or later ones."
+    losses = ["Your old key and links, and the proof in all earlier mail."]
+    notice = NeedsKey(context.person, context.chosen_league)
+    return Change(news, [notice], losses, "You are sent a new key.")
 
 
-def _attend(context: Context, rounds_ahead: int = 0) -> Attendance:
-    season = context.league.season
-    if season.finished:
-        raise Refusal("The season is over.")
-    number = context.request.round_in(season) + rounds_ahead
-    return context.tx.session.get_one(Attendance, note_orders(context.tx, context.coach, number))
+@action("LINK", Effect.SHOWS)
+def link(context: Context) -> Reply:
+    """Sends a link to your order form on the web site, in a mail of its own. It lasts a day."""
+    send_link(context.tx, context.person, context.chosen_league)
+    return say("About your link", "Your link to the web site is in a mail of its own.")

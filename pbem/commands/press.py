@@ -1,98 +1,145 @@
-"""Coaches' words to one another, with no address shown."""
+"""Words for others to read, with no address shown: press, and a wrestler's promos."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import delete, func, select
 
-from pbem.commands.context import Context
-from pbem.commands.registry import Effect, command
-from pbem.engine.reading import Line, listed
+from pbem.commands.context import Context, Reply
+from pbem.commands.registry import Effect, action
+from pbem.commands.wrestling import own_wrestler, wrestling
+from pbem.engine.reading import Line, squash
 from pbem.engine.refusal import Refusal
-from pbem.letters.seals import seals_in
-from pbem.outbox.queue import queue_letter
+from pbem.seasons.changes import Notice, ToPerson
 from pbem.seasons.leagues import find_entrant, game_of
-from pbem.seasons.membership import coach_in
+from pbem.seasons.seal_text import seals_in
 from pbem.store.leagues import Press
-from pbem.templating.letters import Letter, note
+from pbem.templating.letters import note
 
+END = "END"  # alone on a line, it says that all above it is meant for others to read
 LONGEST_PRESS = 1000  # characters
 MOST_A_ROUND = 3  # to the whole league, since each costs the mailbox a mail for every coach
 MOST_PRIVATE_A_ROUND = 30
 
+_WRAPPED_FROM = 55  # characters; a mail app may have broken a line that is this long
+_KEPT_BACK = f"It may be an order, so it was not published. To publish it, put {END} under it."
 
-@command(
-    "PRESS",
+
+class _Words(NamedTuple):
+    paragraphs: list[str]
+    kept_back: list[Line]
+
+    def reply(self, subject: str, lead: str, text: Sequence[Line], notices: list[Notice]) -> Reply:
+        sections = [note(f"{lead} {self.paragraphs[0]}", *self.paragraphs[1:])]
+        advice = {line.number: _KEPT_BACK for line in self.kept_back}
+        taken = {line.number for line in text} - advice.keys()
+        return Reply(subject, sections, (), notices, sections, taken, advice=advice)
+
+
+@action(
+    "PRESS: your words\nPRESS TO name: your words",
     Effect.CHANGES,
     r"(?:(?:to |(?=[^:]{1,60}:))(?P<name>[^:]{1,60})(?::|$)|(?!to ):?) ?(?P<opening>.*)",
     capitals=True,
-    takes="paragraph",
+    takes="prose",
 )
-def press(context: Context, name: str | None, opening: str, text: Sequence[Line]) -> None:
-    """PRESS: your words
-    PRESS TO name: your words
+def press(context: Context, name: str | None, opening: str, text: Sequence[Line]) -> Reply:
+    """Mails your words to the whole league, and prints them in the next report; or to one coach.
 
-    Mails a paragraph to the whole league, and prints it in the next report; or mails it to one
-    coach. It ends at a blank line. No address is shown. Write PRESS in capitals.
+    They run on to your next order, command or signature. No address is shown. Write PRESS in
+    capitals.
     """
-    words = paragraph(context, opening, text)
-    league, coach = context.league, coach_in(context.league, context.person)
-    if coach and coach not in league.season.coaches:
+    words, league, coach = _words_in(context, opening, text), context.league, context.own_coach
+    if coach and not coach.has_place:
         raise Refusal("You can write to the league once you are off the waiting list.")
-    byline = listed(one.name for one in coach.entrants) if coach else "The commissioner"
+    byline = coach.names if coach else "The commissioner"
     if name and name.strip().lower() not in ("all", "league", "the league", "everyone"):
         entrant = find_entrant(league.season, name)
         if not entrant.coach:
             raise Refusal(f"The computer runs {entrant.name}, and reads no mail.")
         readers, audience = [entrant.coach], f"the coach of {entrant.name}"
-        _keep(context, byline, "", is_private=True)
+        _keep(context, byline, [], is_private=True)
     else:
         readers, audience = [one for one in league.season.coaches if one is not coach], "the league"
-        _keep(context, byline, words, is_private=False)
-    to_answer = (
-        f"To answer, reply with a line that begins PRESS TO {coach.entrants[0].name}:"
-        if coach
-        else ""
-    )
-    sections = [note(*filter(None, [f"{byline}, to {audience}:", words, to_answer]))]
-    for reader in readers:
-        queue_letter(
-            context.tx, Letter("press", f"Press from {byline}", sections), reader.person, league
-        )
-    context.say("Your press went out", f"Sent to {audience}: {words}")
-    context.preview.append(note(f"To {audience}: {words}"))
+        _keep(context, byline, words.paragraphs)
+    letter = [f"{byline}, to {audience}:", *words.paragraphs]
+    if coach:
+        letter.append(f"To answer, reply with a line that begins PRESS TO {coach.entrants[0].name}:")
+    subject = f"Press from {byline}"
+    notices: list[Notice] = [ToPerson(one.person, league, subject, letter, "press") for one in readers]
+    return words.reply("Your press went out", f"To {audience}:", text, notices)
 
 
-def paragraph(context: Context, opening: str, text: Sequence[Line]) -> str:
-    words = " ".join(" ".join([opening, *(line.text for line in text)]).split())
-    if not 0 < len(words) <= LONGEST_PRESS:
+@wrestling(
+    "PROMO: words\nPROMO name: words",
+    Effect.CHANGES,
+    r":? ?(?P<opening>.*)",
+    capitals=True,
+    takes="prose",
+)
+def promo(context: Context, opening: str, text: Sequence[Line]) -> Reply:
+    """Puts your wrestler's own words into the next show. A new promo replaces the last."""
+    name, _, rest = opening.removeprefix("BY ").partition(":")
+    is_named = squash(name) in [squash(one.name) for one in context.coach.entrants]
+    speaker = own_wrestler(context, name if is_named else None, how="PROMO name: words").name
+    words = _words_in(context, rest if is_named else opening, text)
+    key = _key(context) | {"byline": speaker, "is_promo": True}
+    context.tx.session.execute(delete(Press).filter_by(**key))
+    context.tx.session.add(Press(**key, text="\n\n".join(words.paragraphs)))
+    lead = f"{speaker} will tell the next show:"
+    return words.reply(f"{speaker} has the microphone", lead, text, [])
+
+
+def _words_in(context: Context, opening: str, text: Sequence[Line]) -> _Words:
+    """The paragraphs to publish, without any later line that might be a secret order."""
+    game, lines = game_of(context.league.season), [Line(0, opening.strip()), *text]
+    has_end = lines[-1].text.strip() == END
+    kept: list[str] = []
+    kept_back: list[Line] = []
+    for typed in _as_typed(lines[:-1] if has_end else lines):
+        words = " ".join(" ".join(line.text for line in typed).split())
+        if any(kept) and context.own_coach and not has_end and game.might_be_order(words):
+            kept_back += typed
+        else:
+            kept.append(words)
+    paragraphs = [" ".join(run) for has_words, run in groupby(kept, bool) if has_words]
+    whole = " ".join(paragraphs)
+    if not 0 < len(whole) <= LONGEST_PRESS:
         raise Refusal(f"Put your words after the colon: {LONGEST_PRESS} characters at most.")
-    if seals_in(words):
+    if seals_in(whole):
         raise Refusal("These words hold a seal, which only the server may send. Leave it out.")
-    orders = game_of(context.league.season).read_orders([Line(1, words)], None)
+    orders = game.read_orders([Line(1, whole)], None)
     if orders.value is not None and not orders.errors:
-        raise Refusal(
-            "These words hold orders, which others would read. Give those their own line."
-        )
-    return words
+        raise Refusal("These words hold orders, which others would read. Give those their own line.")
+    return _Words(paragraphs, kept_back)
 
 
-def _keep(context: Context, byline: str, words: str, *, is_private: bool) -> None:
+def _as_typed(lines: Sequence[Line]) -> Iterator[list[Line]]:
+    """Groups the lines that a mail app has wrapped in the middle of a sentence."""
+    typed: list[Line] = []
+    for line in lines:
+        last = typed[-1].text.rstrip() if typed else ""
+        runs_on = len(last) >= _WRAPPED_FROM and last[-1] not in ".!?" and line.text.strip()
+        if typed and not runs_on:
+            yield typed
+            typed = []
+        typed.append(line)
+    yield typed
+
+
+def _keep(context: Context, byline: str, paragraphs: list[str], *, is_private: bool = False) -> None:
     """Counts press against the coach's ration, and keeps its words for the report."""
+    session, key = context.tx.session, _key(context) | {"is_promo": False, "is_private": is_private}
+    most = MOST_PRIVATE_A_ROUND if is_private else MOST_A_ROUND
+    sent = session.execute(select(func.count(Press.id)).filter_by(**key)).scalar_one()
+    if sent >= most and not context.from_commissioner:
+        readers = "single coaches" if is_private else "the whole league"
+        raise Refusal(f"You can write to {readers} {most} times a round.")
+    session.add(Press(**key, byline=byline, text="\n\n".join(paragraphs)))
+
+
+def _key(context: Context) -> dict[str, object]:
     season = context.league.season
     number = len(season.played_rounds) + 1
-    key = {
-        "season_id": season.id,
-        "round_number": number,
-        "person_id": context.person.id,
-        "is_promo": False,
-        "is_private": is_private,
-    }
-    sent = context.tx.session.execute(select(func.count(Press.id)).filter_by(**key)).scalar_one()
-    most, readers = (
-        (MOST_PRIVATE_A_ROUND, "single coaches")
-        if is_private
-        else (MOST_A_ROUND, "the whole league")
-    )
-    if sent >= most and not context.from_commissioner:
-        raise Refusal(f"You can write to {readers} {most} times a round.")
-    context.tx.session.add(Press(**key, byline=byline, text=words))
+    return {"season_id": season.id, "round_number": number, "person_id": context.person.id}

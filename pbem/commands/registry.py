@@ -1,117 +1,152 @@
-"""What a mail command is."""
+"""How an action is declared, found and performed."""
 
 import inspect
+import pkgutil
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
-from typing import Literal, TypeVar
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, get_args, get_type_hints
 
-Run = TypeVar("Run", bound=Callable[..., None])
+from pbem.commands.context import Context, Reply
+from pbem.engine.reading import clip
+from pbem.engine.refusal import Refusal
+from pbem.seasons.changes import Change
+from pbem.store.leagues import League
+from pbem.templating.letters import note, points
 
-# Beyond its line: nothing, the paragraph, all that follows, a share in the game's lines, or, as a
-# trial, those of the game's lines that stand under it.
-Takes = Literal["line", "paragraph", "rest", "share", "trial"]
+Run = Callable[..., Reply | Change]
 
 
 class Effect(Enum):
     STEERS = auto()  # says how the rest of the mail is to be taken
-    RELEASES = auto()  # answers a prompt
     SHOWS = auto()  # needs no proof, since its answer goes to the registered address
     CHANGES = auto()  # needs proof
-    GRAVE = auto()  # needs a CONFIRM, proved or not
+    NEEDS_CONFIRM = auto()  # proved or not
 
 
-@dataclass(frozen=True, slots=True)
-class Command:
-    """`run` is called with the talk, and the named groups of `arguments`.
+class Button(NamedTuple):
+    """An action's place on the commissioner's page."""
 
-    A command that `takes` more than its line gets those lines as `text`.
+    label: str
+    suits: Callable[[League], object]
+    asks: str = ""  # the label of a field for its first argument
+
+
+@dataclass(frozen=True)
+class Action:
+    """Something that can be asked for. `run` is given a `Context`, and then its arguments.
+
+    The first paragraph of its docstring is its help everywhere, and any more is for mail alone.
+    By mail, its arguments are the named groups of `pattern`, and any further lines are `text`.
+    On the command line they are positional, or options if keyword-only, and `text` is a file.
+    Annotate one with a string to give it help.
     """
 
-    keyword: str
-    arguments: re.Pattern[str]
+    run: Run
+    usage: str  # by mail. Its first word is the keyword.
     effect: Effect
-    run: Callable[..., None]
-    for_commissioner: bool
-    is_play: bool  # it is part of playing, so it takes no more proof from the commissioner
-    in_federation: bool
-    comes_last: bool  # it plays matches, so rehearsing anything after it could tell a result
-    capitals: bool  # its arguments could be prose, so its keyword must be in capitals
-    takes: Takes
+    pattern: str = ""
+    read: Mapping[str, Callable[[str], object]] = field(default_factory=dict)  # beyond int and bool
+    also: str = ""  # other keywords
+    by_mail: bool = True
+    # Beyond its own line: the prose under it, all that follows, a share in the game's lines, or,
+    # as a trial, those of the game's lines that stand under it.
+    takes: Literal["line", "prose", "rest", "share", "trial"] = "line"
+    capitals: bool = False  # its arguments could be prose, so its keyword must be in capitals
+    for_commissioner: bool = False
+    is_play: bool = False  # it is part of playing, so it takes no more proof from the commissioner
+    needs_booker: bool = False  # it is for leagues whose cards are booked
+    may_fail_alone: bool = False  # a refusal of it doesn't stop the rest of the mail
+    plays_matches: bool = False  # so rehearsing anything after it could tell a result
+    confirm_if: Callable[..., bool] | None = None  # for one that only at times needs a CONFIRM
+    cli: str = ""  # such as "league extend SLUG"
+    cli_asks: bool = False  # whether the command line wants --yes
+    reads_mail_first: bool = False  # on the command line and the site
+    button: Button | None = None
 
     @property
-    def usage(self) -> str:
-        return inspect.cleandoc(self.run.__doc__ or "").partition("\n\n")[0]
+    def keyword(self) -> str:
+        return self.usage.partition(" ")[0].partition("\n")[0].rstrip(":")
+
+    @property
+    def purpose(self) -> str:
+        return " ".join((inspect.getdoc(self.run) or "").partition("\n\n")[0].split())
 
     @property
     def meaning(self) -> str:
-        return " ".join(inspect.cleandoc(self.run.__doc__ or "").partition("\n\n")[2].split())
+        return " ".join((inspect.getdoc(self.run) or "").split())
+
+    @cached_property
+    def arguments(self) -> re.Pattern[str]:
+        return re.compile(self.pattern, re.IGNORECASE | re.ASCII)
+
+    def converted(self, typed: Mapping[str, str | None]) -> dict[str, Any]:
+        """Arguments as `run` takes them, from their text."""
+        hints, arguments = get_type_hints(self.run), dict[str, Any]()
+        for name, text in typed.items():
+            kinds = {hints[name], *get_args(hints[name])}
+            convert = self.read.get(name) or (int if int in kinds else str)
+            arguments[name] = bool(text) if bool in kinds else None if text is None else convert(text)
+        return arguments
+
+    def needs_confirm(self, context: Context, arguments: Mapping[str, Any]) -> bool:
+        at_times = self.confirm_if and self.confirm_if(context, **arguments)
+        return self.effect is Effect.NEEDS_CONFIRM or bool(at_times)
+
+    def perform(self, context: Context, arguments: Mapping[str, Any]) -> Reply:
+        """Runs it. The caller sends the reply's notices, unless this is only a rehearsal."""
+        if self.needs_booker and not context.league.season.format.has_booker:
+            raise Refusal(f"{context.league.slug} is not a wrestling federation.")
+        result = self.run(context, **arguments)
+        return reply_to(result) if isinstance(result, Change) else result
 
 
-# Loading the commands loads most of the server, which a mail of orders has no need of.
-_SPELLINGS = """
-    ACCEPT ADDRESS ALLY AWAY BOOK CARD CHALLENGE CHECK CONFIRM CONFIRMED CORRECT CREATE DECLINE
-    DICE DRYRUN ENEMY ERASE EXPORT EXTEND FILL FORFEIT FORMAT HELP IMPORT INVITE JOIN LEAGUE
-    LINK LOG NEWKEY NEWSEASON PARTNER PAUSE PLAY PRESS PROMO READY REMOVE RENAME REPLACE REPLAY
-    RESEND RESIGN RESUME ROSTER RULES RUN SAME SCHEDULE SCRIMMAGE SET SHEET SPLIT STANDINGS
-    START STATUS TIMEZONE TITLES UNBOOK UNDO UNSUBSCRIBE VERIFY WAIT
-"""
-SPELLINGS = frozenset(_SPELLINGS.split())
-
-_COMMANDS: dict[str, Command] = {}
+_ACTIONS: list[Action] = []
 
 
-def command_called(word: str) -> Command | None:
-    return all_commands()[word.upper()] if word.upper() in SPELLINGS else None
+def action(usage: str, effect: Effect, pattern: str = "", **traits: Any) -> Callable[[Run], Run]:
+    """Declares an action. `traits` are the other fields of `Action`."""
+
+    def declare(run: Run) -> Run:
+        _ACTIONS.append(Action(run, usage, effect, pattern, **traits))
+        return run
+
+    return declare
 
 
 @cache
-def all_commands() -> dict[str, Command]:
-    """By every spelling. Importing a module of commands registers them."""
-    import_module("pbem.commands")
-    return _COMMANDS
+def all_actions() -> Sequence[Action]:
+    """Finds the actions in every module of this package."""
+    for module in pkgutil.iter_modules([str(Path(__file__).parent)], f"{__package__}."):
+        import_module(module.name)
+    return _ACTIONS
 
 
-def command(
-    keywords: str,
-    effect: Effect,
-    arguments: str = "",
-    *,
-    for_commissioner: bool = False,
-    is_play: bool = False,
-    in_federation: bool = False,
-    comes_last: bool = False,
-    capitals: bool = False,
-    takes: Takes = "line",
-) -> Callable[[Run], Run]:
-    """Register a command under its keyword, and under any other spellings after that."""
-
-    def register(run: Run) -> Run:
-        spellings = keywords.split()
-        assert SPELLINGS.issuperset(spellings), f"Add {keywords} to _SPELLINGS in {__file__}"
-        pattern = re.compile(arguments, re.IGNORECASE | re.ASCII)
-        entry = Command(
-            spellings[0],
-            pattern,
-            effect,
-            run,
-            for_commissioner,
-            is_play,
-            in_federation,
-            comes_last,
-            capitals,
-            takes,
-        )
-        _COMMANDS.update(dict.fromkeys(spellings, entry))
-        return run
-
-    return register
+@cache
+def actions_by_keyword() -> Mapping[str, Action]:
+    by_mail = actions_for(commissioner=True)
+    return {word: one for one in by_mail for word in (one.keyword, *one.also.split())}
 
 
-def commands_for(*, commissioner: bool) -> list[Command]:
-    unique = {entry.keyword: entry for entry in all_commands().values()}.values()
-    allowed = [entry for entry in unique if commissioner or not entry.for_commissioner]
-    return sorted(allowed, key=lambda entry: (entry.for_commissioner, entry.keyword))
+def actions_for(*, commissioner: bool) -> list[Action]:
+    """Those that someone may send by mail: the coaches' first, and then by keyword."""
+    allowed = [one for one in all_actions() if commissioner or not one.for_commissioner]
+    by_mail = (one for one in allowed if one.by_mail)
+    return sorted(by_mail, key=lambda one: (one.for_commissioner, one.keyword))
+
+
+def reply_to(change: Change) -> Reply:
+    """Writes a receipt and a prompt from what a change did and took away."""
+    subject = clip(change.summary.partition(". ")[0].partition("\n")[0].rstrip("."), 80)
+    outcome = change.intent or f"The outcome would be: {change.summary}"
+    return Reply(
+        subject,
+        [note(*change.summary.splitlines()), points("This has gone:", change.losses)],
+        notices=change.notices,
+        preview=[note(*outcome.splitlines()), points("This would be lost:", change.losses)],
+        taken=change.taken,
+    )

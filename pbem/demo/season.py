@@ -114,7 +114,7 @@ class _Demo:
                     if round_.has_match_for(coach)
                 }
             self._send_orders(installation, number, orders)
-            if number == SECOND_TEAM_ROUND and season.is_federation:
+            if number == SECOND_TEAM_ROUND and season.format.has_booker:
                 self._form_a_second_team(installation)
             if number == MISSED_ROUND:
                 self._tick(installation, deadline - timedelta(hours=12))  # a reminder goes out
@@ -145,7 +145,7 @@ class _Demo:
             start_season(tx, find_league(tx, SLUG))
         self._tick(installation)
         self._names = list(sign_ups)
-        if season.is_federation:
+        if season.format.has_booker:
             self._make_friends_and_enemies(installation)
 
     def _make_friends_and_enemies(self, installation: Installation) -> None:

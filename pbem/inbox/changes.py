@@ -1,221 +1,173 @@
-"""Makes all the changes that a mail asks for, or none: a faulty mail changes nothing.
+"""Makes all the changes that a mail asks for, or holds them, or makes none if it has a fault.
 
-A request that must be confirmed is rehearsed in the same way, so that its prompt is true.
+One that is held or only checked is rehearsed and undone, so that its answer is true.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
-from functools import partial
-from typing import Literal
 
-from pbem.commands.context import Answer, Context, Faults
+from pbem.commands.context import Context, Faults, LeagueUnclear, Reply
+from pbem.commands.orders import ORDERS
 from pbem.commands.registry import Effect
-from pbem.engine.reading import Line, Problem, clip
+from pbem.engine.reading import Problem, clip
 from pbem.engine.refusal import Refusal
-from pbem.inbox.grammar import Asked, Call
-from pbem.inbox.receipts import Receipt, receipt_section, take_orders
-from pbem.inbox.understanding import has_orders, understand
+from pbem.inbox import holds
+from pbem.inbox.answer import Answer
+from pbem.inbox.grammar import Call
+from pbem.inbox.requests import Request, Requests
 from pbem.letters import views
-from pbem.seasons.membership import coach_in
-from pbem.store.leagues import Coach, League
-from pbem.store.mail import Hold
-from pbem.templating.letters import note, section
+from pbem.letters.notices import send_notices
+from pbem.templating.letters import Section, note, section
 
-MOST_FAULTS_LISTED = 40
+MOST_LISTED = 40  # faults, or lines under a command
 
 
-def make_changes(context: Context, asked: Asked | None = None) -> None:
-    asked = asked or understand(context)
-    calls = [call for call in asked.calls if call.command.effect in (Effect.CHANGES, Effect.GRAVE)]
-    with_orders = has_orders(context, asked.rest)
-    if not calls and not with_orders:
-        return
-    if calls and _has_moved_on(context):
-        context.say(
-            "Not done", "The league has moved on since you asked for that. Please ask again."
-        )
-        return
-    trial = _Trial(replace(context, answer=Answer(), preview=[]), asked, calls)
-    if calls or trial.must_be_confirmed or trial.is_check:
-        with context.tx.session.begin_nested() as savepoint:
-            trial.run(with_orders=with_orders)
-            if trial.faults or trial.must_be_confirmed or trial.is_check:
-                savepoint.rollback()
-    else:  # orders alone need no savepoint, since their faults are found before any is kept
-        trial.run(with_orders=with_orders)
-    league = trial.context.chosen_league
-    if league and league in context.tx.session:  # and not one that only the trial created
-        context.chosen_league = league
-    if trial.faults:
-        _show_faults(context, trial, with_orders=with_orders)
-    elif trial.must_be_confirmed:
-        _ask_to_confirm(context, trial)
-    else:
-        context.answer.add(trial.outcome)
+def apply_or_hold(request: Request, requests: Requests) -> Answer:
+    context = requests.context
+    calls = [c for c in requests.calls if c.action.effect in (Effect.CHANGES, Effect.NEEDS_CONFIRM)]
+    if not calls:
+        return Answer()
+    if holds.has_moved_on(request):
+        news = "The league has moved on since you asked for that. Please ask again."
+        return Answer.refusing("Not done", news) + _all_taken(calls)
+    try:
+        if requests.call_to("CHECK"):
+            return _checked(context, calls)
+        if not request.is_confirmed and (reasons := _reasons_to_hold(request, context, calls)):
+            with context.tx.rehearsal():
+                rehearsed = _run(context, calls, for_real=False)
+            return _prompt(request, requests, calls, reasons) + rehearsed
+        with _undone_by_a_fault(context, calls):
+            return _run(context, calls, for_real=True)
+    except Faults as faults:
+        return _faulty(request, requests, faults.problems) + _all_taken(calls)
 
 
-def hold_request(context: Context, waits_for: Literal["confirm", "league"]) -> Hold:
-    request, league = context.request, context.chosen_league
-    if request.hold and not request.hold.released:
-        return request.hold
-    hold = Hold(
-        person=context.person,
-        league=league,
-        waits_for=waits_for,
-        lines=request.lines,
-        arrived_at=request.arrived_at,
-        sequence=request.sequence,
-        proved=request.proved,
-        has_authority=request.has_authority,
-        strange_address=request.strange_address,
-    )
-    context.tx.session.add(hold)
-    return hold
-
-
-def perform(context: Context, call: Call) -> None:
-    text = {"text": call.text} if call.command.takes != "line" else {}
-    call.command.run(context, **call.arguments, **text)
-
-
-class _Trial:
-    """The changes themselves, made on a scratch answer inside a savepoint."""
-
-    def __init__(self, context: Context, asked: Asked, calls: list[Call]) -> None:
-        self.context = context
-        self.is_check = asked.has("CHECK")
-        self.is_joining = asked.has("JOIN")
-        # With CHECK nothing is kept, so only what the orders rest on is tried.
-        self.calls = [c for c in calls if c.command.keyword == "JOIN" or not self.is_check]
-        self.faults: list[Problem] = []
-        self.outcome = Answer()
-        self._lines = asked.rest
-        self._skipped = len(self.calls) < len(calls)
-
-    @property
-    def is_grave(self) -> bool:
-        return self.context.needs_confirm or any(
-            c.command.effect is Effect.GRAVE for c in self.calls
-        )
-
-    @property
-    def lacks_authority(self) -> bool:
-        """Whether it uses the commissioner's powers on no more proof than a forwarded mail has."""
-        uses_powers = not all(call.command.is_play for call in self.calls)
-        return (
-            uses_powers
-            and self.context.from_commissioner
-            and not self.context.request.has_authority
-        )
-
-    @property
-    def must_be_confirmed(self) -> bool:
-        request = self.context.request
-        is_doubtful = self.is_grave or self.lacks_authority or not request.proved
-        return is_doubtful and not request.confirmed and not self.is_check
-
-    def run(self, *, with_orders: bool) -> None:
-        """A sign-up comes before the orders for it, and they before a command such as RUN."""
-        if early := [call for call in self.calls[:-1] if call.command.comes_last]:
-            advice = f"Nothing that changes the league can follow {early[0].command.keyword}."
-            self.faults.append(Problem(early[0].line.number, f"{advice} Send two mails."))
-            return
-        joins = [call for call in self.calls if call.command.keyword == "JOIN"]
-        for call in joins[:1]:
-            self._try(
-                call.line, partial(perform, self.context, replace(call, text=tuple(self._lines)))
-            )
-        if with_orders and not self.faults:
-            self._try(None, self._take_orders)
-        for call in self.calls:
-            if call not in joins:
-                self._try(call.line, partial(perform, self.context, call))
-        if self.is_check:
-            skipped = [note("With CHECK, the commands that change things were left undone.")]
-            self.outcome = Answer(
-                subject="Checked, not kept", sections=self.context.preview + skipped * self._skipped
-            )
-        else:
-            self.outcome = self.context.answer
-
-    def _take_orders(self) -> None:
-        context, coach = self.context, self.context.coach
-        receipts = take_orders(context, coach, self._lines, joining=self.is_joining)
-        if receipts:
-            self._write_receipt(coach, receipts)
-
-    def _write_receipt(self, coach: Coach, receipts: list[Receipt]) -> None:
-        context, season = self.context, coach.league.season
-        number = context.request.round_in(season)
-        is_idle = season.finished or not views.has_place(coach)
-        subject = "Orders kept" if is_idle else f"Orders in for round {number}"
-        coming_up = views.coming_up(coach)
-        context.show(subject, receipt_section(context, coach, receipts, "kept"))
-        if not self.is_joining:
-            context.show("", coming_up)
-        context.answer.changed_orders_in = coach.league
-        fate = "checked" if self.is_check else "held"
-        context.preview += [receipt_section(context, coach, receipts, fate), coming_up]
-
-    def _try(self, line: Line | None, step: Callable[[], None]) -> None:
+def show(requests: Requests, *, is_alone: bool) -> Answer:
+    """Performs each action that only shows something, once."""
+    answer, shows = Answer(), (c for c in requests.calls if c.action.effect is Effect.SHOWS)
+    for call in {(call.action.keyword, *call.arguments.values()): call for call in shows}.values():
+        keyword = call.action.keyword
         try:
-            step()
-        except Faults as faults:
-            self.faults += faults.problems
+            answer += Answer.of(call, call.perform(requests.context))
         except Refusal as refusal:
-            self.faults.append(Problem(line.number if line else None, str(refusal)))
+            answer += Answer.refusing(f"About your {keyword}", str(refusal))
+        except LeagueUnclear:
+            if is_alone and not answer.sections:
+                raise
+            example = f"{keyword} {requests.context.leagues[0].slug}"
+            answer += Answer.refusing("", f"You are in several leagues. Name one, as in {example}.")
+    return answer
 
 
-def _show_faults(context: Context, trial: _Trial, *, with_orders: bool) -> None:
-    typed = {line.number: clip(line.text.strip()) for line in context.request.lines}
-    faults = [
-        {"line": fault.line, "text": typed.get(fault.line or -1), "message": fault.message}
-        for fault in sorted(trial.faults, key=lambda fault: fault.line or 0)[:MOST_FAULTS_LISTED]
-    ]
-    what = "sign-up" if trial.is_joining else "orders" if with_orders else "request"
-    unlisted = len(trial.faults) - len(faults)
-    context.show(
-        f"Not taken: please mend your {what}",
-        section("faults", faults=faults, unlisted=unlisted, what=what),
-    )
-    coach = context.chosen_league and coach_in(context.chosen_league, context.person)
-    if coach and what == "orders":
-        standing = views.orders_in_force(context.tx, coach, "These orders still stand for %s:")
-        context.show("", standing, views.coming_up(coach), views.how_to_order(coach.league))
+def _run(context: Context, calls: Sequence[Call], *, for_real: bool) -> Answer:
+    """Performs the calls in turn. Raises `Faults` with all that is wrong."""
+    if early := [call for call in calls[:-1] if call.action.plays_matches]:
+        advice = f"Nothing that changes the league can follow {early[0].action.keyword}."
+        raise Faults([Problem(early[0].line.number, f"{advice} Send two mails.")])
+    answer, faults = Answer(), list[Problem]()
+    for call in calls:
+        if faults and call.action is ORDERS:  # they rest on the sign-up
+            continue
+        try:
+            with context.tx.session.begin_nested() if call.action.may_fail_alone else nullcontext():
+                reply = call.perform(context)
+        except Faults as more:
+            faults += more.problems
+        except Refusal as refusal:
+            if not call.action.may_fail_alone:
+                faults.append(Problem(call.line.number or None, str(refusal)))
+            news = f"Your {call.action.keyword} was not taken. {refusal}"
+            answer += Answer.refusing("Not taken", news) + _all_taken([call])
+        else:
+            send_notices(context.tx, reply.notices if for_real else ())
+            context = replace(context, chosen_league=reply.created or context.chosen_league)
+            answer += Answer.of(call, reply if for_real else _previewed(reply))
+    if faults:
+        raise Faults(faults)
+    return replace(answer, league=context.chosen_league) if for_real else answer
 
 
-def _ask_to_confirm(context: Context, trial: _Trial) -> None:
-    request = context.request
-    hold = context.answer.hold = hold_request(context, "confirm")
-    if any(call.command.for_commissioner for call in trial.calls):
-        hold.position = _position(context.chosen_league)
-    commands = [
-        {"typed": "\n".join(line.text for line in _shown(call)), "meaning": call.command.meaning}
-        for call in trial.calls
-    ]
+@contextmanager
+def _undone_by_a_fault(context: Context, calls: Sequence[Call]) -> Iterator[None]:
+    """Orders alone need no savepoint, since their faults are found before any is kept."""
+    is_orders_alone = [call.action for call in calls] == [ORDERS]
+    with nullcontext() if is_orders_alone else context.tx.session.begin_nested():
+        yield
+
+
+def _previewed(reply: Reply) -> Reply:
+    return replace(reply, subject="", sections=reply.preview, attachments=(), follows=False)
+
+
+def _reasons_to_hold(request: Request, context: Context, calls: Sequence[Call]) -> set[str]:
+    sender = request.sender
+    uses_powers = context.from_commissioner and not all(call.action.is_play for call in calls)
+    reasons = {
+        "grave": any(call.action.needs_confirm(context, call.arguments) for call in calls),
+        "no key": uses_powers and not sender.has_authority,  # a forwarded mail has as much proof
+        "unproved": not sender.proved,
+    }
+    return {reason for reason, applies in reasons.items() if applies}
+
+
+def _prompt(request: Request, requests: Requests, calls: Sequence[Call], why: set[str]) -> Answer:
+    typed = [call for call in calls if call.action is not ORDERS]
+    is_joining = bool(requests.call_to("JOIN"))
+    is_ruling = any(call.action.for_commissioner for call in calls)
+    hold = holds.hold(request, requests.context.chosen_league, "confirm", is_ruling=is_ruling)
     prompt = section(
         "confirm",
-        commands=commands,
-        strange_address=request.strange_address,
-        unproved=not request.proved and not trial.is_joining,
-        lacks_key=trial.lacks_authority and not trial.is_grave,
+        commands=[{"typed": _as_typed(call), "meaning": call.action.meaning} for call in typed],
+        strange_address=request.sender.strange_address,
+        unproved="unproved" in why and not is_joining,
+        lacks_key="no key" in why and "grave" not in why,
     )
-    what = "sign-up" if trial.is_joining else "request" if trial.calls else "orders"
-    context.answer.subject = f"Reply CONFIRM to finish your {what}"
-    context.show("", prompt, *trial.context.preview)
+    what = "sign-up" if is_joining else "request" if typed else "orders"
+    return Answer(f"Reply CONFIRM to finish your {what}", [prompt], hold=hold)
 
 
-def _shown(call: Call) -> list[Line]:
-    return [call.line, *call.text[:MOST_FAULTS_LISTED]]
+def _as_typed(call: Call) -> str:
+    under = call.text[:MOST_LISTED] if call.action.takes in ("rest", "trial") else ()
+    return "\n".join(line.text for line in (call.line, *under))
 
 
-def _has_moved_on(context: Context) -> bool:
-    """An UNDO that was asked for last week must not take back this week's round."""
-    hold = context.request.hold
-    return bool(hold and hold.position and hold.position != _position(context.chosen_league))
+def _checked(context: Context, calls: Sequence[Call]) -> Answer:
+    """Tries only the orders, and any sign-up that they rest on."""
+    tried = [call for call in calls if call.action.takes == "share"]
+    with context.tx.rehearsal():
+        answer = _run(context, tried, for_real=False)
+    sections = [_as_checked(part) for part in answer.sections]
+    if skipped := [call for call in calls if call not in tried]:
+        sections.append(note("With CHECK, the commands that change things were left undone."))
+    return replace(answer, subject="Checked, not kept", sections=sections) + _all_taken(skipped)
 
 
-def _position(league: League | None) -> str | None:
-    if not league:
-        return None
-    return f"season {league.season.number}, played {len(league.season.played_rounds)}"
+def _as_checked(part: Section) -> Section:
+    is_receipt = part.template == "receipt"
+    return part.with_facts(fate="checked", timing="") if is_receipt else part
+
+
+def _faulty(request: Request, requests: Requests, problems: Sequence[Problem]) -> Answer:
+    context, typed = requests.context, {line.number: line.text.strip() for line in request.lines}
+    faults = [
+        {"line": one.line, "text": one.line and clip(typed.get(one.line, "")), "message": one.message}
+        for one in sorted(problems, key=lambda problem: problem.line or 0)[:MOST_LISTED]
+    ]
+    what = "sign-up" if requests.call_to("JOIN") else "orders" if requests.call_to("") else "request"
+    sections = [section("faults", faults=faults, unlisted=len(problems) - len(faults), what=what)]
+    if (coach := context.own_coach) and what == "orders":
+        standing = views.orders_in_force(context.tx, coach, "These orders still stand for %s:")
+        sections += [standing, views.coming_up(coach), views.how_to_order(coach.league)]
+    return Answer(f"Not taken: please mend your {what}", sections, is_whole=False)
+
+
+def _all_taken(calls: Sequence[Call]) -> Answer:
+    """Accounts for the lines of calls that were not performed, for a reason that is given."""
+    answer = Answer()
+    for call in calls:
+        sent = call.arguments.get("sent")
+        reply = Reply(taken=sent.taken, passed_over=sent.passed_over) if sent else Reply()
+        answer += Answer.of(call, reply)
+    return answer

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pbem.engine.game import AnyGame
 from pbem.engine.reading import Reading, lines_of
 from pbem.inbox.grammar import first_line_counts, read_commands
-from pbem.inbox.parts import cut_at_for
+from pbem.engine.parts import cut_at_for
 from pbem.inbox.skimming import skimmed
 from pbem.mail.reading import TooBig, looks_like_mail, read_body, read_heading, read_text_file
 
@@ -42,17 +42,17 @@ def check(game: AnyGame, data: bytes) -> Checked:
         too_big = Reading[Any]()
         too_big.error(None, str(refusal))
         return Checked("none", too_big)
-    asked = read_commands(
+    commands = read_commands(
         lines, [], commissioner=False, opens_orders=partial(first_line_counts, game)
     )
-    shared, parts = cut_at_for(asked.rest, []) if game.entrants_per_coach > 1 else (asked.rest, [])
+    shared, parts = cut_at_for(commands.rest, []) if game.entrants_per_coach > 1 else (commands.rest, [])
     reading = game.read_orders(shared, None)
     own = {part.name: game.read_orders(part.lines, None) for part in parts}
     for one in own.values():
         reading.errors += one.errors
         reading.warnings += one.warnings
-    if asked.unread:
-        reading.warn(None, asked.unread)
+    if commands.too_long:
+        reading.warn(None, commands.too_long)
     by_name = {name: one.value for name, one in own.items() if one.value is not None}
     if reading.found or by_name:
         return Checked("orders", reading, by_name)

@@ -5,48 +5,59 @@ prose, and so is a lone "same." that ends a wrapped sentence.
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
-from pbem.commands.registry import SPELLINGS, Command, Effect, command_called, commands_for
+from pbem.commands.context import Context, Reply
+from pbem.commands.press import END
+from pbem.commands.registry import Action, Effect, actions_by_keyword, actions_for
 from pbem.engine.game import AnyGame
-from pbem.engine.reading import Line, clip, closest, plain, squash
+from pbem.engine.reading import Line, closest, plain, squash
+from pbem.inbox.chat import is_signature
 from pbem.inbox.skimming import skimmed
 from pbem.mail.tokens import KEY, without_subject_tags
 
 MOST_COMMANDS = 30  # in one mail
-LONGEST_PARAGRAPH = 40  # lines
+LONGEST_PROSE = 60  # lines
 
 _SEARCHED = 100_000  # characters at each end of a mail; a whole IMPORT must fit
 _LONGEST_LINE = 2000
 _START_OF_A_LINE = 200  # enough to tell an order from press
 _MOST_GUESSES = 200  # guessing is slow, and a mail may have 100,000 lines
 _KEYWORD = re.compile(r"[\s*_•-]{0,8}([A-Za-z]{3,12})[*_]{0,2}(?=$|[\s:.!?,])(.*)")
-_SIGNATURE = re.compile(r"\s*(--\s*$|sent (from|with) |get outlook )", re.IGNORECASE)
+_PASSED_ON = re.compile(r"$|\w{2,3}:")  # a subject that is empty, or begins with "Re:"
 _SUBJECT = 0  # as a line number
 _TRIAL, _SHORTEST_SLIP = "SCRIMMAGE", 7
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Call:
-    command: Command
+    """An action, as one mail asks for it."""
+
+    action: Action
     line: Line
-    arguments: dict[str, str | None]
-    slug: str | None  # the league, where the line names it first
-    is_plainly_meant: bool  # enough so to answer a stranger for
+    arguments: Mapping[str, Any]
+    slug: str | None = None  # the league, where the line names it first
+    is_plainly_meant: bool = True  # enough so to answer a stranger for
     text: tuple[Line, ...] = ()
+
+    def perform(self, context: Context) -> Reply:
+        text = {"text": self.text} if self.action.takes != "line" else {}
+        return self.action.perform(context, {**self.arguments, **text})
 
 
 @dataclass
-class Asked:
+class Commands:
     calls: list[Call] = field(default_factory=list)
     rest: list[Line] = field(default_factory=list)  # for the game's readers
-    hints: list[str] = field(default_factory=list)  # on lines that were nearly commands
-    unread: str | None = None  # a warning, if `rest` lacks the middle of a very long mail
+    advice: dict[int, str] = field(default_factory=dict)  # on lines that were nearly commands
+    subject: list[Line] = field(default_factory=list)  # if it has what only the text can have
+    too_long: str | None = None  # a warning, if `rest` lacks the middle of a very long mail
 
     def has(self, keyword: str) -> bool:
-        return any(call.command.keyword == keyword for call in self.calls)
+        return any(call.action.keyword == keyword for call in self.calls)
 
 
 def with_subject(lines: Sequence[Line], subject: str) -> tuple[Line, ...]:
@@ -60,21 +71,23 @@ def read_commands(
     commissioner: bool,
     names: Iterable[str] = (),
     opens_orders: Callable[[Sequence[Line]], bool] = lambda lines: False,
-) -> Asked:
-    """One of the entrants' `names` after a ruling shows that it is meant, capitals or not.
+    signed: str = "",
+) -> Commands:
+    """Parts the lines into calls and the rest.
 
-    `opens_orders` keeps a paragraph of press from swallowing the orders under it.
+    One of the entrants' `names` after a ruling shows that it is meant, capitals or not.
+    `opens_orders`, and the name that the mail is `signed` with, show where press ends.
     """
-    reader = _Reader(slugs, commissioner, names, opens_orders)
+    reader = _Reader(slugs, commissioner, names, opens_orders, signed)
     body, unread = skimmed([line for line in lines if line.number != _SUBJECT], _SEARCHED)
     reader.read_body(body)
     for subject in (line for line in lines if line.number == _SUBJECT):
         reader.read_subject(subject)
-    asked = reader.asked
-    asked.rest, asked.unread = skimmed(asked.rest)
-    asked.unread = asked.unread or unread
-    _set_trials_apart(asked)
-    return asked
+    found = reader.found
+    found.rest, found.too_long = skimmed(found.rest)
+    found.too_long = found.too_long or unread
+    _set_trials_apart(found)
+    return found
 
 
 def first_line_counts(game: AnyGame, lines: Sequence[Line]) -> bool:
@@ -82,12 +95,12 @@ def first_line_counts(game: AnyGame, lines: Sequence[Line]) -> bool:
     return game.read_orders(lines, None) != game.read_orders(lines[1:], None)
 
 
-def _set_trials_apart(asked: Asked) -> None:
-    for at, call in reversed(list(enumerate(asked.calls))):
-        if call.command.takes == "trial":
-            tried = tuple(line for line in asked.rest if line.number >= call.line.number)
-            asked.rest = [line for line in asked.rest if line.number < call.line.number]
-            asked.calls[at] = replace(call, text=tried)
+def _set_trials_apart(found: Commands) -> None:
+    for at, call in reversed(list(enumerate(found.calls))):
+        if call.action.takes == "trial":
+            tried = tuple(line for line in found.rest if line.number >= call.line.number)
+            found.rest = [line for line in found.rest if line.number < call.line.number]
+            found.calls[at] = replace(call, text=tried)
 
 
 @dataclass
@@ -96,7 +109,8 @@ class _Reader:
     commissioner: bool
     names: Iterable[str]
     opens_orders: Callable[[Sequence[Line]], bool]
-    asked: Asked = field(default_factory=Asked)
+    signed: str
+    found: Commands = field(default_factory=Commands)
     guesses: int = 0
 
     @cached_property
@@ -112,73 +126,80 @@ class _Reader:
             call = self._call(line, mid_sentence=mid_sentence, is_first=line is first)
             mid_sentence = not call and line.text[-1:].isalpha() and "=" not in line.text
             if not call:
-                self._hint(line)
-                self.asked.rest.append(line)
-            elif len(self.asked.calls) < MOST_COMMANDS:
-                self.asked.rest += call.text
+                self._advise(line)
+                self.found.rest.append(line)
+            elif len(self.found.calls) < MOST_COMMANDS:
+                self.found.rest += call.text
                 text = self._text_of(call, lines, at)
                 at += len(text)
-                self.asked.calls.append(replace(call, text=tuple(text)))
+                self.found.calls.append(replace(call, text=tuple(text)))
             else:
-                self._add_hint(f"Only the first {MOST_COMMANDS} commands of a mail are read.")
+                self.found.rest.append(line)
+                self.found.advice[line.number] = f"Only {MOST_COMMANDS} commands a mail are read."
 
     def read_subject(self, subject: Line) -> None:
         call = self._call(subject, mid_sentence=False, is_first=False)
-        if not call or call.command.takes == "paragraph" or self.asked.has(call.command.keyword):
+        if call and self.found.has(call.action.keyword):
             return
-        if call.command.takes == "trial":
-            self.asked.rest[:0] = call.text
-        elif call.command.takes == "rest":
-            call, self.asked.rest = replace(call, text=tuple(self.asked.rest)), []
-        self.asked.calls.insert(0, call)
+        if not call or call.action.takes == "prose":
+            if call or (not _PASSED_ON.match(subject.text) and self.opens_orders([subject])):
+                self.found.subject = [subject]
+                self.found.advice[_SUBJECT] = "Put that in the mail itself."
+            return
+        if call.action.takes == "trial":
+            self.found.rest[:0] = call.text
+        elif call.action.takes == "rest":
+            call, self.found.rest = replace(call, text=tuple(self.found.rest)), []
+        self.found.calls.insert(0, call)
 
     def _call(self, line: Line, *, mid_sentence: bool, is_first: bool) -> Call | None:
         call = self._fitting(line, is_first=is_first)
-        if not call or _split(line)[0].isupper() or (call.slug and not call.command.capitals):
+        if not call or _split(line)[0].isupper() or (call.slug and not call.action.capitals):
             return call
-        command, given = call.command, [one for one in call.arguments.values() if one]
+        action, given = call.action, [one for one in call.arguments.values() if one]
         name = squash(call.arguments.get("name") or "")
-        if name and name in self._squashed_names and command.takes != "paragraph":
+        if name and name in self._squashed_names and action.takes != "prose":
             return call
-        if command.takes == "trial":  # only the wrapped end of a sentence is doubtful
+        if action.takes == "trial":  # only the wrapped end of a sentence is doubtful
             mid_sentence &= line.text.lstrip()[:1].islower() and line.text.rstrip().endswith(".")
         is_doubtful = (
             mid_sentence
-            or (command.capitals and bool(given or command.takes != "line"))
-            or (command.effect is Effect.GRAVE and not is_first)  # "Unsubscribe" in a footer
+            or (action.capitals and bool(given or action.takes != "line"))
+            or (action.effect is Effect.NEEDS_CONFIRM and not is_first)  # "Unsubscribe" in a footer
         )
         return None if is_doubtful else call
 
     def _fitting(self, line: Line, *, is_first: bool = False) -> Call | None:
         """The command that the whole line fits, whatever its case."""
         word, rest = _split(line)
-        command = command_called(word) or self._mistyped_trial(word, line)
-        if not command or (command.for_commissioner and not self.commissioner):
+        action = _action_called(word) or self._mistyped_trial(word, line)
+        if not action or (action.for_commissioner and not self.commissioner):
             return None
         slug = None
-        if command.takes != "paragraph":
-            slug, rest = self._league_in(command, rest.lstrip(": "), shouted=word.isupper())
-            if command.takes == "share" and slug:  # the sign-up may run on in the same line
-                return Call(command, line, {}, slug, True, (Line(line.number, rest),))
-            if command.takes == "trial":
-                return self._trial(Call(command, line, {}, slug, word.isupper() or is_first), rest)
+        if action.takes != "prose":
+            slug, rest = self._league_in(action, rest.lstrip(": "), shouted=word.isupper())
+            if action.takes == "share" and slug and not action.arguments.fullmatch(rest):
+                # The sign-up runs on in the same line.
+                return Call(action, line, {}, slug, True, (Line(line.number, rest),))
+            if action.takes == "trial":
+                return self._trial(Call(action, line, {}, slug, word.isupper() or is_first), rest)
             rest = rest.rstrip(".!*_ " if word.isupper() else ".")
         elif rest.isupper() and ":" not in rest:
             return None  # shouted prose
-        match = command.arguments.fullmatch(rest)
+        match = action.arguments.fullmatch(rest)
         is_meant = word.isupper() or bool(slug) or (is_first and not rest)
-        return match and Call(command, line, match.groupdict(), slug, is_meant)
+        return match and Call(action, line, action.converted(match.groupdict()), slug, is_meant)
 
-    def _mistyped_trial(self, word: str, line: Line) -> Command | None:
+    def _mistyped_trial(self, word: str, line: Line) -> Action | None:
         if len(word) < _SHORTEST_SLIP or word[0].upper() != _TRIAL[0]:
             return None
         is_slip = closest(word, [_TRIAL], 0.8) and squash(line.text) not in self._squashed_names
-        return command_called(_TRIAL) if is_slip else None
+        return _action_called(_TRIAL) if is_slip else None
 
     def _trial(self, call: Call, rest: str) -> Call | None:
-        """Read loosely, since the orders under one that is missed would be taken in earnest."""
+        """Reads a trial loosely, since the orders under one that is missed would be kept."""
         words, run_on = rest.rstrip(".!?:*_ "), Line(call.line.number, rest[:_LONGEST_LINE])
-        arguments = call.command.arguments
+        arguments = call.action.arguments
         if match := arguments.fullmatch(words):
             return replace(call, arguments=match.groupdict())
         bare = replace(call, arguments=dict.fromkeys(arguments.groupindex))
@@ -188,76 +209,74 @@ class _Reader:
         if not is_name and rest.endswith(":"):  # "Scrimmage these:"
             return bare
         if is_name or _split(call.line)[0].isupper():
-            return replace(bare, arguments=bare.arguments | {"name": words})
+            return replace(bare, arguments={**bare.arguments, "name": words})
         return None
 
-    def _league_in(self, command: Command, text: str, *, shouted: bool) -> tuple[str | None, str]:
+    def _league_in(self, action: Action, text: str, *, shouted: bool) -> tuple[str | None, str]:
         """The league that the arguments begin with, and what follows it."""
         first, _, rest = text.partition(" ")
         slug = first.strip("\"'<>,.!:")
-        could_begin_a_name = bool(rest) and command.keyword != "JOIN" and not slug.islower()
+        could_begin_a_name = bool(rest) and action.keyword != "JOIN" and not slug.islower()
         if slug.lower() in self.slugs and not could_begin_a_name:
             return slug.lower(), rest
-        is_alone = slug and not rest and command.keyword in ("JOIN", "LEAGUE")
+        is_alone = slug and not rest and action.keyword in ("JOIN", "LEAGUE")
         if is_alone and (shouted or self._closest(slug, self.slugs)):
             return slug, ""  # "JOIN sprng" deserves an answer, and "Join us" is prose
         return None, text
 
     def _text_of(self, call: Call, lines: list[Line], start: int) -> list[Line]:
-        if call.command.takes != "paragraph":
-            return lines[start:] if call.command.takes == "rest" else []
-        begun, text = not (call.arguments.get("opening") or ":").endswith(":"), []
-        for at, line in enumerate(lines[start : start + LONGEST_PARAGRAPH], start):
-            is_blank = not line.text.strip()
-            if (is_blank and begun) or _SIGNATURE.match(line.text):
-                break
+        if call.action.takes != "prose":
+            return lines[start:] if call.action.takes == "rest" else []
+        text: list[Line] = []
+        for at, line in enumerate(lines[start : start + LONGEST_PROSE], start):
+            runs_on = not text or bool(text[-1].text.strip())
             ahead = [Line(one.number, one.text[:_START_OF_A_LINE]) for one in lines[at : at + 4]]
-            if self._call(line, mid_sentence=True, is_first=False) or self.opens_orders(ahead):
+            if self._call(line, mid_sentence=runs_on, is_first=False) or self.opens_orders(ahead):
                 break
-            begun = begun or not is_blank
+            if is_signature(line, self.signed):
+                break
             text.append(line)
+            if line.text.strip() == END:
+                break
         return text
 
-    def _hint(self, line: Line) -> None:
+    def _advise(self, line: Line) -> None:
         word, rest = _split(line)
-        command = command_called(word)
-        advice = self._advice(command, line) if command else self._guess(word, rest)
-        if advice:
-            self._add_hint(f'"{clip(line.text.strip())}" was not taken as a command. {advice}')
+        action = _action_called(word)
+        if advice := self._advice(action, line) if action else self._guess(word, rest):
+            self.found.advice[line.number] = advice
 
-    def _advice(self, command: Command, line: Line) -> str | None:
+    def _advice(self, action: Action, line: Line) -> str | None:
         word, rest = _split(line)
-        if command.for_commissioner and not self.commissioner:
-            is_meant = word.isupper() and command.arguments.fullmatch(rest)
-            return f"Only the commissioner can use {command.keyword}." if is_meant else None
-        if command.takes == "trial":
+        if action.for_commissioner and not self.commissioner:
+            is_meant = word.isupper() and action.arguments.fullmatch(rest)
+            return f"Only the commissioner can use {action.keyword}." if is_meant else None
+        if action.takes == "trial":
             return f"To try orders and not keep them, put {_TRIAL} alone on the line above."
         if word.isupper():
-            return None if rest.startswith("=") else f"The form is: {command.usage.splitlines()[0]}"
+            return None if rest.startswith("=") else f"The form is: {action.usage.splitlines()[0]}"
         is_near = (
             ":" in rest
-            if command.takes == "paragraph"
-            else (command.capitals or command.effect is Effect.GRAVE) and len(rest.split()) < 6
+            if action.takes == "prose"
+            else (action.capitals or action.effect is Effect.NEEDS_CONFIRM) and len(rest.split()) < 6
         )
-        is_near = is_near and word.upper() == command.keyword and self._fitting(line) is not None
-        return f"If you meant it, write {command.keyword} in capitals." if is_near else None
+        is_near = is_near and word.upper() == action.keyword and self._fitting(line) is not None
+        return f"If you meant it, write {action.keyword} in capitals." if is_near else None
 
     def _guess(self, word: str, rest: str) -> str | None:
-        if len(word) > 3 and word.isupper() and (not rest or rest in self.slugs):
-            if not self._closest(word, SPELLINGS):
-                return None
-            keywords = (entry.keyword for entry in commands_for(commissioner=self.commissioner))
+        if len(word) > 3 and word.isupper() and not rest.startswith(("=", ":")):
+            keywords = (entry.keyword for entry in actions_for(commissioner=self.commissioner))
             if guess := self._closest(word, keywords):
                 return f"Did you mean {guess}?"
         return None
 
-    def _add_hint(self, hint: str) -> None:
-        if hint not in self.asked.hints and len(self.asked.hints) < MOST_COMMANDS:
-            self.asked.hints.append(hint)
-
     def _closest(self, word: str, choices: Iterable[str]) -> str | None:
         self.guesses += 1
         return closest(word, choices, cutoff=0.75) if self.guesses < _MOST_GUESSES else None
+
+
+def _action_called(word: str) -> Action | None:
+    return actions_by_keyword().get(word.upper())
 
 
 def _split(line: Line) -> tuple[str, str]:

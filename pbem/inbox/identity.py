@@ -16,12 +16,11 @@ from pbem.outbox.queue import queue_letter
 from pbem.outbox.tokens import mail_with
 from pbem.store.leagues import Coach, Invitation, League
 from pbem.store.mail import Outbound
-from pbem.store.memory import recall
+from pbem.seasons.people import invitations_of, is_known, key_digest
 from pbem.store.people import Person, mailbox_of, people_at, person_at, person_for
 from pbem.store.queues import Message
 from pbem.templating.letters import Letter, section
 
-_MEMBERSHIPS = select(Coach).where(Coach.person_id == bindparam("person")).order_by(Coach.id)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,12 +33,12 @@ class Sender:
     strange_address: str | None = None  # it has their token or key, but isn't from their address
     league: League | None = None  # that of the mail answered, even if its token proves nothing
     has_key: bool = False
+    answers_prompt: bool = False  # one that was still waiting. That proves the mailbox, once.
     cited: Sequence[Outbound] = ()  # all our mail whose tokens it has, to anyone
 
     @property
-    def answers_prompt(self) -> bool:
-        """Whether it replies to a prompt that still waits. That proves the mailbox, once."""
-        return bool(self.parent and _waits(self.parent))
+    def reads_our_mail(self) -> bool:
+        return self.proved or self.answers_prompt
 
 
 def identify(
@@ -68,47 +67,13 @@ def identify(
         strange_address=None if is_theirs else address or "an unreadable address",
         league=next((mail.league for mail in (*ours, *cited) if mail.person is person), None),
         has_key=person in key_holders,
+        answers_prompt=any(prompted),
         cited=cited,
     )
 
 
-def memberships(tx: Transaction, person: Person) -> list[Coach]:
-    def look_up() -> Sequence[Coach]:
-        return tx.session.scalars(_MEMBERSHIPS, {"person": person.id}).all()
-
-    return list(recall(tx.session, ("memberships", person), look_up))
-
-
-def is_commissioner(tx: Transaction, person: Person) -> bool:
-    addresses = (person.address, *(alias.address for alias in person.aliases))
-    return tx.settings.commissioner in addresses
-
-
-def is_known(tx: Transaction, person: Person) -> bool:
-    return bool(memberships(tx, person)) or is_commissioner(tx, person)
-
-
-def is_invited(tx: Transaction, person: Person) -> bool:
-    """Whether they have an invitation to any league."""
-    return bool(tx.session.scalar(select(Invitation.id).filter_by(person_id=person.id).limit(1)))
-
-
-def issue_key(tx: Transaction, person: Person, league: League | None) -> None:
-    """A key travels in a mail of its own, because reports get forwarded."""
-    key = tokens.new_key()
-    person.key_digest = _digest(tx, key)
-    queue_letter(tx, Letter("key", "Your personal key", [section("key", key=key)]), person, league)
-
-
-def revoke_tokens(tx: Transaction, person: Person, league: League | None = None) -> None:
-    """Ends the proof in all mail sent to them so far, or in all of one league's."""
-    person.revocations += not league
-    theirs = update(Outbound).filter_by(person_id=person.id).values(revoked=True)
-    tx.session.execute(theirs.filter_by(league_id=league.id) if league else theirs)
-
-
 def without_keys(lines: Sequence[Line]) -> tuple[Line, ...]:
-    """So that no answer or press can repeat one."""
+    """The lines without any personal key, so that no answer or press can repeat one."""
     return tuple(
         Line(line.number, tokens.KEY.sub("", line.text)) if "-" in line.text else line
         for line in lines
@@ -133,7 +98,7 @@ def _likeliest(
         return person_for(tx.session, tx.settings.commissioner)
     alike = sorted(people_at(tx.session, address), key=lambda one: one is not exact)
     known = (one for one in (*alike, *claimed) if one and is_known(tx, one))
-    return next(known, None) or next((one for one in alike if is_invited(tx, one)), exact)
+    return next(known, None) or next((one for one in alike if invitations_of(tx, one)), exact)
 
 
 def _coach_behind(tx: Transaction, writer: Person, ours: Sequence[Outbound]) -> Person | None:
@@ -141,15 +106,9 @@ def _coach_behind(tx: Transaction, writer: Person, ours: Sequence[Outbound]) -> 
 
     Someone may be known here by one address, and play by another that forwards to it.
     """
-    for mail in ours[:1]:
-        plays_there = [
-            any(coach.league is mail.league for coach in memberships(tx, one))
-            for one in (mail.person, writer)
-            if one
-        ]
-        if plays_there == [True, False]:
-            return mail.person
-    return None
+    owner, league = (ours[0].person, ours[0].league) if ours else (None, None)
+    is_theirs_alone = owner and league and league.coach_for(owner) and not league.coach_for(writer)
+    return owner if is_theirs_alone else None
 
 
 def _is_only(tx: Transaction, person: Person, address: str) -> bool:
@@ -160,7 +119,7 @@ def _is_only(tx: Transaction, person: Person, address: str) -> bool:
 
 
 def _key_holders(tx: Transaction, texts: list[str]) -> list[Person]:
-    digests = [_digest(tx, key) for key in tokens.KEY.findall("\n".join(texts))[:5]]
+    digests = [key_digest(tx, key) for key in tokens.KEY.findall("\n".join(texts))[:5]]
     if not digests:
         return []
     return list(tx.session.scalars(select(Person).where(Person.key_digest.in_(digests))))
@@ -172,5 +131,3 @@ def _dmarc_vouches(tx: Transaction, heading: Heading, message: Message | None) -
     return is_stamped and passes_dmarc(heading, server)
 
 
-def _digest(tx: Transaction, key: str) -> str:
-    return hmac.new(tx.secret, key.lower().encode(), "sha256").hexdigest()

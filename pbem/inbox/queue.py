@@ -8,9 +8,6 @@ from functools import partial
 from sqlalchemy import select, update
 
 from pbem.engine.reading import counted
-from pbem.inbox.identity import is_commissioner
-from pbem.inbox.pipeline import answer_mail, apologise
-from pbem.inbox.relevance import is_coachs_list_mail, is_for_us, is_to_the_league_alone
 from pbem.installation.crash_counts import MOST_CRASHES, count_crash, forget_crashes
 from pbem.installation.transactions import Installation, Transaction
 from pbem.mail.incoming import Heading
@@ -24,7 +21,10 @@ from pbem.store.database import snapshot
 from pbem.store.faults import is_outage
 from pbem.store.locks import Clash, has_many_writers, is_sharing
 from pbem.store.mail import Inbound
-from pbem.store.memory import start_afresh
+from pbem.inbox.pipeline import handle_message
+from pbem.inbox.relevance import PRIVATE
+from pbem.inbox.sending_answers import apologise
+from pbem.seasons.people import is_commissioner
 from pbem.store.people import mailbox_of, people_at
 from pbem.store.queues import Message, claim_message, has_unhandled, latest_message
 from pbem.templating.letters import Letter, note
@@ -61,8 +61,7 @@ def handle_next(installation: Installation, most: int = MOST_AT_ONCE) -> bool:
     most = 1 if has_many_writers(installation.engine) else most
     try:
         message_log = installation.with_shared_lock(
-            partial(_take_turn, installation, most), remembering=True
-        )
+            partial(_take_turn, installation, most))
     except _Unhandled as crash:
         if crash.after:  # those were undone with it, and it gets a try of its own
             return handle_next(installation, crash.after)
@@ -73,21 +72,8 @@ def handle_next(installation: Installation, most: int = MOST_AT_ONCE) -> bool:
     return bool(message_log)
 
 
-def retry_all(tx: Transaction) -> str:
-    """Tries again the messages set aside, any stuck round, and mail that was not delivered."""
-    stuck = sum(work.startswith("round") for work in forget_crashes(tx.home))
-    again = update(Inbound).filter_by(state="set aside").values(state="new", remark="")
-    tried = tx.session.scalars(again.returning(Inbound.id)).all()
-    rounds = f" The next tick will try {counted(stuck, 'stuck round')} again." if stuck else ""
-    if server := tx.settings.as_written("smtp_url"):
-        end_pause(tx, server)
-    unsent = queue_failed_mail(tx)
-    mails = f" {counted(unsent, 'undelivered mail')} will be sent again." if unsent else ""
-    return f"{counted(len(tried), 'message')} went back into the queue.{rounds}{mails}"
-
-
 def _take_turn(installation: Installation, most: int, first_tx: Transaction) -> MessageLog:
-    message_log, tx = MessageLog(), replace(first_tx)
+    message_log, tx = MessageLog(), first_tx
     while message := claim_message(tx.session):
         crashes = _handle_with_care(tx, message, message_log)
         tx = replace(first_tx, now=installation.clock())
@@ -95,7 +81,7 @@ def _take_turn(installation: Installation, most: int, first_tx: Transaction) -> 
             break
         if len(message_log) == most or tx.now - first_tx.now > _LONGEST_TURN:
             break
-        start_afresh(tx.session)
+        tx.session.expunge_all()  # so that the next sees what a new transaction would
     return message_log
 
 
@@ -122,24 +108,11 @@ def _is_from_commissioner(tx: Transaction, message: Message) -> bool:
 
 
 def _handle(tx: Transaction, message: Message) -> str:
-    heading = read_heading(message.raw)
-    if heading.robot == "bounce":
-        note_bounce(tx, message.raw)
-    if heading.robot and not is_coachs_list_mail(tx, heading, message.raw):
-        return _note_fate(tx, message, "handled", heading.robot)
-    if _is_private(tx, message, heading):
+    if not (reason := handle_message(tx, message)):
+        return "handled"
+    if reason == PRIVATE:
         tx.session.execute(update(Inbound).filter_by(id=message.id).values(raw=b""))
-        return _note_fate(tx, message, "handled", "not for the league")
-    answer_mail(tx, message, heading)
-    return "handled"
-
-
-def _is_private(tx: Transaction, message: Message, heading: Heading) -> bool:
-    """Whether it is the commissioner's own mail. A poll has left that in the mailbox already."""
-    if message.door == "imap" or is_to_the_league_alone(tx, heading):
-        return False
-    is_shared = mailbox_of(tx.settings.commissioner) in map(mailbox_of, heading.recipients)
-    return is_shared and not is_for_us(tx, message.raw)
+    return _note_fate(tx, message, "handled", reason)
 
 
 def _set_aside_after_crash(installation: Installation, message: Message, cause: str) -> None:

@@ -4,22 +4,38 @@ import logging
 
 from sqlalchemy.exc import DBAPIError
 
-from pbem.inbox.grammar import Asked, read_commands, with_subject
-from pbem.inbox.identity import Sender, identify, is_commissioner, is_known, memberships
+from pbem.inbox.grammar import Commands, read_commands, with_subject
+from pbem.inbox.identity import Sender, identify
 from pbem.inbox.strangers import reads_as_play
 from pbem.installation.transactions import Transaction
 from pbem.mail import tokens
 from pbem.mail.addresses import without_tag
 from pbem.mail.incoming import Body, Heading
 from pbem.mail.reading import TooBig, read_body, read_heading
-from pbem.outbox.bounces import bounced_mail
+from pbem.outbox.bounces import bounced_mail, note_bounce
 from pbem.outbox.kinds import SIGN_UP_TEXT
 from pbem.seasons.leagues import game_of
-from pbem.seasons.privacy import leagues_known_to, slugs_known_to
+from pbem.seasons.people import is_commissioner, is_known, leagues_known_to, slugs_known_to
+from pbem.seasons.sent_orders import read_sent
+from pbem.store.queues import Message
 from pbem.store.leagues import Coach
 from pbem.store.people import mailbox_of
 
 log = logging.getLogger(__name__)
+
+PRIVATE = "not for the league"
+
+
+def why_passed_over(tx: Transaction, message: Message, heading: Heading) -> str:
+    """Why a stored message is not to be read: it is a robot's, or the commissioner's own."""
+    if heading.robot == "bounce":
+        note_bounce(tx, message.raw)
+    if heading.robot and not _is_coachs_list_mail(tx, heading, message.raw):
+        return heading.robot
+    if message.door == "imap" or _is_to_the_league_alone(tx, heading):  # a poll has asked already
+        return ""
+    is_shared = mailbox_of(tx.settings.commissioner) in map(mailbox_of, heading.recipients)
+    return PRIVATE if is_shared and not is_for_us(tx, message.raw) else ""
 
 
 def is_for_us(tx: Transaction, raw: bytes, *, in_junk: bool = False) -> bool:
@@ -32,12 +48,12 @@ def is_for_us(tx: Transaction, raw: bytes, *, in_junk: bool = False) -> bool:
     if heading.robot == "bounce":
         return bounced_mail(tx, raw) is not None
     if heading.robot:
-        return is_coachs_list_mail(tx, heading, raw)
+        return _is_coachs_list_mail(tx, heading, raw)
     sender = identify(tx, heading)
     if sender.thread and not sender.strange_address:
         return True
-    is_coach = sender.person and memberships(tx, sender.person)
-    if is_coach and is_to_the_league_alone(tx, heading):
+    is_coach = sender.person and sender.person.memberships
+    if is_coach and _is_to_the_league_alone(tx, heading):
         return True
     try:
         body = read_body(raw)
@@ -54,7 +70,7 @@ def is_for_us(tx: Transaction, raw: bytes, *, in_junk: bool = False) -> bool:
         return bool(is_coach)  # then it is set aside, and they are told
 
 
-def is_to_the_league_alone(tx: Transaction, heading: Heading) -> bool:
+def _is_to_the_league_alone(tx: Transaction, heading: Heading) -> bool:
     """Whether it is addressed to the league, at an address that isn't the commissioner's too."""
     us, commissioner = tx.settings.address, tx.settings.commissioner
     if us == without_tag(us) and mailbox_of(us) == mailbox_of(commissioner):
@@ -64,7 +80,7 @@ def is_to_the_league_alone(tx: Transaction, heading: Heading) -> bool:
     return mailbox_of(us) in (mailbox_of(without_tag(one)) for one in heading.recipients)
 
 
-def is_coachs_list_mail(tx: Transaction, heading: Heading, raw: bytes) -> bool:
+def _is_coachs_list_mail(tx: Transaction, heading: Heading, raw: bytes) -> bool:
     """Whether it came through a list, but has a coach's good token, and orders or a CONFIRM."""
     if heading.robot != "list" or tokens.is_ours(heading.message_id):
         return False
@@ -72,30 +88,30 @@ def is_coachs_list_mail(tx: Transaction, heading: Heading, raw: bytes) -> bool:
     if not (sender.person and sender.thread):
         return False
     try:
-        asked = _commands_in(tx, sender, heading, read_body(raw))
+        commands = _commands_in(tx, sender, heading, read_body(raw))
     except TooBig:
         return False
-    if sender.answers_prompt and asked.has("CONFIRM"):
+    if sender.answers_prompt and commands.has("CONFIRM"):
         return True
-    return any(_has_orders(coach, asked) for coach in memberships(tx, sender.person))
+    return _has_orders(sender, commands)
 
 
 def _has_business(tx: Transaction, sender: Sender, heading: Heading, body: Body) -> bool:
-    asked = _commands_in(tx, sender, heading, body)
+    commands = _commands_in(tx, sender, heading, body)
     is_about_us = any(mail.kind == SIGN_UP_TEXT for mail in sender.cited) or sender.thread
-    if sender.has_key or sender.answers_prompt or any(c.is_plainly_meant for c in asked.calls):
+    if sender.has_key or sender.answers_prompt or any(c.is_plainly_meant for c in commands.calls):
         return True
-    is_known_slip = asked.hints and sender.person and is_known(tx, sender.person)
-    if (is_about_us or is_known_slip) and is_to_the_league_alone(tx, heading):
+    is_known_slip = commands.advice and sender.person and is_known(tx, sender.person)
+    if (is_about_us or is_known_slip) and _is_to_the_league_alone(tx, heading):
         return True
-    if sender.person and any(_has_orders(one, asked) for one in memberships(tx, sender.person)):
+    if _has_orders(sender, commands):
         return True
-    games = {game_of(league.season) for league in leagues_known_to(tx, sender.person)}
-    is_addressed = is_about_us or is_to_the_league_alone(tx, heading)
-    return any(reads_as_play(game, asked.rest, faultless=not is_addressed) for game in games)
+    is_addressed = is_about_us or _is_to_the_league_alone(tx, heading)
+    leagues = leagues_known_to(tx, sender.person)
+    return reads_as_play(leagues, commands.rest, faultless=not is_addressed)
 
 
-def _commands_in(tx: Transaction, sender: Sender, heading: Heading, body: Body) -> Asked:
+def _commands_in(tx: Transaction, sender: Sender, heading: Heading, body: Body) -> Commands:
     return read_commands(
         with_subject(body.lines, heading.subject),
         slugs_known_to(tx, sender.person),
@@ -103,9 +119,6 @@ def _commands_in(tx: Transaction, sender: Sender, heading: Heading, body: Body) 
     )
 
 
-def _has_orders(coach: Coach, asked: Asked) -> bool:
-    game = game_of(coach.league.season)
-    rosters = (game.load_roster(entrant.roster) for entrant in coach.entrants[:1])
-    return game.read_orders(asked.rest, None).found or any(
-        game.read_roster_changes(asked.rest, roster).found for roster in rosters
-    )
+def _has_orders(sender: Sender, commands: Commands) -> bool:
+    coaches = sender.person.memberships if sender.person else []
+    return any(read_sent(coach, commands.rest).found for coach in coaches)

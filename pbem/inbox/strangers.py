@@ -1,56 +1,85 @@
-"""Mail from someone who is in no league."""
+"""Mail from an address that is in no league: whether it is joining one, and else how to."""
 
 from collections.abc import Iterable, Sequence
 
 from pbem.engine.dice import Dice
 from pbem.engine.game import AnyGame
 from pbem.engine.reading import Line
-from pbem.inbox.grammar import Asked
+from pbem.inbox.sending_answers import answer_stranger, person_to_answer
+from pbem.inbox.grammar import Commands, read_commands
 from pbem.inbox.identity import Sender
-from pbem.inbox.skimming import skimmed
 from pbem.installation.transactions import Transaction
 from pbem.letters import views
+from pbem.mail.addresses import without_tag
+from pbem.mail.incoming import Heading
 from pbem.outbox.kinds import STRANGER
 from pbem.seasons.leagues import game_of
 from pbem.seasons.membership import read_sign_up
-from pbem.seasons.privacy import leagues_known_to, may_join
+from pbem.seasons.people import invitations_of, is_known, leagues_known_to, may_join, slugs_known_to
 from pbem.store.leagues import League
 from pbem.store.mail import waiting_hold
-from pbem.store.people import Person
+from pbem.store.people import Person, person_at
 from pbem.templating.letters import Letter, note
 
 
-def is_joining(tx: Transaction, sender: Sender, asked: Asked) -> bool:
-    if any(call.command.keyword == "JOIN" and call.is_plainly_meant for call in asked.calls):
+def admit(tx: Transaction, sender: Sender, heading: Heading, lines: Sequence[Line]) -> Sender:
+    """Whom the mail is to be taken as from. Nobody, for a stranger, who is told how to join."""
+    has_tag = without_tag(heading.sender) != heading.sender and not sender.thread
+    may_be_another = has_tag and person_at(tx.session, heading.sender) is not sender.person
+    is_ours = is_known(tx, sender.person) and not sender.strange_address
+    if is_ours and not may_be_another:
+        return sender
+    commands = read_commands(lines, slugs_known_to(tx, sender.person), commissioner=False)
+    if not _is_joining(tx, sender, commands):
+        if is_ours or sender.strange_address:
+            return sender
+        if letter := _how_to_join(tx, sender, commands):
+            answer_stranger(tx, letter, heading)
+        return Sender(None)
+    if sender.strange_address or may_be_another:  # a friend with a forwarded mail, or a second team
+        return Sender(person_to_answer(tx, heading))
+    for mail in sender.cited:  # an invitation admits only its own address, which may just forward
+        is_invitation = mail.league and mail.league.slug in invitations_of(tx, mail.person)
+        if mail.league and is_invitation and not may_join(tx, mail.league, sender.person):
+            return Sender(mail.person, strange_address=heading.sender, league=mail.league)
+    return sender if sender.person else Sender(person_to_answer(tx, heading), sender.proved)
+
+
+def reads_as_play(leagues: Iterable[League], lines: Sequence[Line], *, faultless: bool = False) -> bool:
+    """Whether the game of any of these leagues finds orders or a sign-up in these lines."""
+    readings = (
+        reading
+        for game in _games(leagues)
+        for reading in (game.read_orders(lines, None), game.read_sign_up(lines, Dice(0)))
+    )
+    return any(one.found and not (faultless and one.errors) for one in readings)
+
+
+def _is_joining(tx: Transaction, sender: Sender, commands: Commands) -> bool:
+    if any(call.action.keyword == "JOIN" and call.is_plainly_meant for call in commands.calls):
         return True
     if sender.strange_address:
         return False
-    for game in _games(_open_to(tx, sender.person)):
-        reading = game.read_sign_up(asked.rest, Dice(0))
-        if reading.found and (sender.thread or not reading.errors):
+    person, thread = sender.person, sender.thread
+    for game in _games(_open_to(tx, person)):
+        reading = game.read_sign_up(commands.rest, Dice(0))
+        if reading.found and (thread or not reading.errors):
             return True
-    if not sender.person:
+    if not person:
         return False
-    thread = sender.thread
-    if thread and thread.hold and not thread.hold.released and not asked.calls:
+    if thread and thread.hold and not thread.hold.released and not commands.calls:
         return True
-    if thread and thread.league and read_sign_up(thread.league, sender.person, asked.rest).found:
+    if thread and thread.league and read_sign_up(thread.league, person, commands.rest).found:
         return True
-    return asked.has("CONFIRM") and waiting_hold(tx.session, sender.person) is not None
+    return commands.has("CONFIRM") and waiting_hold(tx.session, person) is not None
 
 
-def letter_to_stranger(
-    tx: Transaction, sender: Sender, asked: Asked, lines: Sequence[Line]
-) -> Letter | None:
-    """None where the mail may not have been meant for us at all."""
-    leagues = leagues_known_to(tx, sender.person)
-    has_command = any(call.is_plainly_meant for call in asked.calls)
-    lines, _ = skimmed(lines)
-    if not (
-        has_command or sender.thread or any(reads_as_play(game, lines) for game in _games(leagues))
-    ):
+def _how_to_join(tx: Transaction, sender: Sender, commands: Commands) -> Letter | None:
+    """The answer to a stranger, or None where the mail may not have been meant for us at all."""
+    leagues, open_to_them = leagues_known_to(tx, sender.person), _open_to(tx, sender.person)
+    has_command = any(call.is_plainly_meant for call in commands.calls)
+    if not (has_command or sender.thread or reads_as_play(leagues, commands.rest)):
         return None
-    open_to_them = _open_to(tx, sender.person)
     sections = [
         note(
             "This address is in no league here, so nothing in your mail was taken.",
@@ -59,8 +88,8 @@ def letter_to_stranger(
         ),
         views.how_to_join(tx, open_to_them),
     ]
-    if asked.has("RULES"):
-        named = {call.slug for call in asked.calls}
+    if commands.has("RULES"):
+        named = {call.slug for call in commands.calls}
         wanted = [league for league in leagues if league.slug in named] or open_to_them
         sections += [views.rules(league) for league in {one.game: one for one in wanted}.values()]
     return Letter(STRANGER, "How to join a league", sections)
@@ -72,11 +101,5 @@ def _open_to(tx: Transaction, person: Person | None) -> list[League]:
 
 
 def _games(leagues: Iterable[League]) -> set[AnyGame]:
-    """Leagues with the same numbers share a game, so a mail is not read for each of them."""
+    """Their games, once each: leagues with the same numbers share one."""
     return {game_of(league.season) for league in leagues}
-
-
-def reads_as_play(game: AnyGame, lines: Sequence[Line], *, faultless: bool = False) -> bool:
-    """Whether the game finds orders or a sign-up in these lines."""
-    readings = game.read_orders(lines, None), game.read_sign_up(lines, Dice(0))
-    return any(one.found and not (faultless and one.errors) for one in readings)

@@ -12,13 +12,13 @@ from sqlalchemy import Connection
 from sqlalchemy.orm import Session
 
 from pbem.engine.refusal import Refusal
+from pbem.installation.archive import write_archive
 from pbem.installation.clock import Clock, real_time
 from pbem.installation.private_files import BACKUPS, DATABASE_FILE, SECRET_FILE
 from pbem.installation.settings import Settings, load_settings
 from pbem.store.database import connect, snapshot
 from pbem.store.faults import is_deadlock, is_outage
 from pbem.store.locks import has_many_writers, lock_installation, sharing_installation
-from pbem.store.memory import Memory
 from pbem.store.migrate import bring_up_to_date
 
 T = TypeVar("T")
@@ -26,9 +26,9 @@ T = TypeVar("T")
 THE_SERVER = "the server"
 
 
-@dataclass
+@dataclass(frozen=True)
 class Transaction:
-    """One transaction. What is done at it, mail included, happens wholly or not at all."""
+    """One database transaction. What is done in it, mail included, happens wholly or not at all."""
 
     session: Session
     home: Path
@@ -39,7 +39,7 @@ class Transaction:
 
     @contextmanager
     def rehearsal(self) -> Iterator[None]:
-        """Nothing done inside is kept."""
+        """Undoes all that is done inside the block."""
         savepoint = self.session.begin_nested()
         try:
             yield
@@ -48,6 +48,8 @@ class Transaction:
 
 
 class Installation:
+    """A home folder, with its settings, secret and database open."""
+
     def __init__(
         self,
         home: Path,
@@ -69,17 +71,16 @@ class Installation:
                 )
         self._secret = (home / SECRET_FILE).read_bytes().strip()
         self.engine = connect(self.settings.database_url or home / DATABASE_FILE)
-        self.stopping = threading.Event()  # once set, long jobs end after the piece in hand
+        self.stopping = threading.Event()  # once set, long jobs end after their current step
         self.unwritten: dict[str, datetime] = {}  # notes of an outage that no file would take
         self.turn_to_write: AbstractContextManager[object] = (  # fairer than SQLite's own waiting
             nullcontext() if has_many_writers(self.engine) else threading.Lock()
         )
-        self._memory = Memory(self.engine)
         if not open_later:
             self.open()
 
     def open(self) -> None:
-        """The first use of the database, which brings its tables up to date."""
+        """Uses the database for the first time, which brings its tables up to date."""
         try:
             bring_up_to_date(self.engine, self._back_up_before_upgrade, self._scripts)
         except BaseException:
@@ -87,15 +88,13 @@ class Installation:
             raise
 
     @contextmanager
-    def transaction(
-        self, actor: str = THE_SERVER, *, remembering: bool = False
-    ) -> Iterator[Transaction]:
-        """It is the only writer until it closes, in any process and on any node."""
-        with self.turn_to_write, self._transaction(remembering=remembering) as session:
+    def transaction(self, actor: str = THE_SERVER) -> Iterator[Transaction]:
+        """Opens a transaction that is the only writer, in any process and on any node."""
+        with self.turn_to_write, self._session() as session, session.begin():
             lock_installation(session.connection())  # before the time, so that times are in order
             yield self._wrap(session, actor)
 
-    def with_shared_lock(self, work: Callable[[Transaction], T], *, remembering: bool = False) -> T:
+    def with_shared_lock(self, work: Callable[[Transaction], T]) -> T:
         """Does `work` while other nodes do theirs. It may read only the leagues that it locks.
 
         If it strays, loses a race or fails in any other way, it is undone and done again alone.
@@ -103,37 +102,29 @@ class Installation:
         """
         if has_many_writers(self.engine):
             try:
-                with self._transaction() as session, sharing_installation(session):
+                with self._session() as session, session.begin(), sharing_installation(session):
                     return work(self._wrap(session, THE_SERVER))
             except Exception as fault:
                 if is_outage(fault) and not is_deadlock(fault):
                     raise
-        with self.transaction(remembering=remembering) as tx:
+        with self.transaction() as tx:
             return work(tx)
 
     @contextmanager
     def read_only(self) -> Iterator[Transaction]:
-        """For pages. It keeps no writer waiting, and nothing done at it is kept."""
+        """Opens a transaction that keeps no writer waiting, and keeps nothing done in it."""
         with snapshot(self.engine) as connection, Session(connection, autoflush=False) as session:
             yield self._wrap(session, "a visitor")
 
     def close(self) -> None:
         self.engine.dispose()
 
-    @contextmanager
-    def _transaction(self, *, remembering: bool = False) -> Iterator[Session]:
-        if remembering:
-            with self._memory.transaction() as session:
-                yield session
-        else:
-            with Session(self.engine, expire_on_commit=False) as session, session.begin():
-                yield session
+    def _session(self) -> Session:
+        return Session(self.engine, expire_on_commit=False)
 
     def _wrap(self, session: Session, actor: str) -> Transaction:
         return Transaction(session, self.home, self.settings, self._secret, self.clock(), actor)
 
     def _back_up_before_upgrade(self, connection: Connection, revision: str) -> None:
-        from pbem.installation.archive import write_archive
-
         file = self.home / BACKUPS / f"before-upgrade-from-{revision}.zip"
         write_archive(file, self.home, connection, self.clock())

@@ -102,11 +102,6 @@ def read_record(export: Json) -> tuple[str, Opening, list[PlayedRound | Ruling]]
 
 
 def _why_no_record(export: Json) -> str:
-    if not export.get("commitment") and (export["champion"] or export.get("deadline")):
-        return (
-            "This season can't be checked: it has no commitment, as when it was started by a pbem "
-            "that made none. The league's next season can be."
-        )
     if not export["champion"]:
         return (
             "This season is not over, so its seed and orders are still secret. Export it again "

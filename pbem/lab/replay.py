@@ -9,7 +9,7 @@ from pbem.engine.reading import clip, listed
 from pbem.engine.refusal import Refusal
 from pbem.lab.entries import Entry, Opening, PlayedMatch, PlayedRound
 from pbem.league.cards import Card
-from pbem.league.knockout import survivors
+from pbem.league.competition import Competition
 from pbem.seasons.digests import canonical, reordered
 from pbem.seasons.leagues import competition_of, game_of
 from pbem.seasons.matches import (
@@ -47,7 +47,7 @@ class Replay:
         self.matches_played = 0
         with blamed_on("The opening entry"):
             game_of(self.season)
-            self._draws = self._next_card()  # the cards that the coming round can have
+            self._draws = [self._competition.next_card()]  # the cards that the coming round can have
 
     def take_up(self, entry: Entry) -> None:
         """The names and the options, which the commissioner may have changed."""
@@ -66,8 +66,9 @@ class Replay:
             round_ = self._set_up(entry, earlier)
             self._play_matches(round_, entry.matches)
             pass_the_week(round_)
-            self._draws = self._draws_that_may_stand(entry, round_, earlier) + self._next_card()
-            if entry.ends_season not in self._may_end(entry.card):
+            self._draws = self._draws_that_may_stand(entry, round_, earlier) 
+            self._draws.append(self._competition.next_card())
+            if entry.ends_season not in self._competition.could_end(self._draws):
                 raise Differs(f"Round {entry.round} is wrong about whether it ends the season.")
         results = {"matches": [one.model_dump() for one in entry.matches]}
         season.seals.append(
@@ -79,13 +80,7 @@ class Replay:
         is_over = not earlier and any(seal.ends_season for seal in self.season.seals[-1:])
         if entry.round != len(rounds) + 1 or is_over:
             raise Differs(f"Round {entry.round} is out of turn, after round {len(rounds)}.")
-        if earlier:
-            is_right = card == earlier.card
-        elif not self.season.is_federation:
-            is_right = card in self._draws
-        else:  # the commissioner can book any match, but not who goes through
-            last = rounds[-1].played if rounds and rounds[-1].card.bracket else None
-            is_right = not last or card.bracket == survivors(last.card.bracket, last.outcomes)
+        is_right = card == earlier.card if earlier else self._competition.could_draw(card, self._draws)
         if not is_right:
             raise Differs(f"Round {entry.round} does not have the pairings that the rules give it.")
 
@@ -94,7 +89,7 @@ class Replay:
     ) -> list[Card | None]:
         """The next cards from before this round was played again, if they could be kept."""
         if earlier and earlier.played == round_.played:
-            return self._draws
+            return list(self._draws)
         is_ruling = earlier and entry.ruling
         return [card for card in self._draws if is_ruling and card and not card.bracket]
 
@@ -136,15 +131,9 @@ class Replay:
                 f"{match_title(round_.number, extra.number, extra.sides)} is one too many."
             )
 
-    def _next_card(self) -> list[Card | None]:
-        return [] if self.season.is_federation else [competition_of(self.season).next_card()]
-
-    def _may_end(self, card: Card) -> set[bool]:
-        if not self.season.is_federation:
-            return {draw is None for draw in self._draws}
-        if card.bracket:
-            return {len(card.bracket) == 2}
-        return {False, len(self.season.rounds) >= competition_of(self.season).regular_rounds}
+    @property
+    def _competition(self) -> Competition:
+        return competition_of(self.season)
 
     def _note_change(self, number: int, entrant: Entrant, changed: Json) -> None:
         game = game_of(self.season)

@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from email import message_from_bytes
 from pathlib import Path
 
-from pbem.letters.seals import MailedSeal, seals_in
+from pbem.seasons.seal_text import MailedSeal, seals_in
 from pbem.mail.reading.charsets import wide_encoding
 
 _TAG = re.compile(r"<[^<>]*>")

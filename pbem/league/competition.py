@@ -1,13 +1,19 @@
 """A season's shape: given what has been played, the table, the next card and the champion."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from string import ascii_uppercase
 
+from typing import ClassVar
+
+from pbem.engine.match import MatchKind
+from pbem.engine.reading import counted
 from pbem.engine.refusal import Refusal
 from pbem.league.cards import Bracket, Card, Fixture, Played
+from pbem.league.federation.feuds import Relations
+from pbem.league.federation.pacts import Pact
 from pbem.league.knockout import draw_bracket, knockout_card, survivors
 from pbem.league.options import Options
 from pbem.league.round_robin import round_robin
@@ -21,12 +27,23 @@ LEAGUE_RULES = 2
 
 @dataclass(frozen=True)
 class Competition:
+    """A round robin, a Swiss tournament or a cup. Another format overrides what it does otherwise."""
+
+    table_title: ClassVar[str] = "Standings"
+    belts: ClassVar[Sequence[str]] = ()  # the titles that can be held
+    has_booker: ClassVar[bool] = False  # who makes each card to order, from challenges and bookings
+    is_show: ClassVar[bool] = False  # all follow the whole card, which builds to a main event
+    usual_options: ClassVar[Mapping[str, str]] = {}
+
     options: Options
     by_lot: Sequence[int]  # the entrants, in the order drawn when the season started
     history: Sequence[Played]
     per_round: int = 1
     final_title: str = "Final"
     version: int = LEAGUE_RULES
+    owners: Mapping[int, int] = field(default_factory=dict)  # equal for one player's entrants
+    kinds: Mapping[str, MatchKind] = field(default_factory=dict)
+    pacts: Sequence[Pact] = ()
 
     def __post_init__(self) -> None:
         if self.version > LEAGUE_RULES:
@@ -84,6 +101,54 @@ class Competition:
         placed = [(place, row) for rows in self.tables.values() for place, row in enumerate(rows)]
         placed.sort(key=lambda at: (at[0], -at[1].points / max(at[1].played, 1)))
         return [row.entrant for _, row in placed]
+
+    @property
+    def relations(self) -> Relations:
+        """Who is allied with whom, and who is feuding."""
+        return Relations((), ())
+
+    @property
+    def unused_options(self) -> set[str]:
+        """The keys of the options that change nothing in this format."""
+        unused = {"big_event_every", "defend_every"}
+        if self.options.format == "cup":
+            unused |= {"rounds", "playoffs"}
+        elif self.options.playoffs < 2:
+            unused.add("best_of")
+        return unused if self._all_meet else unused | {"divisions"}
+
+    def regular_season_in_words(self, noun: str, *, is_drawn: bool) -> str:
+        """Describes the rounds before the playoffs, to a coach. An entrant is a `noun`."""
+        options = self.options
+        number = self.regular_rounds if is_drawn else options.rounds
+        length = f" of {counted(number, 'round')}" if number else ""
+        if options.format == "swiss":
+            meetings = f"in which {noun}s with like records meet"
+            return f"A Swiss tournament{length}, {meetings}. A bye is worth a win."
+        divisions = len(self.divisions) if is_drawn else options.divisions
+        where = f", in each of {divisions} divisions" if divisions > 1 else ""
+        if options.rounds:  # which cuts the schedule short, or repeats it
+            return f"A round robin{length}{where}: {noun}s meet each other in turn."
+        times = "twice" if options.format == "double-round-robin" else "once"
+        return f"A round robin{length}{where}: every {noun} meets every other {times}."
+
+    def qualifiers_in_words(self, noun: str, places: int, *, has_divisions: bool) -> str:
+        return f"the best {places} {noun}s{', division winners first,' * has_divisions}"
+
+    def check_can_start(self) -> None:
+        """Raises `Refusal` if these entrants can't make a season, though there are two."""
+
+    def could_draw(self, card: Card, drawn: Collection[Card | None]) -> bool:
+        """Whether the next round can have this card, where the rules have `drawn` one of those."""
+        return card in drawn
+
+    def could_end(self, drawn: Collection[Card | None]) -> set[bool]:
+        """Whether the season is over now. Both answers, where the results alone can't tell."""
+        return {card is None for card in drawn}
+
+    def rebooked(self, card: Card, kept: Sequence[Fixture], resting: Collection[int]) -> Card:
+        """The card with only the `kept` matches, and new ones for those whom that leaves idle."""
+        raise Refusal("This league's matches follow from its schedule, and can't be booked.")
 
     def next_card(self, unfit: Collection[int] = ()) -> Card | None:
         """None once there is a champion. A fixed schedule takes no notice of the `unfit`."""

@@ -14,6 +14,7 @@ from pbem.letters.views import billing_of
 from pbem.seasons.leagues import audit_log, champion_of, competition_of, game_of
 from pbem.seasons.orders import orders_to_play, standing_orders
 from pbem.seasons.sealing import corrected_after_reveal, is_revealed, record_of
+from pbem.seasons.results import LEADERS_KEYS, proof_of, public_results
 from pbem.store.base import Json
 from pbem.store.leagues import Season
 
@@ -32,7 +33,7 @@ CSV_PARTS = {
         "decided_by",
     ),
     "matches": ("round", "billing", "sides", "winner", "score", "finish"),
-    "leaders": ("category", "name", "total"),
+    "leaders": LEADERS_KEYS,
 }
 
 
@@ -54,38 +55,6 @@ def export_season(tx: Transaction, season: Season, *, private: bool = False) -> 
         }
         export["to_be_played"] = _orders_to_be_played(tx, season)
     return export | proof_of(season)
-
-
-def public_results(season: Season) -> Json:
-    """All that `pbem verify` works out for itself, and compares."""
-    league, upcoming = season.league, season.open_round
-    results: Json = {
-        "slug": league.slug,
-        "game": league.game,
-        "preset": league.preset,
-        "season": season.number,
-        "options": season.options.model_dump(mode="json"),
-        "round": len(season.played_rounds),
-        "deadline": upcoming and upcoming.deadline.isoformat(),
-        "card": [_fixture(season, one.fixture) for one in upcoming.matches] if upcoming else [],
-        "champion": champion_of(season),
-        "matches": _matches(season),
-        "standings": _standings(season),
-        "leaders": [
-            dict(zip(CSV_PARTS["leaders"], row, strict=True))
-            for row in leaders_table(
-                season, form="version 1" if season.league_rules == 1 else "full"
-            ).rows
-        ],
-    }
-    return results | ({"titles": _titles(season)} if season.is_federation else {})
-
-
-def proof_of(season: Season) -> Json:
-    proof = {"commitment": season.seals[0].digest if season.seals else None}
-    return (
-        proof | {"seed": season.seed, "record": record_of(season)} if is_revealed(season) else proof
-    )
 
 
 def file_name(season: Season) -> str:
@@ -117,57 +86,6 @@ def _orders_to_be_played(tx: Transaction, season: Season) -> Json:
         )
         for entrant in season.entrants
     }
-
-
-def _matches(season: Season) -> list[Json]:
-    return [
-        {
-            "round": round_.number,
-            **_fixture(season, outcome.fixture),
-            "winner": outcome.winner,
-            "score": outcome.score and list(outcome.score),
-            "finish": outcome.finish,
-            "corrected_after_reveal": corrected_after_reveal(match),
-        }
-        for round_ in season.played_rounds
-        for match in round_.matches
-        if (outcome := match.outcome)
-    ]
-
-
-def _fixture(season: Season, fixture: Fixture) -> Json:
-    names = season.names
-    return {
-        "sides": [[names[entrant] for entrant in side] for side in fixture.sides],
-        "kind": fixture.kind,
-        "stakes": fixture.stakes,
-        "billing": billing_of(fixture, season),
-    }
-
-
-def _titles(season: Season) -> list[Json]:
-    names = season.names
-    return [
-        {
-            "title": reign.belt,
-            "holders": [names[one] for one in reign.holders],
-            "taken_from": [names[one] for one in reign.taken_from],
-        }
-        | {key: getattr(reign, key) for key in ("won_in", "ended_in", "defences", "vacated")}
-        for reign in titles_of(season).reigns
-    ]
-
-
-def _standings(season: Season) -> list[Json]:
-    names, rating = season.names, ratings_of(season)
-    counts = ("played", "won", "drawn", "lost", "scored", "conceded", "points", "decided_by")
-    return [
-        {"name": names[row.entrant]}
-        | {key: getattr(row, key) for key in counts}
-        | {"division": division, "rating": round(rating[row.entrant])}
-        for division, rows in competition_of(season).tables.items()
-        for row in rows
-    ]
 
 
 def _in_words(match: Json) -> Json:

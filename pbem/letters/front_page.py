@@ -159,7 +159,7 @@ class FrontPage:
     def _upshot(self, entrant: Entrant) -> str:
         if self._champion:
             return f"{self._verb('win')} the season"
-        if title := self._season.is_federation and self._title_deed(entrant):
+        if title := self._title_deed(entrant):
             return title
         if self._round.card.bracket:
             fate = self._fate(entrant)

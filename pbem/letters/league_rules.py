@@ -5,7 +5,6 @@ from datetime import date
 from pbem.engine.reading import counted, listed
 from pbem.engine.tables import Table
 from pbem.league.deadlines import DAYS
-from pbem.league.federation.season import LARGEST_FINALE
 from pbem.league.options import Options
 from pbem.seasons.leagues import competition_of, game_of
 from pbem.store.leagues import Season
@@ -41,7 +40,8 @@ def season_in_words(season: Season) -> str:
     if season.options.format == "cup":
         draw = f"A knock-out cup, drawn by lot. The last {noun} left is the champion."
         return f"{draw} {_knock_out_ties(season.options)}"
-    return f"{_regular_rounds(season)} {_playoffs(season)}"
+    regular = competition_of(season).regular_season_in_words(noun, is_drawn=season.started)
+    return f"{regular} {_playoffs(season)}"
 
 
 def deadlines_in_words(options: Options) -> str:
@@ -51,44 +51,6 @@ def deadlines_in_words(options: Options) -> str:
     return f"Orders are due each {slots} ({zone}{' time' * ('/' in zone)})."
 
 
-def is_by_invitation(options: Options) -> bool:
-    return options.private or options.sign_up != "open"
-
-
-def unused_options(season: Season) -> set[str]:
-    """Returns the keys of the options that change nothing in this format."""
-    options, unused = season.options, set()
-    if options.format == "cup":
-        unused |= {"rounds", "playoffs"}
-    elif options.playoffs < 2:
-        unused.add("best_of")
-    if not options.format.endswith("round-robin"):
-        unused.add("divisions")
-    if not season.is_federation:
-        unused |= {"big_event_every", "defend_every"}
-    return unused
-
-
-def _regular_rounds(season: Season) -> str:
-    options, noun = season.options, game_of(season).entrant_noun
-    is_known = season.started or season.is_federation
-    number = competition_of(season).regular_rounds if is_known else options.rounds
-    length = f" of {counted(number, 'round')}" if number else ""
-    if season.is_federation:
-        return f"A federation's season{length}, each a show with its own card of matches."
-    if options.format == "swiss":
-        return (
-            f"A Swiss tournament{length}, in which {noun}s with like records meet. "
-            "A bye is worth a win."
-        )
-    divisions = _divisions(season)
-    where = f", in each of {divisions} divisions" if divisions > 1 else ""
-    if options.rounds:  # which cuts the schedule short, or repeats it
-        return f"A round robin{length}{where}: {noun}s meet each other in turn."
-    times = "twice" if options.format == "double-round-robin" else "once"
-    return f"A round robin{length}{where}: every {noun} meets every other {times}."
-
-
 def _playoffs(season: Season) -> str:
     options, noun = season.options, game_of(season).entrant_noun
     places = min(options.playoffs, len(season.entrants)) if season.started else options.playoffs
@@ -96,10 +58,7 @@ def _playoffs(season: Season) -> str:
     if places < 2:
         best = "division winner with most points a game" if has_divisions else f"top {noun}"
         return f"There are no playoffs, and the {best} is the champion."
-    if season.is_federation:
-        who = f"up to {min(places, LARGEST_FINALE)} {noun}s, the best of each player's,"
-    else:
-        who = f"the best {places} {noun}s{', division winners first,' * has_divisions}"
+    who = competition_of(season).qualifiers_in_words(noun, places, has_divisions=has_divisions)
     stage = "meet in the final" if places == 2 else "go into knock-out playoffs"
     return f"Then {who} {stage}, whose winner is the champion. {_knock_out_ties(options)}"
 
@@ -111,7 +70,7 @@ def _knock_out_ties(options: Options) -> str:
 
 
 def _divisions(season: Season) -> int:
-    if "divisions" in unused_options(season):
+    if "divisions" in competition_of(season).unused_options:
         return 1
     return len(competition_of(season).divisions) if season.started else season.options.divisions
 
@@ -133,7 +92,7 @@ def _table(season: Season) -> list[str]:
 
 def _titles(season: Season) -> list[str]:
     options = season.options
-    if not season.is_federation:
+    if not season.format.belts:
         return []
     return [
         f"There is a big event every {options.big_event_every} rounds.",
@@ -176,7 +135,7 @@ def _practice(options: Options) -> list[str]:
 
 def _joining(season: Season) -> list[str]:
     options = season.options
-    sentences = ["By invitation only." if is_by_invitation(options) else "Anyone can sign up."]
+    sentences = ["By invitation only." if not options.is_open_to_all else "Anyone can sign up."]
     if options.limit:
         sentences.append(f"There are {options.limit} places, and then a waiting list.")
     if options.private:

@@ -58,7 +58,7 @@ def send_link_if_known(installation: Installation, address: str) -> None:
             return
     with installation.transaction() as tx:
         if person := _asker(tx, address):
-            leagues = [coach.league for coach in memberships(tx, person)]
+            leagues = [coach.league for coach in person.memberships]
             send_link(tx, person, leagues[0] if len(leagues) == 1 else None)
 
 
@@ -78,7 +78,7 @@ def visitor_with(tx: Transaction, token: str) -> Visitor | None:
         return None
     return Visitor(
         person,
-        [coach.league.slug for coach in memberships(tx, person)],
+        [coach.league.slug for coach in person.memberships],
         all_slugs(tx) if is_commissioner(tx, person) else [],
     )
 

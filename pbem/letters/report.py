@@ -23,9 +23,10 @@ from pbem.letters.match_views import (
 )
 from pbem.letters.records import INJURIES, MOST_INJURIES, new_records, worst_injuries
 from pbem.letters.scouting import next_opponents, orders_tables, scouting_note
-from pbem.letters.seals import CORRECTED, latest_seal
+from pbem.seasons.seal_text import CORRECTED
 from pbem.letters.title_views import relations_table, title_news, titles_table
 from pbem.outbox.queue import queue_letter
+from pbem.seasons.leaders import leaders_table
 from pbem.seasons.leagues import competition_of, game_of
 from pbem.seasons.orders import standing_orders, warnings_on
 from pbem.seasons.pacts import in_words, offers_to
@@ -39,12 +40,6 @@ from pbem.templating.swing import picture
 
 MOST_PRESS = 12  # items of each sort, so that a large league's report isn't clipped
 MOST_SUMMARIES = 12  # other matches of a show; the rest are given as results
-
-
-def send_reports(tx: Transaction, round_: Round, correction: str = "") -> None:
-    report = Report(tx, round_, correction)
-    for coach in round_.season.coaches:
-        queue_letter(tx, report.letter_to(coach), coach.person, coach.league)
 
 
 class Report:
@@ -86,7 +81,7 @@ class Report:
         ]
         if self._season.open_round:
             sections.append(views.how_to_order(coach.league))
-        sections += latest_seal(self._season)
+        sections.append(views.latest_seal(self._season))
         corrected = ", corrected" if self._correction else ""
         subject = f"{self._front_page.round_name(coach)}{corrected}: {headline}"
         return Letter("report", subject, sections)
@@ -118,7 +113,7 @@ class Report:
         """The coach's own in full, with a main event or a final; the rest of a show in brief."""
         theirs = {entrant.id for entrant in coach.entrants}
         own = [match for match in self._played if theirs.intersection(match.fixture.entrants)]
-        is_show = self._season.is_federation
+        is_show = self._season.format.is_show
         in_full = own + (self._played[-1:] if is_show or self._season.finished else [])
         in_brief = self._played[-MOST_SUMMARIES:] if is_show else []
         told: list[dict[str, Any]] = [
@@ -150,7 +145,7 @@ class Report:
     def _title(self, match: Match) -> str:
         assert match.outcome
         result = table_views.result_line(match.outcome, self._season)
-        return ": ".join(filter(None, [views.billing_of(match.fixture, self._season), result]))
+        return ": ".join(filter(None, [billing_of(match.fixture, self._season), result]))
 
     def _aftermath(self, mine: list[str], commentator: Commentator) -> dict[str, list[str]]:
         by_topic = defaultdict(list)
@@ -207,18 +202,18 @@ class Report:
 
     @cached_property
     def _title_news(self) -> list[str]:
-        return title_news(self._round) if self._season.is_federation else []
+        return title_news(self._round)
 
     @cached_property
     def _league_tables(self) -> list[Table]:
         season, upcoming = self._season, self._season.open_round
-        is_all_told = season.is_federation and len(self._played) <= MOST_SUMMARIES
+        is_all_told = season.format.is_show and len(self._played) <= MOST_SUMMARIES
         tables = [] if is_all_told else [table_views.results_table(self._round)]
         tables += table_views.standings_tables(season)
-        if season.is_federation:
-            tables += [titles_table(season), relations_table(season)]
         tables += [
-            table_views.leaders_table(season, shown=1),
+            titles_table(season),
+            relations_table(season),
+            leaders_table(season, shown=1),
             *([views.card_table(upcoming)] if upcoming else []),
         ]
         return [table for table in tables if table.rows]

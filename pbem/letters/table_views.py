@@ -12,7 +12,7 @@ from pbem.installation.transactions import Transaction
 from pbem.league.cards import Card, Outcome, outcomes_of
 from pbem.league.ratings import ratings
 from pbem.league.standings import Standing
-from pbem.letters.league_rules import season_in_words, unused_options
+from pbem.letters.league_rules import season_in_words
 from pbem.letters.match_views import round_heading
 from pbem.letters.views import deadlines_ahead, fixture_line
 from pbem.outbox.queue import zone_of
@@ -22,15 +22,7 @@ from pbem.store.leagues import Coach, League, Season
 from pbem.store.rounds import Round
 from pbem.templating.wording import ordinal, when
 
-LEADERS_SHOWN = 3
-MOST_LEVEL_ROWS = 4
-MOST_LEVEL_NAMED = 6  # while the season runs; all winners of an award are named
 MOST_LOSERS_NAMED = 3
-
-
-def ratings_of(season: Season) -> dict[int, float]:
-    history = [round_.played for round_ in season.played_rounds]
-    return ratings(season.opening_ratings, outcomes_of(history))
 
 
 def standings_tables(season: Season) -> list[Table]:
@@ -53,7 +45,7 @@ def standings_tables(season: Season) -> list[Table]:
             if not any(columns[optional]):
                 del columns[optional]
         cells = list(zip(*columns.values(), strict=True))
-        title = division or ("Rankings" if season.is_federation else "Standings")
+        title = division or season.format.table_title
         tables.append(Table(title, list(columns), cells, _tiebreaks(rows)))
     return tables
 
@@ -102,42 +94,6 @@ def schedule_table(season: Season, now: datetime, coach: Coach | None = None) ->
     return Table("Schedule", ["Round", "Deadline", "Matches"], rows, note)
 
 
-def leaders_table(
-    season: Season,
-    shown: int = LEADERS_SHOWN,
-    form: Literal["brief", "full", "version 1"] = "brief",
-) -> Table:
-    """Returns each stat's leaders or, once the season is over, the winners of its award.
-
-    "full" has a row for everyone who is level at the top. "brief" names a large tie in the note.
-    "version 1" has what a record holds under version 1 of the league's rules: three at most.
-    """
-    totals, entrants, notes = season_totals(season), season.names, []
-    rows: list[Sequence[str | int]] = []
-    for key, stat in game_of(season).stats.items():
-        if not stat.award or not (ranked := (+totals[key]).most_common()):
-            continue
-        category, best = stat.award if season.finished else stat.meaning.capitalize(), ranked[0][1]
-        level = sum(total == best for _, total in ranked)
-        level = min(level, LEADERS_SHOWN) if form == "version 1" else level
-        leaders = ranked[: level if season.finished else max(level, shown)]
-        squads = Counter(entrant for _, entrant in totals[key])  # a player may have a team's name
-        names = [
-            name
-            if name == entrants[entrant] and (squads[entrant] == 1 or form == "version 1")
-            else f"{name} ({entrants[entrant]})"
-            for (name, entrant), _ in leaders
-        ]
-        if form == "brief" and level > MOST_LEVEL_ROWS:
-            rows.append([category, f"Shared by {level}", best])
-            if not season.finished and level > MOST_LEVEL_NAMED + 1:
-                names[MOST_LEVEL_NAMED:] = [f"{level - MOST_LEVEL_NAMED} others"]
-            notes.append(f"{category}: {listed(names)}.")
-        else:
-            rows += [[category, name, one[1]] for name, one in zip(names, leaders, strict=True)]
-    return Table("Awards" if season.finished else "Leaders", ["", "", ""], rows, " ".join(notes))
-
-
 def log_table(tx: Transaction, league: League) -> Table:
     zone = league.season.options.zone
     rows = [
@@ -149,7 +105,7 @@ def log_table(tx: Transaction, league: League) -> Table:
 
 def options_table(season: Season) -> Table:
     """Returns every option by the key that sets it, and says what season they make."""
-    unused = unused_options(season)
+    unused = competition_of(season).unused_options
     rows = [
         [
             key,

@@ -6,27 +6,24 @@ from pbem.engine.reading import counted, listed
 from pbem.engine.tables import Table
 from pbem.league.cards import TITLE
 from pbem.league.federation.booker import CONTENDERS
-from pbem.league.federation.titles import BELTS, Reign, Titles
-from pbem.seasons.leagues import federation_of
+from pbem.league.federation.titles import Reign, Titles
+from pbem.seasons.leagues import competition_of
 from pbem.store.leagues import Season
 from pbem.store.rounds import Round
 
 _SEASONS_END = "the season's end"
 
 
-def titles_of(season: Season) -> Titles:
-    upcoming = season.open_round
-    return Titles(federation_of(season).history, upcoming.card if upcoming else None)
-
-
 def titles_table(season: Season) -> Table:
+    if not season.format.belts:
+        return Table("Titles", [], [])
     titles, rows = titles_of(season), []
-    for belt in BELTS:
+    for belt in season.format.belts:
         reign = titles.reign(belt)
         held = reign and f"{_named(season, reign.holders)}, {held_since(reign, season)}"
         rows.append([belt.capitalize(), held or "vacant"])
     champion = titles.reign(TITLE)
-    ranked = sorted(federation_of(season).ranking, key=lambda one: one != titles.shot)
+    ranked = sorted(competition_of(season).ranking, key=lambda one: one != titles.shot)
     contenders = [one for one in ranked if not (champion and one in champion.holders)]
     if not season.finished:
         rows.append(["Contenders", _named(season, contenders[:CONTENDERS])])
@@ -54,14 +51,14 @@ def title_history_table(season: Season) -> Table:
 
 
 def relations_table(season: Season) -> Table:
-    federation = federation_of(season)
-    rows = [["Feud", _named(season, sorted(two))] for two in federation.relations.feuds]
+    competition = competition_of(season)
+    rows = [["Feud", _named(season, sorted(two))] for two in competition.relations.feuds]
     rows += [
         [
             pact.kind.capitalize(),
             _named(season, (pact.one, pact.other)) + (pact.detail and f": {pact.detail}"),
         ]
-        for pact in federation.pacts
+        for pact in competition.pacts
         if pact.kind in ("team", "alliance")
     ]
     return Table("Feuds, teams and alliances", ["", ""], rows)

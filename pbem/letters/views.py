@@ -10,17 +10,14 @@ from pbem.installation.transactions import Transaction
 from pbem.league.cards import GRUDGE, TITLE_SHOT, Fixture
 from pbem.letters.match_views import round_heading
 from pbem.mail.calendar_file import calendar_file
+from pbem.seasons.billing import billed
 from pbem.seasons.leagues import competition_of, game_of
 from pbem.seasons.orders import described_orders
+from pbem.seasons.seal_text import seal_in_words
 from pbem.store.leagues import Coach, League, Season
 from pbem.store.rounds import Round
 from pbem.templating.guide import guide_to
 from pbem.templating.letters import Attachment, Section, section
-
-
-def has_place(coach: Coach) -> bool:
-    """In this season, and not only on its waiting list."""
-    return not all(entrant.waiting for entrant in coach.entrants)
 
 
 def coming_up(coach: Coach) -> Section:
@@ -40,38 +37,19 @@ def coming_up(coach: Coach) -> Section:
         deadline=round_ and round_.deadline,
         closed=round_ and round_.closed,
         matches=list(dict.fromkeys(matches)),
-        waiting=not has_place(coach),
+        waiting=not coach.has_place,
         paused=coach.league.paused,
         started=season.started,
         match_noun=game.match_noun,
     )
 
 
-def billing_of(fixture: Fixture, season: Season) -> str:
-    """Such as "Cage match, for the singles title". An ordinary match has none."""
-    kind = "" if fixture.kind == SINGLES else game_of(season).match_kinds[fixture.kind].title
-    stakes = {"": "", GRUDGE: "grudge match", TITLE_SHOT: "for a title shot"}
-    parts = [fixture.billing, kind, stakes.get(fixture.stakes, f"for the {fixture.stakes}")]
-    parts += [f"{option} {value}" for option, value in sorted(fixture.options.items())]
-    billing = ", ".join(filter(None, parts))
-    return billing[:1].upper() + billing[1:]
-
-
-def billed(fixture: Fixture, season: Season, label: str = "") -> str:
-    line = fixture_line(fixture, season.names)
-    return ": ".join(filter(None, [billing_of(fixture, season) or label, line]))
-
-
 def card_table(round_: Round) -> Table:
     """A show's main event comes first."""
     season = round_.season
-    matches = reversed(round_.matches) if season.is_federation else round_.matches
+    matches = reversed(round_.matches) if season.format.is_show else round_.matches
     lines = dict.fromkeys(billed(match.fixture, season) for match in matches)
     return Table(f"Next: {round_heading(round_)}", [""], [[line] for line in lines])
-
-
-def fixture_line(fixture: Fixture, names: dict[int, str]) -> str:
-    return " v ".join(listed(names[entrant] for entrant in side) for side in fixture.sides)
 
 
 def orders_in_force(tx: Transaction, coach: Coach, title: str = "In force for %s:") -> Section:
@@ -129,3 +107,14 @@ def calendar(tx: Transaction, season: Season) -> list[Attachment]:
         for number, deadline in deadlines_ahead(season).items()
     ]
     return [Attachment(f"{slug}.ics", "calendar", calendar_file(events, tx.now))] if events else []
+
+
+def commitment(season: Season) -> list[Section]:
+    """The season's first seal, for a coach's first mail of it."""
+    return [section("commitment", seal=seal_in_words(season, one)) for one in season.seals[:1]]
+
+
+def latest_seal(season: Season) -> Section:
+    """The seal for a report. The last one reveals the seed."""
+    seed = season.seed if season.finished else ""
+    return section("seal", seal=seal_in_words(season, season.seals[-1]), seed=seed)

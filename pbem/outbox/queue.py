@@ -1,8 +1,10 @@
 """Every mail out is a row in the outbox, written in the transaction that caused it."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from markupsafe import Markup
 from sqlalchemy import bindparam, func, insert, select
 
 from pbem.installation.transactions import Transaction
@@ -18,8 +20,8 @@ from pbem.store.leagues import League
 from pbem.store.mail import Hold, Outbound, Priority
 from pbem.store.marks import find_mark, set_mark
 from pbem.store.people import Person, person_for
-from pbem.templating.letters import Letter, note
-from pbem.templating.rendering import Frame, as_html, as_text
+from pbem.templating.letters import Letter, Section, note
+from pbem.templating.rendering import Frame, as_html, as_html_sections, as_text
 from pbem.templating.templates import OVERRIDES, Templates, templates_in
 
 NO_LEAGUE = "League office"
@@ -48,15 +50,13 @@ def queue_letter(
 ) -> None:
     """Writes a letter into the outbox. A reply to it can release `hold`."""
     tx.session.flush()  # a new person, league or hold has no id until then
-    title = league.title if league else NO_LEAGUE
-    is_member = bool(league and any(coach.person is person for coach in league.coaches))
-    frame = Frame(title, zone_of(person, league), tx.now, OPENING, CLOSING, is_member)
+    frame = _frame(tx, person, league)
     templates = Templates() if letter.kind == TEMPLATE_FAULT else templates_in(tx.home)
     settings, text = tx.settings, as_text(templates, letter, frame)
     token = random_token() if letter.kind == SIGN_UP_TEXT else token_for(tx, person, league, hold)
     raw = compose(
         Letterhead(
-            title, settings.address, league.slug if league else "", settings.plus_addressing
+            frame.title, settings.address, league.slug if league else "", settings.plus_addressing
         ),
         to=person.address,
         token=token,
@@ -90,6 +90,11 @@ def queue_letter(
         report_template_faults(tx)
 
 
+def as_fragment(tx: Transaction, sections: Sequence[Section], league: League, person: Person | None = None) -> Markup:
+    """Sections as HTML for the site, in the same words as their mail would have."""
+    return as_html_sections(templates_in(tx.home), sections, _frame(tx, person, league))
+
+
 def report_template_faults(tx: Transaction) -> None:
     """Each fault in an override is told once."""
     faults = templates_in(tx.home).faults
@@ -102,17 +107,12 @@ def report_template_faults(tx: Transaction) -> None:
             tell_commissioner(tx, Letter(TEMPLATE_FAULT, f"{name} is broken", [note(news, advice)]))
 
 
-def tell_league(tx: Transaction, league: League, letter: Letter) -> None:
-    for coach in league.season.coaches:
-        queue_letter(tx, letter, coach.person, league)
-
-
 def tell_commissioner(tx: Transaction, letter: Letter, league: League | None = None) -> None:
     queue_letter(tx, letter, person_for(tx.session, tx.settings.commissioner), league)
 
 
-def zone_of(person: Person, league: League | None) -> ZoneInfo:
-    return ZoneInfo(person.timezone or (league.season.options.timezone if league else "UTC"))
+def zone_of(person: Person | None, league: League | None) -> ZoneInfo:
+    return ZoneInfo((person and person.timezone) or (league.season.options.timezone if league else "UTC"))
 
 
 def answers_since(tx: Transaction, address: str, span: timedelta, *kinds: str) -> int:
@@ -126,3 +126,9 @@ def _priority(tx: Transaction, kind: str, person: Person) -> Priority:
         had = answers_since(tx, person.address, timedelta(days=1), kind)
         return Priority.SURPLUS if had >= USUAL_IN_A_DAY[kind] else Priority.USUAL
     return PRIORITIES.get(kind, Priority.USUAL)
+
+
+def _frame(tx: Transaction, person: Person | None, league: League | None) -> Frame:
+    is_member = bool(league and person and league.coach_for(person))
+    title = league.title if league else NO_LEAGUE
+    return Frame(title, zone_of(person, league), tx.now, OPENING, CLOSING, is_member)

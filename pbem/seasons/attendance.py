@@ -42,8 +42,8 @@ def note_presence(tx: Transaction, coach: Coach, arrived_at: datetime) -> list[s
     if not coach.is_absent:
         return []
     coach.silent_rounds = 0
-    log_action(tx, coach.league, f"The coach of {_names(coach)} is back.")
-    return [f"Welcome back. You are in charge of {_names(coach)} again, with your standing orders."]
+    log_action(tx, coach.league, f"The coach of {coach.names} is back.")
+    return [f"Welcome back. You are in charge of {coach.names} again, with your standing orders."]
 
 
 def attendance_of(tx: Transaction, round_: Round) -> dict[int, Attendance]:
@@ -81,12 +81,8 @@ def count_silences(tx: Transaction, round_: Round) -> None:
         coach.silent_rounds += 1
         if coach.is_absent:
             rounds = counted(coach.silent_rounds, "silent round")
-            log_action(tx, coach.league, f"The computer took over {_names(coach)} after {rounds}.")
+            log_action(tx, coach.league, f"The computer took over {coach.names} after {rounds}.")
 
 
 def _key(coach: Coach, round_number: int) -> dict[str, int]:
     return {"season_id": coach.league.season.id, "round_number": round_number, "coach_id": coach.id}
-
-
-def _names(coach: Coach) -> str:
-    return listed(entrant.name for entrant in coach.entrants)

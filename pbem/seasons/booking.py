@@ -10,10 +10,10 @@ from pbem.engine.refusal import Refusal
 from pbem.installation.transactions import Transaction
 from pbem.league.cards import TAG_TITLE, TITLE, Fixture
 from pbem.league.federation.titles import Titles
-from pbem.letters import views
-from pbem.outbox.queue import queue_letter
+from pbem.seasons.billing import billed
+from pbem.seasons.changes import Change, ToLeague
 from pbem.seasons.leagues import (
-    federation_of,
+    competition_of,
     find_entrant,
     game_of,
     log_action,
@@ -23,14 +23,13 @@ from pbem.seasons.rounds import set_card
 from pbem.seasons.sealing import seal_ruling
 from pbem.store.leagues import League, Season
 from pbem.store.rounds import Round
-from pbem.templating.letters import Letter, note, tables
 
 _OPTION = re.compile(r"\s([\w-]+)=(\S+)")
 _FOR_THE_TITLE = re.compile(r",?\sfor the title\b", re.IGNORECASE)
 
 
-def book_match(tx: Transaction, league: League, text: str) -> str:
-    """Reads "[kind:] A & B v C & D [for the title] [option=value]"."""
+def book_match(tx: Transaction, league: League, text: str) -> Change:
+    """Puts "[kind:] A & B v C & D [for the title] [option=value]" on the coming card."""
     round_, season = _changeable_round(league), league.season
     new = _read_fixture(season, text)
     if _FOR_THE_TITLE.search(text):
@@ -49,10 +48,10 @@ def book_match(tx: Transaction, league: League, text: str) -> str:
             new.stakes in (TITLE, TAG_TITLE) and old.stakes == new.stakes
         ):
             kept.append(old)
-    return _change_card(tx, round_, [*kept, new], (), f"Booked: {views.billed(new, season)}.")
+    return _change_card(tx, round_, [*kept, new], (), f"Booked: {billed(new, season)}.")
 
 
-def give_week_off(tx: Transaction, league: League, name: str) -> str:
+def give_week_off(tx: Transaction, league: League, name: str) -> Change:
     round_, wrestler = _changeable_round(league), find_entrant(league.season, name)
     if not round_.matches_of(wrestler):
         raise Refusal(f"{wrestler.name} is not on the card.")
@@ -61,7 +60,6 @@ def give_week_off(tx: Transaction, league: League, name: str) -> str:
 
 
 def _changeable_round(league: League) -> Round:
-    federation_of(league.season)
     round_ = open_round_of(league)
     if round_.closed:
         raise Refusal(f"Round {round_.number} was taken back, and keeps its card.")
@@ -70,23 +68,18 @@ def _changeable_round(league: League) -> Round:
 
 def _change_card(
     tx: Transaction, round_: Round, kept: Sequence[Fixture], resting: Collection[int], news: str
-) -> str:
+) -> Change:
     season, old = round_.season, round_.card
     working = {wrestler for fixture in old.fixtures for wrestler in fixture.entrants}
     idle = {*resting, *(season.names.keys() - working)}
-    set_card(tx, round_, federation_of(season).rebooked(old, kept, idle))
+    set_card(tx, round_, competition_of(season).rebooked(old, kept, idle))
     if any(f.wins_needed and f.sides not in [k.sides for k in kept] for f in old.fixtures):
         news += " Where a tournament match is off, the higher seed goes through."
     seal_ruling(season, news)
-    for coach in season.coaches:
-        sections = [note(news), views.coming_up(coach), tables([views.card_table(round_)])]
-        queue_letter(
-            tx,
-            Letter("notice", f"{round_.name}: the card has changed", sections),
-            coach.person,
-            season.league,
-        )
-    return log_action(tx, season.league, news)
+    dropped = (one for one in old.fixtures if one.sides not in [k.sides for k in round_.card.fixtures])
+    losses = [f"The match {billed(one, season)}." for one in dropped]
+    notice = ToLeague(season.league, f"{round_.name}: the card has changed", [news], moves_card=True)
+    return Change(log_action(tx, season.league, news), [notice], losses)
 
 
 def _read_fixture(season: Season, text: str) -> Fixture:
@@ -144,10 +137,10 @@ def _belt_for(round_: Round, fixture: Fixture) -> str:
     belt = {1: TITLE, 2: TAG_TITLE}.get(len(fixture.sides[0]))
     if not belt:
         raise Refusal("There is no title for sides of that size.")
-    teams = [pact.pair for pact in federation_of(season).pacts if pact.kind == "team"]
+    teams = [pact.pair for pact in competition_of(season).pacts if pact.kind == "team"]
     if belt == TAG_TITLE and any(frozenset(side) not in teams for side in fixture.sides):
         raise Refusal("Only standing teams can wrestle for the tag title.")
-    reign = Titles(federation_of(season).history, round_.card).reign(belt)
+    reign = Titles(competition_of(season).history, round_.card).reign(belt)
     if reign and set(reign.holders) not in map(set, fixture.sides):
         raise Refusal(
             f"The {belt} is held by {listed(season.names[one] for one in reign.holders)}."

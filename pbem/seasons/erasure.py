@@ -6,31 +6,32 @@ from collections.abc import Iterable
 from sqlalchemy import or_, select
 
 from pbem.engine.refusal import Refusal
-from pbem.inbox.identity import is_commissioner, memberships
 from pbem.installation.transactions import Transaction
 from pbem.mail.addresses import read_address
 from pbem.mail.reading import TooBig, read_body
 from pbem.seasons.handovers import leave
-from pbem.seasons.leagues import log_action
+from pbem.seasons.changes import Change, Notice
+from pbem.seasons.people import is_commissioner
 from pbem.store.leagues import Press
 from pbem.store.mail import Hold, Inbound, Outbound
 from pbem.store.marks import Mark
 from pbem.store.people import person_at
 
 
-def erase(tx: Transaction, address: str) -> str:
+def erase(tx: Transaction, address: str) -> Change:
     session, address = tx.session, read_address(address)
     person = person_at(session, address)
     if not person and not session.scalar(select(Inbound.id).filter_by(sender=address).limit(1)):
         raise Refusal("Nobody here has that address. `pbem status` lists the coaches' addresses.")
-    addresses = [address]
+    addresses, notices, losses = [address], list[Notice](), [f"All mail and press from {address}."]
     if person:
         if is_commissioner(tx, person):
             raise Refusal("That is the commissioner. Change `commissioner` in pbem.toml first.")
         addresses = [person.address, *(alias.address for alias in person.aliases)]
-        for coach in memberships(tx, person):
-            league, names = coach.league, ", ".join(leave(tx, coach))
-            log_action(tx, league, f"The details of the coach of {names} were erased.")
+        for coach in list(person.memberships):
+            left = leave(tx, coach, "had their details erased")
+            notices += left.notices
+            losses += left.losses
         for press in session.scalars(select(Press).filter_by(person_id=person.id)).all():
             _blank_outbound(
                 tx, [f"{press.byline}, to ", f"{press.byline}: "], kinds=["press", "report"]
@@ -47,7 +48,8 @@ def erase(tx: Transaction, address: str) -> str:
     for mark in session.scalars(select(Mark)).all():
         if _mentions([mark.name], addresses):
             session.delete(mark)
-    return "Their addresses, mail and press were erased. Results and names of teams stay."
+    news = "Their addresses, mail and press were erased. Results and names of teams stay."
+    return Change(news, notices, losses)
 
 
 def _blank_inbound(tx: Transaction, addresses: list[str]) -> None:

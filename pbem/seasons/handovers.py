@@ -1,118 +1,98 @@
 """Coaches who leave or are replaced, and changes of name and address."""
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, update
 
-from pbem.engine.reading import fault_in_name, listed, plain, squash
+from pbem.engine.reading import fault_in_name, plain, squash
 from pbem.engine.refusal import Refusal
-from pbem.inbox.identity import is_known, issue_key, revoke_tokens
 from pbem.installation.transactions import Transaction
-from pbem.letters import views
 from pbem.mail.addresses import is_address, read_address
-from pbem.outbox.bounces import address_works
-from pbem.outbox.queue import queue_letter, tell_commissioner
+from pbem.seasons.changes import Admitted, Change, NeedsKey, Notice, ToPerson
 from pbem.seasons.leagues import find_entrant, log_action
 from pbem.seasons.membership import (
     admit_waiting,
-    check_room_in_stable,
-    coach_in,
+    check_room_for_another,
     enrol,
+    has_veterans,
     holder_of,
     name_is_taken,
-    send_welcome,
 )
-from pbem.seasons.orders import forget_orders, rename_in_orders
+from pbem.seasons.orders import forget_orders, has_sent_orders, rename_in_orders
+from pbem.seasons.people import is_known, revoke_tokens
 from pbem.seasons.sealing import seal_ruling
 from pbem.store.leagues import Coach, Entrant, Invitation, League, Press
 from pbem.store.mail import Outbound
 from pbem.store.people import person_at, person_for
-from pbem.templating.letters import Letter, note
 
 
-def leave(tx: Transaction, coach: Coach) -> list[str]:
-    """Mid-season the computer takes over, so that the schedule holds. Returns their entrants."""
-    league, entrants = coach.league, coach.entrants
-    revoke_tokens(tx, coach.person, league)
-    tx.session.execute(delete(Invitation).filter_by(league_id=league.id, person_id=coach.person.id))
-    for entrant in list(coach.all_entrants):
-        _release(tx, entrant)
-    league.coaches.remove(coach)
-    tx.session.delete(coach)
-    for entrant in entrants:
-        if entrant.waiting or not league.season.started:
-            league.season.sign_ups.remove(entrant)
-    admit_waiting(tx, league)
-    return [entrant.name for entrant in entrants]
+def leave(tx: Transaction, coach: Coach, how: str) -> Change:
+    """Takes a coach out of their league. The log says "The coach of ..." and then `how`."""
+    league, news = coach.league, f"The coach of {coach.names} {how}."
+    losses = [loss for entrant in coach.entrants for loss in _give_up(tx, entrant)]
+    return Change(log_action(tx, league, news), _unenrol(tx, coach), losses)
 
 
-def resign(tx: Transaction, coach: Coach) -> str:
-    league = coach.league
-    news = log_action(tx, league, f"The coach of {listed(leave(tx, coach))} resigned.")
+def resign(tx: Transaction, coach: Coach) -> Change:
+    league, left = coach.league, leave(tx, coach, "resigned")
     advice = "In mid-season the computer takes over, until you name someone with REPLACE."
-    tell_commissioner(tx, Letter("notice", news.rstrip("."), [note(news, advice)]), league)
-    return news
+    notice = ToPerson(None, league, left.summary.rstrip("."), [left.summary, advice])
+    farewell = f"You have left {league.title}. Thank you for playing."
+    return Change(farewell, [*left.notices, notice], left.losses, f"You leave {league.title}.")
 
 
-def remove(tx: Transaction, league: League, name: str) -> str:
+def remove(tx: Transaction, league: League, name: str) -> Change:
     """Takes an entrant from its coach. An address in its place takes all of that coach's."""
     if is_address(name.lower()):
         person = person_at(tx.session, name.lower())
-        if not person or not (coach := coach_in(league, person)):
+        if not person or not (coach := league.coach_for(person)):
             raise Refusal(f"No coach of {league.slug} has that address.")
-        return log_action(tx, league, f"The coach of {_dismiss(tx, coach)} was removed.")
-    season, entrant = league.season, find_entrant(league.season, name)
-    if entrant.coach and len(entrant.coach.entrants) == 1:
-        return remove(tx, league, entrant.coach.person.address)
-    stays = season.started and not entrant.waiting
-    if stays and not entrant.coach:
+        dismissal, left = _dismissal(coach), leave(tx, coach, "was removed")
+        return Change(left.summary, [*left.notices, dismissal], left.losses)
+    entrant = find_entrant(league.season, name)
+    if (old := entrant.coach) and len(old.entrants) == 1:
+        return remove(tx, league, old.person.address)
+    if _must_stay(entrant) and not old:
         raise Refusal(f"The computer runs {entrant.name} already, and the schedule needs it.")
-    _take_from_coach(tx, entrant)
-    if not stays:
-        season.sign_ups.remove(entrant)
-        admit_waiting(tx, league)
-    return log_action(
-        tx, league, f"{entrant.name} was {'given to the computer' if stays else 'removed'}."
-    )
+    news = f"{entrant.name} was {'given to the computer' if _must_stay(entrant) else 'removed'}."
+    losses = _give_up(tx, entrant)
+    notices = [*_after_taking(tx, entrant, old), *admit_waiting(tx, league)]
+    return Change(log_action(tx, league, news), notices, losses)
 
 
-def replace_coach(tx: Transaction, league: League, name: str, address: str) -> str:
+def replace_coach(tx: Transaction, league: League, name: str, address: str) -> Change:
     entrant = find_entrant(league.season, name)
     person, old = person_for(tx.session, read_address(address)), entrant.coach
     if old and old.person is person:
         raise Refusal(f"{person.address} coaches {entrant.name} already.")
     coach = enrol(tx, league, person)
-    for unplaced in [one for one in coach.entrants if one.waiting]:
-        _release(tx, unplaced)
-        league.season.sign_ups.remove(unplaced)
-    check_room_in_stable(coach)
-    _take_from_coach(tx, entrant)
+    losses = [loss for one in coach.entrants if one.waiting for loss in _give_up(tx, one)]
+    check_room_for_another(coach)
+    losses += _release(tx, entrant)
     entrant.coach = coach
-    send_welcome(tx, coach)
-    return log_action(tx, league, f"{entrant.name} got a new coach.")
+    notices = [*_after_taking(tx, entrant, old), Admitted(coach)]
+    return Change(log_action(tx, league, f"{entrant.name} got a new coach."), notices, losses)
 
 
-def rename(tx: Transaction, league: League, name: str, new_name: str) -> str:
-    entrant, new_name = find_entrant(league.season, name), " ".join(plain(new_name).split())
+def rename(tx: Transaction, league: League, name: str, new_name: str) -> Change:
+    season, new_name = league.season, " ".join(plain(new_name).split())
+    entrant = find_entrant(season, name)
     if fault := fault_in_name(new_name):
         raise Refusal(fault)
-    holder = holder_of(league.season, new_name)  # the commissioner may hand on a former name
+    holder = holder_of(season, new_name)  # the commissioner may hand on a former name
     if holder and holder is not entrant and squash(holder.name) == squash(new_name):
-        raise Refusal(name_is_taken(holder, new_name))
+        raise name_is_taken(holder, new_name)
     news = f"{entrant.name} was renamed {new_name}."
-    rename_in_orders(tx, league.season, entrant.name, new_name)
-    for press in tx.session.scalars(select(Press).filter_by(season_id=league.season.id)):
-        press.byline = new_name if press.byline == entrant.name else press.byline
-    if league.season.started or entrant.predecessor_id:
+    rename_in_orders(tx, season, entrant.name, new_name)
+    press = update(Press).filter_by(season_id=season.id, byline=entrant.name)
+    tx.session.execute(press.values(byline=new_name))
+    if season.started or entrant.predecessor_id:
         entrant.former_names = (*entrant.former_names, entrant.name)
     entrant.name = new_name
-    seal_ruling(league.season, news)
-    if entrant.coach:
-        queue_letter(
-            tx, Letter("notice", news.rstrip("."), [note(news)]), entrant.coach.person, league
-        )
-    return log_action(tx, league, news)
+    seal_ruling(season, news)
+    notices = [_told(entrant.coach, news)] if entrant.coach else []
+    return Change(log_action(tx, league, news), notices)
 
 
-def change_address(tx: Transaction, league: League, name: str, address: str) -> str:
+def change_address(tx: Transaction, league: League, name: str, address: str) -> Change:
     """Changes it in every league. The old one may be in other hands, so its mail and proofs end."""
     entrant, address = find_entrant(league.season, name), read_address(address)
     if not entrant.coach:
@@ -122,38 +102,63 @@ def change_address(tx: Transaction, league: League, name: str, address: str) -> 
         if is_known(tx, other):
             raise Refusal(f"{address} is someone else's address.")
         tx.session.delete(other)
-    address_works(tx, person.address)
     revoke_tokens(tx, person)
     tx.session.execute(delete(Outbound).filter_by(person_id=person.id, state="queued"))
     person.aliases = [alias for alias in person.aliases if alias.address != address]
     tx.session.flush()
-    person.address = address
-    issue_key(tx, person, league)
-    sections = [note(f"Mail for {entrant.name} now comes here."), views.coming_up(entrant.coach)]
-    queue_letter(tx, Letter("notice", "Your address has changed", sections), person, league)
-    return log_action(tx, league, f"The coach of {entrant.name} has a new address.")
+    loss, person.address = f"The key of {person.address}, and the proof in its mail.", address
+    notice = _told(entrant.coach, f"Mail for {entrant.name} now comes here.")
+    news = log_action(tx, league, f"The coach of {entrant.name} has a new address.")
+    return Change(news, [NeedsKey(person, league), notice], [loss])
 
 
-def _dismiss(tx: Transaction, coach: Coach) -> str:
-    league, person = coach.league, coach.person
-    names = listed(leave(tx, coach))
-    news = f"The commissioner has taken you out of {league.title}."
-    queue_letter(tx, Letter("notice", f"You have left {league.title}", [note(news)]), person)
-    return names
+def _must_stay(entrant: Entrant) -> bool:
+    """Whether the schedule needs it, so that the computer takes over."""
+    return entrant.season.started and not entrant.waiting
 
 
-def _take_from_coach(tx: Transaction, entrant: Entrant) -> None:
-    coach = entrant.coach
-    _release(tx, entrant)
-    if coach and coach.entrants:
-        news = f"The commissioner has taken {entrant.name} from you."
-        queue_letter(
-            tx, Letter("notice", news.rstrip("."), [note(news)]), coach.person, coach.league
-        )
-    elif coach:
-        _dismiss(tx, coach)
+def _give_up(tx: Transaction, entrant: Entrant) -> list[str]:
+    """Leaves an entrant to the computer, or deletes it if it can go. Returns what is lost."""
+    veterans = ", with its veterans" * has_veterans(entrant)
+    losses = _release(tx, entrant)
+    if _must_stay(entrant):
+        return [f"The charge of {entrant.name}{veterans}. The computer takes over.", *losses]
+    entrant.season.sign_ups.remove(entrant)
+    return [f"{entrant.name}{veterans}, for good.", *losses]
 
 
-def _release(tx: Transaction, entrant: Entrant) -> None:
+def _release(tx: Transaction, entrant: Entrant) -> list[str]:
+    """Parts an entrant from its coach, whose plans leave with them. Returns what is lost."""
+    losses = [f"The standing orders of {entrant.name}."] * has_sent_orders(tx, entrant)
     forget_orders(tx, entrant)
     entrant.coach = None
+    return losses
+
+
+def _after_taking(tx: Transaction, entrant: Entrant, old: Coach | None) -> list[Notice]:
+    """Tells the coach that an entrant was taken from, and takes them out if it was their last."""
+    if old and old.entrants:
+        return [_told(old, f"The commissioner has taken {entrant.name} from you.")]
+    return [_dismissal(old), *_unenrol(tx, old)] if old else []
+
+
+def _unenrol(tx: Transaction, coach: Coach) -> list[Notice]:
+    league, person = coach.league, coach.person
+    revoke_tokens(tx, person, league)
+    tx.session.execute(delete(Invitation).filter_by(league_id=league.id, person_id=person.id))
+    for entrant in list(coach.all_entrants):  # of earlier seasons
+        _release(tx, entrant)
+    person.memberships.remove(coach)
+    league.coaches.remove(coach)
+    tx.session.delete(coach)
+    return admit_waiting(tx, league)
+
+
+def _dismissal(coach: Coach) -> ToPerson:
+    title = coach.league.title
+    news = f"The commissioner has taken you out of {title}."
+    return ToPerson(coach.person, None, f"You have left {title}", [news])
+
+
+def _told(coach: Coach, news: str) -> ToPerson:
+    return ToPerson(coach.person, coach.league, news.rstrip("."), [news])

@@ -6,6 +6,7 @@ and Race. Someone with an address alone is invited.
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,9 +15,10 @@ from pbem.engine.refusal import Refusal
 from pbem.installation.transactions import Transaction
 from pbem.mail.addresses import read_address
 from pbem.seasons import membership
+from pbem.seasons.changes import Admitted, Change, Notice
 from pbem.seasons.leagues import game_of
 from pbem.store.leagues import League
-from pbem.store.people import person_for
+from pbem.store.people import Person, person_for
 from pbem.templating.guide import guide_to
 
 _ADDRESS_HEADING = re.compile(r"(coach(s)?|player|contact)?(e?mail(address)?|address)")
@@ -30,12 +32,12 @@ class _Row:
     sign_up: list[Line]
 
 
-def import_coaches(tx: Transaction, league: League, lines: Sequence[Line]) -> str:
-    """Every row or none: a refusal lists all that are wrong."""
-    guide = guide_to(game_of(league.season))
-    keys = _SIGN_UP_KEY.findall(f"{guide.sign_up}\n{guide.full_sign_up}")
-    rows, ignored = read_rows(lines, keys)
-    faults, coaches, invited = [], [], []
+def import_coaches(tx: Transaction, league: League, lines: Sequence[Line]) -> Change:
+    """Signs up or invites every row, or none: a refusal lists all that are wrong."""
+    game = game_of(league.season)
+    keys = _SIGN_UP_KEY.findall(f"{guide_to(game).sign_up}\n{guide_to(game).full_sign_up}")
+    rows, ignored, taken = read_rows(lines, keys)
+    faults, invited, losses, entered = [], [], [], Counter[Person]()
     for row in rows:
         try:
             person = person_for(tx.session, read_address(row.address))
@@ -44,26 +46,23 @@ def import_coaches(tx: Transaction, league: League, lines: Sequence[Line]) -> st
             if not reading.found:
                 invited.append(person.address)
             elif reading.value and not reading.errors:
-                if (
-                    membership.coach_in(league, person) in coaches
-                    and game_of(league.season).entrants_per_coach == 1
-                ):
+                if entered[person] and game.entrants_per_coach == 1:
                     raise Refusal(f"{person.address} is on an earlier line too.")
-                coaches.append(membership.sign_up(tx, league, person, reading.value))
+                losses += membership.sign_up(tx, league, person, reading.value).losses
+                entered[person] += 1
         except Refusal as refusal:
             faults.append(f"Line {row.number}: {refusal}")
     if faults:
         raise Refusal("\n".join(["Nobody was imported.", *faults]))
-    for coach in dict.fromkeys(coaches):
-        membership.send_welcome(tx, coach)
-    if invited:
-        membership.invite(tx, league, invited)
-    news = f"{counted(len(coaches), 'sign-up')} and {counted(len(invited), 'invitation')} came in."
-    return f"{news} Columns left out: {listed(ignored)}." if ignored else news
+    notices: list[Notice] = [Admitted(membership.enrol(tx, league, one)) for one in entered]
+    notices += membership.invite(tx, league, invited).notices if invited else ()
+    news = f"{counted(entered.total(), 'sign-up')} and {counted(len(invited), 'invitation')} came in."
+    news += f" Columns left out: {listed(ignored)}." if ignored else ""
+    return Change(news, notices, losses, taken=taken)
 
 
-def read_rows(lines: Sequence[Line], keys: list[str]) -> tuple[list[_Row], list[str]]:
-    """The rows under the heading, and the columns that mean nothing to us."""
+def read_rows(lines: Sequence[Line], keys: list[str]) -> tuple[list[_Row], list[str], set[int]]:
+    """The rows under the heading, the columns that mean nothing to us, and the lines used."""
     start, delimiter = _find_heading(lines, keys)
     reader = csv.reader(
         (f"{line.text}\n" for line in lines[start:]), delimiter=delimiter, skipinitialspace=True
@@ -75,7 +74,7 @@ def read_rows(lines: Sequence[Line], keys: list[str]) -> tuple[list[_Row], list[
         raise Refusal(f"The file is not CSV ({fault}). Save it again as CSV.") from None
     address_column = next((n for n, one in enumerate(headings) if _is_address_heading(one)), 0)
     columns = {n: key for n, one in enumerate(headings) if (key := _key_for(one, keys))}
-    rows = []
+    rows, taken = [], {line.number for line in lines[start:]}
     for number, cells in numbered:
         cells += [""] * (len(headings) - len(cells))
         if any(cells[len(headings) :]):
@@ -83,14 +82,15 @@ def read_rows(lines: Sequence[Line], keys: list[str]) -> tuple[list[_Row], list[
                 f"Line {number} has too many cells. Put quotes round any that hold '{delimiter}'."
             )
         is_a_footer = sum(map(bool, cells)) <= 1 and "@" not in "".join(cells) and bool(columns)
-        if any(cells) and cells != headings and not is_a_footer:
+        if is_a_footer:
+            taken.discard(number)
+        elif any(cells) and cells != headings:
             sign_up = [Line(number, f"{key}: {cells[n]}") for n, key in columns.items() if cells[n]]
             rows.append(_Row(number, cells[address_column], sign_up))
     if not rows:
         raise Refusal("There are no rows under the heading.")
-    return rows, [
-        one for n, one in enumerate(headings) if one and n != address_column and n not in columns
-    ]
+    unused = (one for n, one in enumerate(headings) if n != address_column and n not in columns)
+    return rows, list(filter(None, unused)), taken
 
 
 def _find_heading(lines: Sequence[Line], keys: list[str]) -> tuple[int, str]:

@@ -13,10 +13,8 @@ from pbem.engine.reading import squash, unknown
 from pbem.engine.refusal import Refusal
 from pbem.installation.transactions import Transaction
 from pbem.league.competition import Competition
-from pbem.league.federation.season import Federation
 from pbem.store.base import Json
 from pbem.store.leagues import Entrant, League, LogEntry, Season
-from pbem.store.memory import recall
 from pbem.store.rounds import Round
 
 _GAMES: WeakKeyDictionary[Season, tuple[Json, AnyGame]] = WeakKeyDictionary()
@@ -37,10 +35,7 @@ def playable_leagues(tx: Transaction) -> list[League]:
 
 
 def all_slugs(tx: Transaction) -> list[str]:
-    def look_up() -> tuple[str, ...]:
-        return tuple(tx.session.scalars(select(League.slug).order_by(League.id)))
-
-    return list(recall(tx.session, "slugs", look_up))
+    return list(tx.session.scalars(select(League.slug).order_by(League.id)))
 
 
 def find_league(tx: Transaction, slug: str) -> League:
@@ -85,36 +80,19 @@ def game_of(season: Season) -> AnyGame:
 
 
 def competition_of(season: Season) -> Competition:
+    """The season's format, with its entrants and all that they have played."""
     game = find_game(season.league.game)
-    by_lot = [entrant.id for entrant in sorted(season.entrants, key=lambda entrant: entrant.lot)]
-    history = [round_.played for round_ in season.played_rounds]
-    if not season.is_federation:
-        return Competition(
-            season.options,
-            by_lot,
-            history,
-            game.matches_per_round,
-            game.final_title,
-            season.league_rules,
-        )
-    owners = {one.id: one.coach.id if one.coach else -one.id for one in season.entrants}
-    pacts = [offer.pact for offer in season.offers if offer.accepted]
-    return Federation(
+    return season.format(
         season.options,
-        by_lot,
-        history,
+        by_lot=[entrant.id for entrant in sorted(season.entrants, key=lambda one: one.lot)],
+        history=[round_.played for round_ in season.played_rounds],
+        per_round=game.matches_per_round,
+        final_title=game.final_title,
         version=season.league_rules,
-        owners=owners,
+        owners={one.id: one.coach.id if one.coach else -one.id for one in season.entrants},
         kinds=game.match_kinds,
-        pacts=pacts,
+        pacts=[offer.pact for offer in season.offers if offer.accepted],
     )
-
-
-def federation_of(season: Season) -> Federation:
-    competition = competition_of(season)
-    if not isinstance(competition, Federation):
-        raise Refusal(f"{season.league.slug} is not a wrestling federation.")
-    return competition
 
 
 def champion_of(season: Season) -> str | None:

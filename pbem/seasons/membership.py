@@ -3,85 +3,84 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import select, update
+from sqlalchemy import update
 
 from pbem.engine.dice import Dice
 from pbem.engine.game import SignUp
 from pbem.engine.reading import Line, Reading, counted, listed, squash
 from pbem.engine.refusal import Refusal
-from pbem.inbox.identity import issue_key
 from pbem.installation.transactions import Transaction
-from pbem.letters import views
-from pbem.letters.seals import commitment
 from pbem.mail.addresses import read_address
-from pbem.outbox.queue import queue_letter
+from pbem.seasons.changes import Admitted, Change, Invited, Notice
 from pbem.seasons.leagues import game_of, log_action
+from pbem.seasons.people import invitations_of
 from pbem.store.leagues import Coach, Entrant, Invitation, League, Season
 from pbem.store.mail import Outbound, Priority
 from pbem.store.people import Person, person_for
-from pbem.templating.letters import Letter, Section, note, section, tables
 
 MOST_PLACES_TO_FILL = 128
-
-
-def coach_in(league: League, person: Person) -> Coach | None:
-    return next((coach for coach in league.coaches if coach.person is person), None)
 
 
 def read_sign_up(
     league: League, person: Person, lines: Sequence[Line]
 ) -> Reading[list[SignUp[Any]]]:
-    """The same lines always give the same roster, so a prompt shows what CONFIRM will make."""
+    """Reads a sign-up. The same lines always give the same roster, so a prompt can show it."""
     dice = Dice(league.season.seed, "sign-up", person.id)
     return game_of(league.season).read_sign_up(lines, dice)
 
 
 def sign_up(
-    tx: Transaction, league: League, person: Person, sign_ups: Sequence[SignUp[Any]]
-) -> Coach:
-    coach = enrol(tx, league, person)
+    tx: Transaction,
+    league: League,
+    person: Person,
+    sign_ups: Sequence[SignUp[Any]],
+    *,
+    fresh: bool = False,
+) -> Change:
+    """Enters a person's team or wrestlers. Veterans of the same name are kept, unless `fresh`."""
+    coach, kept, losses = enrol(tx, league, person), [], []
     for new in sign_ups:
-        _enter(tx, league, coach, new)
-    return coach
+        old = _replaced_by(league.season, coach, new)
+        if old and has_veterans(old) and not fresh and old is holder_of(league.season, new.name):
+            kept.append(old.name)
+            continue
+        if old and squash(old.name) != squash(new.name):
+            losses.append(f"{old.name}, which {new.name} replaces. Each address has one team here.")
+        if old and has_veterans(old):
+            losses.append(f"The veterans of {old.name}, and all that they have gained.")
+        _enter(tx, league, coach, new, old)
+    again = f"To start again with new ones, send JOIN {league.slug} FRESH above the sign-up."
+    return Change(f"You keep {listed(kept)}, veterans and all. {again}" * bool(kept), (), losses)
 
 
-def welcome(coach: Coach) -> list[Section]:
-    placed = [entrant.name for entrant in coach.entrants if not entrant.waiting]
-    waiting = [entrant.name for entrant in coach.entrants if entrant.waiting]
-    sections = [section("welcome", placed=placed, waiting=waiting)]
-    if placed:
-        sections += [views.coming_up(coach), views.how_to_order(coach.league)]
-    return [*sections, tables(views.sheets(coach)), *commitment(coach.league.season)]
+def has_veterans(entrant: Entrant) -> bool:
+    """Whether it has played, in this season or in one that it was carried over from."""
+    has_played = bool(entrant.season.played_rounds) and not entrant.waiting
+    return has_played or (bool(entrant.predecessor_id) and entrant.roster != entrant.first_roster)
 
 
-def send_welcome(tx: Transaction, coach: Coach) -> None:
-    letter = Letter("welcome", f"Welcome to {coach.league.title}", welcome(coach))
-    queue_letter(tx, letter, coach.person, coach.league)
-
-
-def admit_waiting(tx: Transaction, league: League) -> None:
-    season = league.season
-    for entrant in season.sign_ups:
-        if entrant.waiting and _has_room(season):
+def admit_waiting(tx: Transaction, league: League) -> list[Notice]:
+    """Gives any free places to those who have waited longest."""
+    admitted: list[Notice] = []
+    for entrant in league.season.sign_ups:
+        if entrant.waiting and _has_room(league.season):
             entrant.waiting = False
             log_action(tx, league, f"{entrant.name} came off the waiting list.")
-            if entrant.coach:
-                send_welcome(tx, entrant.coach)
+            admitted += [Admitted(entrant.coach)] if entrant.coach else []
+    return admitted
 
 
-def invite(tx: Transaction, league: League, addresses: Sequence[str]) -> str:
-    invited = dict.fromkeys(map(read_address, addresses))
-    for address in invited:
-        person = person_for(tx.session, address)
-        if not _is_invited(tx, league, person):
+def invite(tx: Transaction, league: League, addresses: Sequence[str]) -> Change:
+    people = [person_for(tx.session, one) for one in dict.fromkeys(map(read_address, addresses))]
+    for person in people:
+        if league.slug not in invitations_of(tx, person):
             tx.session.add(Invitation(league_id=league.id, person_id=person.id))
-        sections = [note(f"You are invited to {league.title}."), views.how_to_join(tx, [league])]
-        queue_letter(tx, Letter("invitation", f"Join {league.title}", sections), person, league)
-    return log_action(tx, league, f"{counted(len(invited), 'invitation')} went out.")
+    news = log_action(tx, league, f"{counted(len(people), 'invitation')} went out.")
+    return Change(news, [Invited(person, league) for person in people])
 
 
-def fill_places(tx: Transaction, league: League, size: int | None) -> str:
-    """Add computer coaches until the league has `size` entrants, or reaches its limit."""
+def fill_places(tx: Transaction, league: League, size: int | None) -> Change:
+    """Adds computer coaches until the league has `size` entrants, or reaches its limit."""
     season, game = league.season, game_of(league.season)
     size = size or season.options.limit
     if season.started:
@@ -97,29 +96,24 @@ def fill_places(tx: Transaction, league: League, size: int | None) -> str:
             dice = Dice(season.seed, "computer sign-up", attempt)
             new = game.computer_sign_up(dice, season.options.strength)
             if not holder_of(season, new.name):
-                added.append(_enter(tx, league, None, new).name)
-    return f"Computer coaches will run {listed(added)}."
+                added.append(_enter(tx, league, None, new, None).name)
+    return Change(f"Computer coaches will run {listed(added)}.")
 
 
 def enrol(tx: Transaction, league: League, person: Person) -> Coach:
-    coach = coach_in(league, person)
-    if not coach:
-        coach = Coach(person=person)
-        league.coaches.append(coach)
-        tx.session.flush()
+    """The person's membership of the league, which is new if they had none."""
+    if not (coach := league.coach_for(person)):
+        tx.session.add(coach := Coach(person=person, league=league))
         as_stranger = update(Outbound).filter_by(person_id=person.id, priority=Priority.STRANGER)
         tx.session.execute(as_stranger.values(priority=Priority.USUAL))  # makes room for others
-    if not person.key_digest:
-        issue_key(tx, person, league)
     return coach
 
 
-def check_room_in_stable(coach: Coach) -> None:
+def check_room_for_another(coach: Coach) -> None:
     game = game_of(coach.league.season)
     if len(coach.entrants) >= game.entrants_per_coach:
         most = counted(game.entrants_per_coach, game.entrant_noun)
-        has = listed(entrant.name for entrant in coach.entrants)
-        raise Refusal(f"A coach can have {most} here, and this one has {has}.")
+        raise Refusal(f"A coach can have {most} here, and this one has {coach.names}.")
 
 
 def holder_of(season: Season, name: str) -> Entrant | None:
@@ -130,31 +124,36 @@ def holder_of(season: Season, name: str) -> Entrant | None:
     return next(present, None) or next(former, None)
 
 
-def name_is_taken(holder: Entrant, name: str) -> str:
-    is_former = squash(holder.name) != squash(name)
-    return f"The name {name} is taken{f': {holder.name} had it' * is_former}. Choose another."
+def name_is_taken(holder: Entrant, name: str) -> Refusal:
+    had = f": {holder.name} had it" if squash(holder.name) != squash(name) else ""
+    return Refusal(f"The name {name} is taken{had}. Choose another.")
 
 
-def _enter(tx: Transaction, league: League, coach: Coach | None, new: SignUp[Any]) -> Entrant:
-    """Before it has played, a second sign-up replaces the first."""
-    season, game = league.season, game_of(league.season)
+def _replaced_by(season: Season, coach: Coach, new: SignUp[Any]) -> Entrant | None:
+    """The coach's entrant that this sign-up stands for: their only one, or that of its name."""
     entrant = holder_of(season, new.name)
     if entrant and entrant.coach is not coach:
-        raise Refusal(name_is_taken(entrant, new.name))
-    if coach and coach.entrants and game.entrants_per_coach == 1:
+        raise name_is_taken(entrant, new.name)
+    if coach.entrants and game_of(season).entrants_per_coach == 1:
         entrant = coach.entrants[0]
     if entrant and season.started and not entrant.waiting:
         raise Refusal(f"You have {entrant.name} already, and the season has started.")
     if not entrant:
-        if coach:
-            check_room_in_stable(coach)
-        entrant = Entrant(waiting=not _has_room(season))
+        check_room_for_another(coach)
+    return entrant
+
+
+def _enter(
+    tx: Transaction, league: League, coach: Coach | None, new: SignUp[Any], old: Entrant | None
+) -> Entrant:
+    season, roster = league.season, game_of(league.season).dump_roster(new.roster)
+    entrant = old or Entrant(waiting=not _has_room(season))
+    entrant.name, entrant.roster, entrant.first_roster = new.name, roster, roster
+    if not old:
         season.sign_ups.append(entrant)
-    entrant.name, entrant.roster = new.name, game.dump_roster(new.roster)
-    entrant.first_roster, entrant.coach = entrant.roster, coach
-    log_action(
-        tx, league, f"{new.name} {'is waiting for a place' if entrant.waiting else 'signed up'}."
-    )
+    entrant.coach = coach
+    how = "is waiting for a place" if entrant.waiting else "signed up"
+    log_action(tx, league, f"{new.name} {how}.")
     tx.session.flush()
     return entrant
 
@@ -162,8 +161,3 @@ def _enter(tx: Transaction, league: League, coach: Coach | None, new: SignUp[Any
 def _has_room(season: Season) -> bool:
     limit = season.options.limit
     return not season.started and (not limit or len(season.entrants) < limit)
-
-
-def _is_invited(tx: Transaction, league: League, person: Person) -> bool:
-    invitation = select(Invitation).filter_by(league_id=league.id, person_id=person.id)
-    return tx.session.scalar(invitation) is not None

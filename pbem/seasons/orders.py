@@ -103,15 +103,19 @@ def _date_back(tx: Transaction, versions: Select[OrdersVersion], before: datetim
         version.arrived_at = before = before - _AN_INSTANT
 
 
+def has_sent_orders(tx: Transaction, entrant: Entrant) -> bool:
+    return bool(standing_orders(tx, entrant) != game_of(entrant.season).default_orders())
+
+
 def forget_orders(tx: Transaction, entrant: Entrant) -> None:
-    """A coach's plans leave with the coach. Those already played stay with their matches."""
+    """Deletes an entrant's orders. Those already played stay with their matches."""
     tx.session.execute(delete(OrdersVersion).filter_by(entrant_id=entrant.id))
     tx.session.execute(delete(RosterChange).filter_by(entrant_id=entrant.id))
     entrant.handed_over_after = sum(round_.closed for round_ in entrant.season.rounds)
 
 
 def rename_in_orders(tx: Transaction, season: Season, old: str, new: str) -> None:
-    """Strategies against the old name go on applying, in a round played again too."""
+    """Makes strategies against the old name apply to the new, in a round played again too."""
     game = game_of(season)
 
     def renamed(orders: Json) -> Json:

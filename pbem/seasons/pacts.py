@@ -2,13 +2,11 @@
 
 from pbem.engine.reading import fault_in_name, listed, squash, unknown
 from pbem.engine.refusal import Refusal
-from pbem.installation.transactions import Transaction
 from pbem.league.federation.booker import one_on_one_kinds
 from pbem.league.federation.pacts import PactKind
-from pbem.outbox.queue import queue_letter
+from pbem.seasons.changes import Change, Notice, ToPerson
 from pbem.seasons.leagues import game_of
 from pbem.store.leagues import Coach, Entrant, Offer
-from pbem.templating.letters import Letter, note
 
 _OFFERS: dict[PactKind, str] = {
     "challenge": "{one} challenges {other}",
@@ -24,8 +22,8 @@ _OUTCOMES: dict[PactKind, str] = {
 }
 
 
-def offer(tx: Transaction, kind: PactKind, one: Entrant, other: Entrant, detail: str = "") -> str:
-    """A player's own wrestlers, and the computer's, agree at once."""
+def offer(kind: PactKind, one: Entrant, other: Entrant, detail: str = "") -> Change:
+    """Makes an offer. A player's own wrestlers, and the computer's, agree at once."""
     season = one.season
     if one is other or (one.coach is other.coach and kind in ("challenge", "enmity")):
         raise Refusal(f"{other.name} is one of your own.")
@@ -46,13 +44,12 @@ def offer(tx: Transaction, kind: PactKind, one: Entrant, other: Entrant, detail:
     made.accepted = kind == "enmity" or other.coach in (None, one.coach)
     if made.accepted:
         news = f"{in_words(made)}. {_OUTCOMES[kind]}"
-        _tell(tx, other, news, unless=one.coach)
-        return news
-    _tell(tx, other, f"{in_words(made)}. To answer, reply ACCEPT {one.name} or DECLINE {one.name}.")
-    return f"{in_words(made)}. You will hear when they answer."
+        return Change(news, _told(other, news, unless=one.coach))
+    asking = f"{in_words(made)}. To answer, reply ACCEPT {one.name} or DECLINE {one.name}."
+    return Change(f"{in_words(made)}. You will hear when they answer.", _told(other, asking))
 
 
-def answer(tx: Transaction, coach: Coach, name: str | None, *, accept: bool) -> str:
+def answer(coach: Coach, name: str | None, *, accept: bool) -> Change:
     """Answers all that one wrestler has offered. `name` can be left out if only one has."""
     season = coach.league.season
     waiting = offers_to(coach)
@@ -64,7 +61,7 @@ def answer(tx: Transaction, coach: Coach, name: str | None, *, accept: bool) -> 
     chosen = [made for made in waiting if not name or squash(made.one.name) == squash(name)]
     if not chosen:
         raise Refusal(unknown("offer from", name or "", names))
-    news = []
+    news, notices = [], []
     for made in chosen:
         if accept:
             _checked(made.kind, made.one, made.other, made.detail)
@@ -73,11 +70,11 @@ def answer(tx: Transaction, coach: Coach, name: str | None, *, accept: bool) -> 
             season.offers.remove(made)
         verdict = f"Accepted! {_OUTCOMES[made.kind]}" if accept else "Declined."
         news.append(f"{in_words(made)}. {verdict}")
-        _tell(tx, made.one, news[-1])
-    return " ".join(news)
+        notices += _told(made.one, news[-1])
+    return Change(" ".join(news), notices)
 
 
-def split(tx: Transaction, one: Entrant, other: Entrant) -> str:
+def split(one: Entrant, other: Entrant) -> Change:
     between = [
         made
         for made in one.season.offers
@@ -86,10 +83,9 @@ def split(tx: Transaction, one: Entrant, other: Entrant) -> str:
     if not between:
         raise Refusal(f"There is nothing between {one.name} and {other.name} to end.")
     news = f"{one.name} ends all that was agreed with {other.name}."
-    _tell(tx, other, news, unless=one.coach)
     for made in between:
         one.season.offers.remove(made)
-    return news
+    return Change(news, _told(other, news, unless=one.coach))
 
 
 def offers_to(coach: Coach) -> list[Offer]:
@@ -121,7 +117,7 @@ def _checked(kind: PactKind, one: Entrant, other: Entrant, detail: str) -> str:
     return detail
 
 
-def _tell(tx: Transaction, wrestler: Entrant, news: str, unless: Coach | None = None) -> None:
-    if wrestler.coach and wrestler.coach is not unless:
-        letter = Letter("offer", news.partition(". ")[0], [note(news)])
-        queue_letter(tx, letter, wrestler.coach.person, wrestler.season.league)
+def _told(wrestler: Entrant, news: str, unless: Coach | None = None) -> list[Notice]:
+    if not (coach := wrestler.coach) or coach is unless:
+        return []
+    return [ToPerson(coach.person, coach.league, news.partition(". ")[0], [news], "offer")]

@@ -1,58 +1,37 @@
 """Putting things right. The dice never change, so nothing here can be used to roll again."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from pbem.engine.reading import Line, listed
 from pbem.engine.refusal import Refusal
 from pbem.installation.transactions import Transaction
 from pbem.league.competition import Competition
-from pbem.letters.report import send_reports
-from pbem.letters.status import mail_trouble
-from pbem.letters.views import fixture_line
-from pbem.outbox.queue import tell_league
-from pbem.seasons.attendance import silent
-from pbem.seasons.deadlines import announce_deadline
-from pbem.seasons.leagues import (
-    competition_of,
-    find_entrant,
-    game_of,
-    log_action,
-    open_round_of,
-)
+from pbem.seasons.billing import fixture_line
+from pbem.seasons.changes import Change, RoundPlayed, ToLeague
+from pbem.seasons.leagues import competition_of, find_entrant, game_of, log_action, open_round_of
 from pbem.seasons.matches import clear_record, play_matches, restore_rosters
 from pbem.seasons.roster_changes import make_waiting_changes
-from pbem.seasons.rounds import play_round, set_card, unfit_entrants
+from pbem.seasons.rounds import set_card, unfit_entrants
 from pbem.seasons.sealing import rosters_of, seal_round, seal_ruling
 from pbem.store.base import Json
-from pbem.store.leagues import Entrant, League, Season
+from pbem.store.leagues import Entrant, League
 from pbem.store.rounds import Match, Round
-from pbem.templating.letters import Letter, note, section
 
 
-def dry_run(tx: Transaction, league: League) -> str:
-    """Play the open round and write its reports, then throw it all away unseen."""
-    round_ = open_round_of(league)
-    quiet = [entrant.name for coach in silent(tx, round_) for entrant in coach.entrants]
-    findings = [f"No orders have come for {listed(quiet)}."] if quiet else []
-    findings += mail_trouble(tx)
-    try:
-        with tx.rehearsal():
-            play_round(tx, league)
-        verdict = f"Round {round_.number} can be played, and its reports written."
-    except Exception as fault:  # only its kind is shown: its words might tell a result
-        verdict = f"Round {round_.number} would fail, with a {type(fault).__name__}."
-    log_action(tx, league, f"Round {round_.number} had a dry run, which shows no result.")
-    return "\n".join([verdict, *findings])
-
-
-def undo_round(tx: Transaction, league: League, reason: str) -> str:
+def undo_round(tx: Transaction, league: League, reason: str) -> Change:
+    """Takes the latest round back. It keeps the orders that it was played with."""
     if not reason.strip():
         raise Refusal("Give a reason for the undo. The league is told it.")
     season, round_ = league.season, _latest_round(league)
-    dropped = _card_is_dropped(season) if season.open_round else ""
+    losses = [f"The results of round {round_.number}, with their injuries, experience and titles."]
+    more = ["It keeps the orders that it was played with. Newer orders wait for the next round."]
     round_.deadline = _deadline_after_undo(tx, round_)
-    if season.open_round:
+    if upcoming := season.open_round:
+        if season.format.has_booker or any(m.forfeited_by is not None for m in upcoming.matches):
+            losses.append(f"The card of round {upcoming.number}, with any ruling on it.")
+            more.append(f"The card of round {upcoming.number} is drawn again, without any ruling.")
         season.rounds.pop()
     restore_rosters(round_)
     for coach in season.coaches:
@@ -61,49 +40,47 @@ def undo_round(tx: Transaction, league: League, reason: str) -> str:
     for match in round_.matches:
         clear_record(match)
     round_.played_at, round_.events = None, []
-    news = f"Round {round_.number} was taken back. The reason: {' '.join(reason.split())}"
-    orders = "It keeps the orders that it was played with. Newer orders wait for the next round."
-    seal_ruling(season, news)
-    announce_deadline(tx, league, f"Round {round_.number} was taken back", news, orders + dropped)
-    return log_action(tx, league, news) + (dropped and f"\n{dropped.strip()}")
+    subject = f"Round {round_.number} was taken back"
+    news = f"{subject}. The reason: {' '.join(reason.split())}"
+    change = _ruled(tx, ToLeague(league, subject, [news, *more], moves_deadline=True))
+    return replace(change, losses=losses)
 
 
-def correct_orders(tx: Transaction, league: League, name: str, lines: Sequence[Line]) -> str:
-    """Change one entrant's orders for a round that has been taken back."""
+def correct_orders(tx: Transaction, league: League, name: str, lines: Sequence[Line]) -> Change:
+    """Changes one entrant's orders for a round that has been taken back."""
     round_, entrant = open_round_of(league), find_entrant(league.season, name)
     if not round_.closed or not round_.orders:
         raise Refusal(f"Round {round_.number} is still open for its coaches' own orders.")
-    corrected = _corrected(round_, entrant, lines, {})
+    corrected, taken = _corrected(round_, entrant, lines, {})
     round_.orders = round_.orders | corrected
     for match in round_.matches:
         match.corrected_orders = {
             k: v for k, v in match.corrected_orders.items() if k not in corrected
         }
     news = f"The orders of {entrant.name} for round {round_.number} were corrected."
-    seal_ruling(league.season, news)
-    tell_league(tx, league, Letter("notice", news.rstrip("."), [note(news)]))
-    return log_action(tx, league, news)
+    return replace(_ruled(tx, ToLeague(league, news.rstrip("."), [news])), taken=taken)
 
 
 def replay_match(
     tx: Transaction, league: League, name: str, game_number: int | None, lines: Sequence[Line]
-) -> str:
+) -> Change:
+    """Plays a match of the latest round again with corrected orders, and those that rest on it."""
     round_, entrant = _latest_round(league), find_entrant(league.season, name)
     match, *others = _matches(round_, entrant, game_number)
     if others:
         raise Refusal(f"{entrant.name} had {len(others) + 1} games. Say which: game 1, game 2...")
-    match.corrected_orders = match.corrected_orders | _corrected(
-        round_, entrant, lines, match.corrected_orders
-    )
-    match.forfeited_by = None
+    corrected, taken = _corrected(round_, entrant, lines, match.corrected_orders)
+    match.corrected_orders, match.forfeited_by = match.corrected_orders | corrected, None
+    losses = [f"The result of {_billing(one)}, which is played again." for one in _resting_on(match)]
     news = f"{_billing(match)} was replayed with corrected orders for {entrant.name}."
-    return _play_again(tx, round_, news)
+    intent = f"{_billing(match)} is replayed, with each later match of anyone whom that affects."
+    return replace(_play_again(tx, round_, news), losses=losses, intent=intent, taken=taken)
 
 
 def award_forfeit(
     tx: Transaction, league: League, name: str, round_number: int, game_number: int | None
-) -> str:
-    """`name` loses one game, or all of them, of the open round or the latest one played."""
+) -> Change:
+    """Makes `name` lose one game, or all of them, of the open round or the latest one played."""
     entrant, round_ = find_entrant(league.season, name), league.season.open_round
     if not round_ or round_.number != round_number:
         round_ = _latest_round(league)
@@ -116,16 +93,28 @@ def award_forfeit(
             raise Refusal("Only a match between two sides can be forfeited.")
         match.forfeited_by = match.fixture.side_of(entrant.id)
     news = f"{entrant.name} forfeited {listed(map(_billing, matches))} in round {round_number}."
-    if any(match.published_as == "played" for match in matches):
-        news += " What the play did to the rosters stands."
-    if round_.played_at:
-        return _play_again(tx, round_, news)
-    letter = Letter(
-        "notice", f"A forfeit in round {round_number}", [section("headline", lines=[news])]
-    )
-    seal_ruling(league.season, news)
-    tell_league(tx, league, letter)
-    return log_action(tx, league, news)
+    played = [match for match in matches if match.published_as == "played"]
+    news += " What the play did to the rosters stands." * bool(played)
+    if not round_.played_at:
+        return _ruled(tx, ToLeague(league, f"A forfeit in round {round_number}", [news]))
+    losses = [f"The result, story and statistics of {_billing(match)}." for match in played]
+    return replace(_play_again(tx, round_, news), losses=losses, intent=news)
+
+
+def _ruled(tx: Transaction, notice: ToLeague) -> Change:
+    """Seals and logs a ruling that plays nothing. The notice's first paragraph says what it is."""
+    seal_ruling(notice.league.season, notice.paragraphs[0])
+    return Change(log_action(tx, notice.league, notice.paragraphs[0]), [notice])
+
+
+def _resting_on(match: Match) -> list[Match]:
+    """This match, and the later ones of its round whose rosters it can have changed."""
+    affected, found = set(match.fixture.entrants), [match]
+    for later in match.round.matches[match.number :]:
+        if later.outcome and affected.intersection(later.fixture.entrants):
+            affected.update(later.fixture.entrants)
+            found += [later] * (later.forfeited_by is None)
+    return found
 
 
 def _keep_as_published(round_: Round) -> None:
@@ -136,7 +125,7 @@ def _keep_as_published(round_: Round) -> None:
         match.published_as = "played" if published["orders"] else "forfeited"
 
 
-def _play_again(tx: Transaction, round_: Round, news: str) -> str:
+def _play_again(tx: Transaction, round_: Round, news: str) -> Change:
     """Plays the whole round again. Only a match whose inputs have changed can differ."""
     season = round_.season
     before, outcomes = competition_of(season), [match.outcome for match in round_.matches]
@@ -151,10 +140,9 @@ def _play_again(tx: Transaction, round_: Round, news: str) -> str:
     news += f" What came out differently: {listed(changed)}." if changed else " No result changed."
     if season.open_round:
         news += _revise_card(tx, season.open_round, before)
-    make_waiting_changes(tx, season, round_.number + 1)
+    notices = make_waiting_changes(tx, season, round_.number + 1)
     seal_round(round_, rosters_after, news)
-    send_reports(tx, round_, correction=news)
-    return log_action(tx, season.league, news)
+    return Change(log_action(tx, season.league, news), [*notices, RoundPlayed(round_, news)])
 
 
 def _revise_card(tx: Transaction, upcoming: Round, before: Competition) -> str:
@@ -178,13 +166,6 @@ def _deadline_after_undo(tx: Transaction, round_: Round) -> datetime:
     return max(deadlines)
 
 
-def _card_is_dropped(season: Season) -> str:
-    upcoming = season.rounds[-1]
-    if season.is_federation or any(match.forfeited_by is not None for match in upcoming.matches):
-        return f" The card of round {upcoming.number} is drawn again, without any ruling on it."
-    return ""
-
-
 def _latest_round(league: League) -> Round:
     season = league.season
     if season.open_round and season.open_round.closed:
@@ -204,8 +185,8 @@ def _matches(round_: Round, entrant: Entrant, game_number: int | None) -> list[M
     return matches
 
 
-def _corrected(round_: Round, entrant: Entrant, lines: Sequence[Line], earlier: Json) -> Json:
-    """The orders that were played, with these lines merged in as a coach's would be."""
+def _corrected(round_: Round, entrant: Entrant, lines: Sequence[Line], earlier: Json) -> tuple[Json, set[int]]:
+    """The orders that were played, with these lines merged in; and the lines that were used."""
     game, key = game_of(round_.season), str(entrant.id)
     if key not in (round_.orders or {}):
         raise Refusal(f"{entrant.name} had no part in round {round_.number}.")
@@ -217,7 +198,7 @@ def _corrected(round_: Round, entrant: Entrant, lines: Sequence[Line], earlier: 
     merged, _ = game.merge_orders(
         game.load_orders(((round_.orders or {}) | earlier)[key]), reading.value
     )
-    return {key: game.dump_orders(merged)}
+    return {key: game.dump_orders(merged)}, reading.taken
 
 
 def _billing(match: Match) -> str:

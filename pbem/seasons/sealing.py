@@ -38,8 +38,6 @@ def seal_opening(season: Season) -> None:
 def seal_round(round_: Round, rosters_after: Json, ruling: str = "") -> None:
     """Once the next round is open, or the season over. A round played again is sealed again."""
     season, salt = round_.season, _next_salt(round_.season)
-    if not season.seals:
-        return
     earlier = next(one for one in reversed(season.seals) if one.round_number == round_.number - 1)
     before = (round_.before or {})["rosters"]
     matches = [match_entry(match) for match in round_.matches if match.outcome]
@@ -62,7 +60,7 @@ def seal_round(round_: Round, rosters_after: Json, ruling: str = "") -> None:
 
 def seal_ruling(season: Season, news: str) -> None:
     """For whatever the commissioner does to a season's matches or names, short of playing one."""
-    if season.seals:
+    if season.started:
         _append(season, {"kind": "ruling", "ruling": news})
 
 
@@ -89,11 +87,6 @@ def corrected_after_reveal(match: Match) -> bool:
     then = reveal.entry["matches"] if match.round.number == reveal.round_number else []
     results = [{key: one[key] for key in RESULT} for one in then if one["number"] == match.number]
     return _result(match) not in results
-
-
-def is_revealed(season: Season) -> bool:
-    """A final that is taken back hides it all again, until it has been played."""
-    return season.finished and bool(season.seals)
 
 
 def record_of(season: Season) -> list[Json]:

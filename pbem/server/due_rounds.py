@@ -9,15 +9,16 @@ from sqlalchemy import select
 from pbem.engine.reading import listed
 from pbem.installation.crash_counts import MOST_CRASHES, count_crash, crashes_of
 from pbem.installation.transactions import Installation, Transaction
+from pbem.letters.notices import send_notices, send_reminders
 from pbem.outbox.alarms import MAILBOX, clear_alarm, raise_alarm, trouble
 from pbem.outbox.quota import warn_if_too_large
 from pbem.seasons.attendance import everyone_is_ready
-from pbem.seasons.deadlines import remind, reminder_is_due
+from pbem.seasons.deadlines import reminder_is_due
 from pbem.seasons.leagues import all_slugs, find_league
 from pbem.seasons.orders import date_back_future_orders
 from pbem.seasons.rounds import play_round
 from pbem.server.polling import mailbox_is_read_up_to
-from pbem.server.set_aside import coaches_set_aside, waits_for_set_aside
+from pbem.server.set_aside import coaches_set_aside
 from pbem.store.faults import is_outage
 from pbem.store.leagues import League
 from pbem.store.locks import lock_leagues
@@ -28,7 +29,7 @@ from pbem.templating.wording import when
 log = logging.getLogger(__name__)
 
 
-class _Deadly(Exception):
+class _KeepsCrashing(Exception):
     """This round has ended the process too often to be tried again."""
 
 
@@ -52,28 +53,31 @@ def play_due_one_by_one(installation: Installation) -> Iterator[list[str]]:
         if installation.stopping.is_set():
             break
         try:
-            yield _tend(installation, slug, stored_up_to, wait=wait)
+            yield _see_to_league(installation, slug, stored_up_to, wait=wait)
         except _Busy:
             queue.append((slug, True))
 
 
-def _tend(
+def _see_to_league(
     installation: Installation, slug: str, stored_up_to: datetime, *, wait: bool
 ) -> list[str]:
     """One broken league never stops the others."""
     broken = f"The league {slug} is stuck"
 
-    def tend_if_free(tx: Transaction) -> bool:
+    def do_if_free(tx: Transaction) -> bool:
         if not lock_leagues(tx.session, select(League.id).filter_by(slug=slug), wait=wait):
             return False
         league = find_league(tx, slug)
-        if league.season.open_round and not league.paused:
-            _tend_round(tx, league.season.open_round, stored_up_to)
+        round_ = league.season.open_round
+        if trouble(tx, _set_aside_alarm(league)) and not (round_ and coaches_set_aside(tx, round_)):
+            clear_alarm(tx, _set_aside_alarm(league))
+        if round_ and not league.paused:
+            _do_what_is_due(tx, round_, stored_up_to)
         clear_alarm(tx, broken)
         return True
 
     try:
-        was_free = installation.with_shared_lock(tend_if_free)
+        was_free = installation.with_shared_lock(do_if_free)
     except Exception as fault:
         if is_outage(fault):
             raise
@@ -87,17 +91,17 @@ def _report(installation: Installation, broken: str, fault: Exception) -> str:
     details = (
         f"The server died {MOST_CRASHES} times in its round, perhaps for want of memory. "
         "Once the cause is mended, `pbem retry` lets it be tried again."
-        if isinstance(fault, _Deadly)
+        if isinstance(fault, _KeepsCrashing)
         else f"Its round fails with a {type(fault).__name__}. The server's log has more."
     )
     with installation.transaction() as tx:
-        if not (trouble(tx, broken) or isinstance(fault, _Deadly)):
+        if not (trouble(tx, broken) or isinstance(fault, _KeepsCrashing)):
             log.error(broken, exc_info=fault)
         raise_alarm(tx, broken, details)
     return f"{broken}. {details}"
 
 
-def _tend_round(tx: Transaction, round_: Round, stored_up_to: datetime) -> None:
+def _do_what_is_due(tx: Transaction, round_: Round, stored_up_to: datetime) -> None:
     league, unreadable = round_.season.league, trouble(tx, MAILBOX)
     waiting = f"A round of {league.slug} is waiting for the mailbox"
     if not unreadable:
@@ -119,7 +123,7 @@ def _tend_round(tx: Transaction, round_: Round, stored_up_to: datetime) -> None:
     elif round_.season.options.play_early and not round_.closed and everyone_is_ready(tx, round_):
         _play_unless_mail_is_set_aside(tx, round_)
     elif reminder_is_due(tx, round_):
-        _carefully(remind, tx, round_)
+        _counting_crashes(send_reminders, tx, round_)
 
 
 def _watch_the_clock(tx: Transaction, round_: Round) -> None:
@@ -141,22 +145,23 @@ def _watch_the_clock(tx: Transaction, round_: Round) -> None:
 def _play_unless_mail_is_set_aside(tx: Transaction, round_: Round) -> None:
     names = [one.name for coach in coaches_set_aside(tx, round_) for one in coach.entrants]
     if not names:
-        _carefully(_play, tx, round_)
+        clear_alarm(tx, _set_aside_alarm(round_.season.league))
+        _counting_crashes(_play, tx, round_)
         return
     details = (
         f"Mail from the coach of {listed(names)} came in time, but could not be handled. The round "
         "is played once `pbem retry` has handled it, or they have sent their orders again. "
         f"RUN ROUND {round_.number} plays it without."
     )
-    raise_alarm(tx, waits_for_set_aside(round_), details)
+    raise_alarm(tx, _set_aside_alarm(round_.season.league), details)
 
 
-def _carefully(
+def _counting_crashes(
     step: Callable[[Transaction, Round], object], tx: Transaction, round_: Round
 ) -> None:
     work = f"round-{round_.season_id}-{round_.number}"
     if crashes_of(tx.home, work) >= MOST_CRASHES:
-        raise _Deadly
+        raise _KeepsCrashing
     with count_crash(tx.home, work):
         step(tx, round_)
         tx.session.flush()
@@ -164,9 +169,15 @@ def _carefully(
 
 def _play(tx: Transaction, round_: Round) -> None:
     league = round_.season.league
-    log.info("%s: %s", league.slug, play_round(tx, league))
+    change = play_round(tx, league)
+    send_notices(tx, change.notices)
+    log.info("%s: %s", league.slug, change.summary)
 
 
 def _has_unread_mail(tx: Transaction, round_: Round) -> bool:
     unread = select(Inbound.id).where(Inbound.state == "new", Inbound.arrived_at <= round_.cutoff)
     return tx.session.scalar(unread.limit(1)) is not None
+
+
+def _set_aside_alarm(league: League) -> str:
+    return f"A round of {league.slug} is waiting for mail that was set aside"

@@ -11,6 +11,7 @@ from pbem.engine.reading import unknown
 from pbem.engine.refusal import Refusal
 from pbem.engine.resources import shipped
 from pbem.installation.transactions import Transaction
+from pbem.letters.notices import send_notices
 from pbem.outbox.kinds import TEMPLATE_FAULT
 from pbem.outbox.queue import report_template_faults
 from pbem.seasons.handovers import replace_coach
@@ -35,10 +36,10 @@ def preview(tx: Transaction, game: str, folder: Path) -> tuple[list[Path], list[
         create_league(tx, slug, game, {"title": "Preview League", "silent_rounds": "0"})
         league = find_league(tx, slug)
         fill_places(tx, league, _ENTRANTS)
-        replace_coach(tx, league, league.season.entrants[0].name, reader)
-        start_season(tx, league)
+        send_notices(tx, replace_coach(tx, league, league.season.entrants[0].name, reader).notices)
+        send_notices(tx, start_season(tx, league).notices)
         while league.season.open_round and len(league.season.played_rounds) < _ROUNDS:
-            play_round(tx, league)
+            send_notices(tx, play_round(tx, league).notices)
         report_template_faults(tx)
         mails = select(Outbound.kind, Outbound.raw).filter_by(address=reader).order_by(Outbound.id)
         latest = {kind: raw for kind, raw in tx.session.execute(mails) if kind != "key"}

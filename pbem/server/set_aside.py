@@ -36,11 +36,6 @@ def coaches_set_aside(tx: Transaction, round_: Round) -> list[Coach]:
     return list(dict.fromkeys(coaches))
 
 
-def waits_for_set_aside(round_: Round) -> str:
-    """The name of the alarm."""
-    return f"Round {round_.number} of {round_.season.league.slug} is waiting for mail set aside"
-
-
 def _has_orders_since(tx: Transaction, coach: Coach, message: Inbound) -> bool:
     later = select(OrdersVersion.id).where(
         OrdersVersion.entrant_id.in_([entrant.id for entrant in coach.entrants]),

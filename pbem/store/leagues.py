@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from pbem.engine.reading import Line
-from pbem.league.competition import LEAGUE_RULES
+from pbem.engine.reading import Line, listed
+from pbem.league.competition import LEAGUE_RULES, Competition
+from pbem.league.formats import format_of
 from pbem.league.federation.pacts import Pact, PactKind
-from pbem.league.options import FEDERATION, Options
+from pbem.league.options import Options
 from pbem.league.ratings import NEWCOMER
 from pbem.store.base import Json, Row, Shaped, Words
 from pbem.store.people import Person
@@ -39,6 +40,9 @@ class League(Row):
     @property
     def title(self) -> str:
         return self.season.options.title
+
+    def coach_for(self, person: Person) -> "Coach | None":
+        return next((coach for coach in person.memberships if coach.league is self), None)
 
 
 class Season(Row):
@@ -90,8 +94,8 @@ class Season(Row):
         return [round_ for round_ in self.rounds if round_.played_at]
 
     @property
-    def is_federation(self) -> bool:
-        return self.options.format == FEDERATION
+    def format(self) -> type[Competition]:
+        return format_of(self.options)
 
     @property
     def started(self) -> bool:
@@ -105,7 +109,7 @@ class Season(Row):
 class Seal(Row):
     """One entry in a season's record, with the digest that chains it to the one before.
 
-    None is ever changed or deleted. A season that started before there were seals has none.
+    None is ever changed or deleted.
     """
 
     __tablename__ = "seals"
@@ -132,7 +136,7 @@ class Coach(Row):
     silent_rounds: Mapped[int] = mapped_column(default=0)
 
     league: Mapped[League] = relationship(back_populates="coaches")
-    person: Mapped[Person] = relationship(lazy="joined")
+    person: Mapped[Person] = relationship(back_populates="memberships", lazy="joined")
     all_entrants: Mapped[list["Entrant"]] = relationship(
         back_populates="coach", order_by="Entrant.id"
     )
@@ -141,6 +145,16 @@ class Coach(Row):
     def entrants(self) -> list["Entrant"]:
         """This season's, with any on the waiting list."""
         return [entrant for entrant in self.all_entrants if entrant.season is self.league.season]
+
+    @property
+    def has_place(self) -> bool:
+        """Whether they are in this season, and not only on its waiting list."""
+        return not all(entrant.waiting for entrant in self.entrants)
+
+    @property
+    def names(self) -> str:
+        """Their entrants' names, as in "Iron Marta and Sam Sparrow"."""
+        return listed(entrant.name for entrant in self.entrants)
 
     @property
     def is_absent(self) -> bool:

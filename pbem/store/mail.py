@@ -12,7 +12,7 @@ from pbem.store.base import Row, Shaped, Words
 from pbem.store.leagues import League
 from pbem.store.people import Person
 
-Door = Literal["imap", "listener", "pipe"]
+Door = Literal["imap", "listener", "pipe", "site"]
 
 
 class Priority(IntEnum):

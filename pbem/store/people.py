@@ -1,10 +1,14 @@
 """People, and the addresses that they write from."""
 
+from typing import TYPE_CHECKING
+
 from sqlalchemy import CompoundSelect, ForeignKey, select, union
 from sqlalchemy.orm import Mapped, Session, mapped_column, relationship, validates
 
 from pbem.store.base import Row
-from pbem.store.memory import recall
+
+if TYPE_CHECKING:
+    from pbem.store.leagues import Coach
 
 
 def mailbox_of(address: str) -> str:
@@ -35,6 +39,7 @@ class Person(_HasAddress, Row):
     timezone: Mapped[str | None]
 
     aliases: Mapped[list["Alias"]] = relationship(cascade="all, delete-orphan")
+    memberships: Mapped[list["Coach"]] = relationship(back_populates="person", order_by="Coach.id")
 
     def writes_from(self, address: str) -> bool:
         """Whether this is one of their addresses, in any spelling."""
@@ -52,13 +57,9 @@ class Alias(_HasAddress, Row):
 
 def person_at(session: Session, address: str) -> Person | None:
     """The person who has this address, in exactly this spelling."""
-
-    def look_up() -> Person | None:
-        return session.scalar(select(Person).filter_by(address=address)) or session.scalar(
-            select(Person).join(Alias).where(Alias.address == address)
-        )
-
-    return recall(session, ("person", address), look_up)
+    return session.scalar(select(Person).filter_by(address=address)) or session.scalar(
+        select(Person).join(Alias).where(Alias.address == address)
+    )
 
 
 def people_at(session: Session, address: str) -> list[Person]:

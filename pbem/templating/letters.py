@@ -18,6 +18,9 @@ class Section:
     template: str
     facts: Mapping[str, Any]
 
+    def with_facts(self, **facts: Any) -> "Section":
+        return Section(self.template, {**self.facts, **facts})
+
 
 @dataclass(frozen=True, slots=True)
 class Letter:

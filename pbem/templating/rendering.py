@@ -1,13 +1,14 @@
 """Renders a letter twice from the same templates: with the text kit, and with the HTML kit."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from markupsafe import Markup
 
-from pbem.templating.letters import Letter
+from pbem.templating.letters import Letter, Section
 from pbem.templating.templates import Templates
 
 _BLANK_LINES = re.compile(r"\n\n\n+")
@@ -42,14 +43,20 @@ def as_html(templates: Templates, letter: Letter, frame: Frame) -> str:
         return css_inline.inline(_render(Templates(), "html", letter, frame))
 
 
-def _render(templates: Templates, form: str, letter: Letter, frame: Frame) -> str:
+def as_html_sections(templates: Templates, sections: Sequence[Section], frame: Frame) -> Markup:
+    """The sections alone, with no styles, for a page of the site."""
+    return _render_sections(templates, "html", sections, frame)
+
+
+def _render_sections(templates: Templates, form: str, sections: Sequence[Section], frame: Frame) -> Markup:
     body = "\n".join(
         templates.render(form, f"mail/{part.template}.j2", {**part.facts, "frame": frame})
-        for part in letter.sections
+        for part in sections
     )
-    facts = {
-        "body": Markup(_LIKE_A_MARKER.sub("-", body)),
-        "subject": letter.subject,
-        "frame": frame,
-    }
+    return Markup(_LIKE_A_MARKER.sub("-", body))
+
+
+def _render(templates: Templates, form: str, letter: Letter, frame: Frame) -> str:
+    body = _render_sections(templates, form, letter.sections, frame)
+    facts = {"body": body, "subject": letter.subject, "frame": frame}
     return templates.render(form, f"{form}/page.j2", facts, needs=(frame.opening, frame.closing))

@@ -54,7 +54,7 @@ class Visit:
 
     def coach_in(self, slug: str) -> Coach:
         league = self._league(slug)
-        return (self.visitor and coach_in(league, self.visitor.person)) or abort(403)
+        return (self.visitor and league.coach_for(self.visitor.person)) or abort(403)
 
     def commissioner_of(self, slug: str) -> League:
         league = self._league(slug)

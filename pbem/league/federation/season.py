@@ -1,14 +1,15 @@
 """A federation's season: weekly shows, a big event every few weeks, and a closing tournament."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from typing import ClassVar
 
-from pbem.engine.match import MatchKind
+from pbem.engine.reading import counted
+from pbem.engine.refusal import Refusal
 from pbem.league.cards import TAG_TITLE, TITLE, TITLE_SHOT, Bracket, Card, Fixture, Pair, Played
 from pbem.league.competition import Competition
 from pbem.league.federation.booker import Booker
 from pbem.league.federation.feuds import Relations, Two
-from pbem.league.federation.pacts import Pact
 from pbem.league.federation.titles import BELTS, Titles
 from pbem.league.knockout import draw_bracket, knockout_card, survivors
 
@@ -24,9 +25,10 @@ _KNOCKOUT = "knock-out"
 
 @dataclass(frozen=True)
 class Federation(Competition):
-    owners: Mapping[int, int] = field(default_factory=dict)  # equal for one player's wrestlers
-    kinds: Mapping[str, MatchKind] = field(default_factory=dict)
-    pacts: Sequence[Pact] = ()
+    table_title = "Rankings"
+    belts = BELTS
+    has_booker = is_show = True
+    usual_options: ClassVar[Mapping[str, str]] = {"playoffs": str(LARGEST_FINALE)}
 
     @property
     def regular_rounds(self) -> int:
@@ -35,6 +37,31 @@ class Federation(Competition):
     @property
     def relations(self) -> Relations:
         return Relations(self.history, self.pacts)
+
+    @property
+    def unused_options(self) -> set[str]:
+        return super().unused_options - {"big_event_every", "defend_every"}
+
+    def regular_season_in_words(self, noun: str, *, is_drawn: bool) -> str:
+        length = counted(self.regular_rounds, "round")
+        return f"A federation's season of {length}, each a show with its own card of matches."
+
+    def qualifiers_in_words(self, noun: str, places: int, *, has_divisions: bool) -> str:
+        return f"up to {min(places, LARGEST_FINALE)} {noun}s, the best of each player's,"
+
+    def check_can_start(self) -> None:
+        if len(set(self.owners.values())) < 2:
+            raise Refusal("A federation needs two players. Wait for another, or fill some places.")
+
+    def could_draw(self, card: Card, drawn: Collection[Card | None]) -> bool:
+        """The commissioner can book any match, but not who goes through."""
+        last = self.history[-1] if self.history and self.history[-1].card.bracket else None
+        return not last or card.bracket == survivors(last.card.bracket, last.outcomes)
+
+    def could_end(self, drawn: Collection[Card | None]) -> set[bool]:
+        if bracket := self.history[-1].card.bracket:
+            return {len(bracket) == 2}
+        return {False, len(self.history) >= self.regular_rounds}
 
     def next_card(self, unfit: Collection[int] = ()) -> Card | None:
         number, titles = len(self.history) + 1, Titles(self.history)
@@ -77,7 +104,6 @@ class Federation(Competition):
         return self.rebooked(drawn, [*kept, *new], {*unfit, *(set(self.by_lot) - working)})
 
     def rebooked(self, card: Card, kept: Sequence[Fixture], resting: Collection[int]) -> Card:
-        """The card with only the `kept` matches, and new ones for those whom that leaves idle."""
         booker = self._booker(Titles(self.history, card), resting)
         booker.book(*reversed(kept))
         booker.everyone_else()

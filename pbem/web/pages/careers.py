@@ -85,9 +85,8 @@ class Career:
         for name, (then, own) in self._seasons.items():
             if then.champion == then.link_to(own):
                 honours.append(f"Champion, {name.lower()}")
-            if then.season.is_federation:
-                reigns = (one for one in titles_of(then.season).reigns if own in one.holders)
-                honours += [f"{reign.belt.capitalize()}, {name.lower()}" for reign in reigns]
+            reigns = (one for one in titles_of(then.season).reigns if own in one.holders)
+            honours += [f"{reign.belt.capitalize()}, {name.lower()}" for reign in reigns]
         return list(dict.fromkeys(honours))
 
     def _player(self, name: str) -> Page:

@@ -1,4 +1,4 @@
-"""The commissioner's page. Each action calls the same code as its twin on the command line."""
+"""The commissioner's page. Its forms are made from the actions in `pbem.commands`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,7 +10,10 @@ from sqlalchemy import func, select
 from pbem.engine.reading import clip, counted, plain
 from pbem.engine.refusal import Refusal
 from pbem.engine.tables import Table
-from pbem.inbox.queue import retry_all
+from pbem.commands.context import Context, Reply
+from pbem.commands.registry import Action, all_actions
+from pbem.letters.notices import send_notices
+from pbem.outbox.queue import as_fragment
 from pbem.installation.transactions import Installation, Transaction
 from pbem.letters.status import status_tables
 from pbem.letters.table_views import log_table
@@ -30,84 +33,9 @@ LONGEST_WORDS = 500
 _MOST_LISTED = 20
 
 
-@dataclass(frozen=True, slots=True)
-class Action:
-    label: str
-    meaning: str
-    run: Callable[..., str]  # given the desk, the league and, if it `asks` for any, the words
-    suits: Callable[[League], object]
-    asks: str = ""
-    is_grave: bool = False  # so it must be confirmed
-    reads_mail_first: bool = False
-    only_reports: bool = False  # so its answer is given afresh if it is sent twice
-
-
-def _retry(tx: Transaction, league: League) -> str:
-    return log_action(tx, league, retry_all(tx))
-
-
-def _is_under_way(league: League) -> bool:
-    return bool(league.season.open_round)
-
-
-ACTIONS = {
-    "start": Action(
-        "Start the season",
-        "Closes sign-up, draws the schedule and asks everyone for orders.",
-        seasons.start_season,
-        lambda league: not league.season.started,
-        is_grave=True,
-    ),
-    "extend": Action(
-        "Extend the deadline",
-        "Moves the deadline later, and tells the league.",
-        deadlines.extend,
-        _is_under_way,
-        asks="By or until when, as in 2 days or sun 20:00",
-    ),
-    "pause": Action(
-        "Pause",
-        "Stops the deadlines, and tells the league. Orders are still taken.",
-        deadlines.pause,
-        lambda league: _is_under_way(league) and not league.paused,
-    ),
-    "resume": Action(
-        "Resume",
-        "Ends the pause, and tells the league its deadline.",
-        deadlines.resume,
-        lambda league: _is_under_way(league) and league.paused,
-    ),
-    "dry-run": Action(
-        "Dry run",
-        "Tries the open round and reports any problem. It shows no result.",
-        rulings.dry_run,
-        _is_under_way,
-        reads_mail_first=True,
-        only_reports=True,
-    ),
-    "run": Action(
-        "Play the round now",
-        "Plays the open round and sends the reports. This uses up its deadline.",
-        rounds.play_round,
-        _is_under_way,
-        is_grave=True,
-        reads_mail_first=True,
-    ),
-    "undo": Action(
-        "Undo the latest round",
-        "Takes the latest round back, gives it a new deadline, and tells the league why.",
-        rulings.undo_round,
-        lambda league: league.season.played_rounds,
-        asks="The reason",
-        is_grave=True,
-    ),
-    "retry": Action(
-        "Retry mail",
-        "Handles again the messages that were set aside, and sends again what was not delivered.",
-        _retry,
-        lambda league: True,
-    ),
-}
+def buttons() -> dict[str, Action]:
+    """The actions that have a place on the page, by the name that its forms send."""
+    return {one.keyword.lower(): one for one in all_actions() if one.button}
 
 
 def commissioner_page(tx: Transaction, league: League, news: str = "", refusal: str = "") -> Page:
@@ -121,7 +49,7 @@ def commissioner_page(tx: Transaction, league: League, news: str = "", refusal: 
         stage=record.stage,
         heard=_heard(tx, league),
         position=_position(tx, league),
-        actions={key: action for key, action in ACTIONS.items() if action.suits(league)},
+        actions={key: one for key, one in buttons().items() if one.button and one.button.suits(league)},
         longest=LONGEST_WORDS,
         who_is_in=who_is_in,
         last_poll=mail.rows[0][0] if tx.settings.imap_url else "",
@@ -132,17 +60,13 @@ def commissioner_page(tx: Transaction, league: League, news: str = "", refusal: 
 
 
 def confirmation(tx: Transaction, league: League, key: str, words: str, position: str) -> Page:
-    record = SeasonRecord(tx, league.season)
-    return record.page(
-        "confirm",
-        f"{ACTIONS[key].label}?",
-        key=key,
-        action=ACTIONS[key],
-        words=words,
-        position=position,
-        stage=record.stage,
-        heard=_heard(tx, league),
-    )
+    """The page that asks before an action is done, with what a rehearsal of it shows."""
+    record, action = SeasonRecord(tx, league.season), buttons()[key]
+    facts = {"stage": record.stage, "heard": _heard(tx, league), "action": action}
+    with tx.rehearsal():
+        preview = as_fragment(tx, _perform(tx, league, action, words).preview, league)
+    title = f"{action.button and action.button.label}?"
+    return record.page("confirm", title, key=key, words=words, position=position, preview=preview, **facts)
 
 
 def catch_up(installation: Installation) -> list[str]:
@@ -157,20 +81,23 @@ def act(tx: Transaction, league: League, key: str, words: str, position: str) ->
 
     `position` is where the league stood on the page, and so tells one click from another.
     """
-    action = ACTIONS[key]
-    typed = [clip(plain(" ".join(words.split())), LONGEST_WORDS)] if action.asks else []
-    click = sha256(ascii([league.id, position, key, typed]).encode()).hexdigest()
+    action, words = buttons()[key], clip(plain(" ".join(words.split())), LONGEST_WORDS)
+    click = sha256(ascii([league.id, position, key, words]).encode()).hexdigest()
     mark = f"done on the site: {click}"
     if done := find_mark(tx.session, mark):
-        if action.only_reports:
-            with tx.rehearsal():
-                return action.run(tx, league, *typed)
         return f"This was done when you first sent it, and was not done again.\n{done.text}"
     if position != _position(tx, league):
         raise Refusal("The league has moved on since that page was shown. Look, and ask again.")
-    news = action.run(tx, league, *typed)
-    set_mark(tx.session, mark, tx.now, "" if action.only_reports else news)
+    reply = _perform(tx, league, action, words)
+    send_notices(tx, reply.notices)
+    news = "\n".join(reply.sections[0].facts["paragraphs"])
+    set_mark(tx.session, mark, tx.now, "" if "@" in news else news)  # ERASE can't reach it there
     return news
+
+
+def _perform(tx: Transaction, league: League, action: Action, words: str) -> Reply:
+    typed = {next(iter(action.arguments.groupindex)): words} if action.button and action.button.asks else {}
+    return action.perform(Context.of_commissioner(tx, league), action.converted(typed))
 
 
 def _position(tx: Transaction, league: League) -> str:

@@ -70,7 +70,7 @@ class _LeagueSite:
             "leaders.html": season_pages.leaders,
             "ratings.html": season_pages.ratings,
             "fair-play.html": fair_play_page.fair_play,
-        } | ({"titles.html": season_pages.titles} if season.is_federation else {})
+        } | ({"titles.html": season_pages.titles} if season.format.belts else {})
         return {
             **{name: partial(make, record) for name, make in pages.items()},
             **fair_play_page.downloads(season),
@@ -125,7 +125,7 @@ class _LeagueSite:
             sign_up=self._with_join_line(guide_to(game).sign_up),
             orders=guide_to(game).orders,
             noun=game.entrant_noun,
-            by_invitation=is_by_invitation(season.options),
+            by_invitation=not season.options.is_open_to_all,
             must_wait=season.started or bool(limit and len(season.entrants) >= limit),
             deadline=deadlines_in_words(season.options),
         )

@@ -17,14 +17,14 @@ def fair_play(record: SeasonRecord) -> Page:
         "Fair play",
         started=season.started,
         seals=[(seal.number, _subject(seal), seal.digest) for seal in season.seals],
-        seed=season.seed if is_revealed(season) else "",
+        seed=season.seed if season.finished else "",
         record=Link(name, record.path + name),
         corrected=[record.link_to_match(one) for one in played if corrected_after_reveal(one)],
     )
 
 
 def downloads(season: Season) -> Folder:
-    return {file_name(season): partial(_record, season)} if is_revealed(season) else {}
+    return {file_name(season): partial(_record, season)} if season.finished else {}
 
 
 def _record(season: Season) -> Download:

@@ -1,121 +1,112 @@
-"""The order form. What is sent in it goes the way of a proved mail that holds only orders."""
+"""The order form. What is sent in it goes the way of a proved mail."""
 
-import json
 import re
 from dataclasses import replace
 from datetime import datetime
 from hashlib import sha256
+from secrets import token_hex
 
 from sqlalchemy import func, select
 
-from pbem.commands.context import Answer, Context, Request
-from pbem.engine.reading import Line, lines_of, listed
-from pbem.inbox.answer_limits import answer_within_cap, send_late_receipt
-from pbem.inbox.changes import make_changes
-from pbem.inbox.grammar import Asked, read_commands
-from pbem.inbox.identity import without_keys
+from pbem.inbox.pipeline import handle_form
 from pbem.installation.transactions import Transaction
 from pbem.letters import views
 from pbem.letters.match_views import round_heading
-from pbem.outbox.kinds import RECEIPT
-from pbem.outbox.queue import zone_of
-from pbem.seasons.attendance import note_presence
+from pbem.outbox.queue import as_fragment, zone_of
 from pbem.seasons.leagues import game_of
 from pbem.seasons.orders import described_orders, standing_orders
-from pbem.store.leagues import Coach
+from pbem.store.leagues import Coach, OrdersVersion, RosterChange
 from pbem.store.mail import Inbound
+from pbem.store.queues import Message, add_message
 from pbem.templating.guide import guide_to
-from pbem.templating.letters import Letter, note
+from pbem.templating.letters import Section, note
 from pbem.templating.wording import when
 from pbem.web.pages.season_record import SeasonRecord
 from pbem.web.pages.tree import Page
 
 LONGEST_ORDERS = 20_000  # characters
 
-_NO_ORDERS = "There are no orders in this. Write lines like those of the example below."
-_TOO_LONG = f"This is too long. Orders can have {LONGEST_ORDERS:,} characters."
+_NO_ORDERS = "Nothing was changed. There are no orders in this. Write lines like the example's."
+_TOO_LONG = f"Nothing was changed. This is too long: it can have {LONGEST_ORDERS:,} characters."
 _STALE = (
-    "Your roster has changed since this form was shown, perhaps by these very lines. "
-    "Look at it below, and send again what you still want."
+    "Nothing was changed. You have sent something since this page was shown, by mail or here, "
+    "perhaps these very lines. Look at what is in force below, and send again what you still want."
 )
 
 
-def order_form(tx: Transaction, coach: Coach, **outcome: object) -> Page:
+def order_form(tx: Transaction, coach: Coach) -> Page:
     season = coach.league.season
     record, round_ = SeasonRecord(tx, season), season.open_round
-    theirs = {entrant.id for entrant in coach.entrants}
-    fixtures = [match.fixture for match in round_.matches] if round_ else []
-    is_due = round_ and round_.takes(tx.now) and not coach.league.paused
-    due = round_ and when(round_.deadline, zone_of(coach.person, coach.league), tx.now)
-    page = record.page(
+    stage, matches = record.stage, []
+    if round_:
+        matches = [match for entrant in coach.entrants for match in round_.matches_of(entrant)]
+    if round_ and round_.takes(tx.now) and not coach.league.paused:
+        due = when(round_.deadline, zone_of(coach.person, coach.league), tx.now)
+        stage = f"{round_heading(round_)}: due by {due}."
+    return record.page(
         "orders",
         "Your orders",
-        names=listed(entrant.name for entrant in coach.entrants),
-        stage=f"{round_heading(round_)}: due by {due}." if round_ and is_due else record.stage,
-        upcoming=record.fixtures(one for one in fixtures if theirs.intersection(one.entrants)),
+        names=coach.names,
+        stage=stage,
+        upcoming=record.fixtures(match.fixture for match in dict.fromkeys(matches)),
         text=_standing_text(tx, coach),
         longest=LONGEST_ORDERS,
-        rosters=_rosters_stamp(coach),
+        shown=f"{round_.number if round_ else 0} {_latest_sent(tx, coach)}",
         is_absent=coach.is_absent,
         in_force={entrant.name: described_orders(tx, entrant) for entrant in coach.entrants},
         example=guide_to(record.game).orders,
         sheets=views.sheets(coach),
-        faults=None,
-        receipt=None,
-        notes=[],
+        answer="",
+        tone="",
     )
-    return replace(page, facts={**page.facts, **outcome})
 
 
 def send_orders(
-    tx: Transaction, coach: Coach, text: str, rosters: str, arrived_at: datetime, *, keep: bool
+    tx: Transaction, coach: Coach, text: str, shown: str, arrived_at: datetime, *, keep: bool
 ) -> Page:
-    """Without `keep` they are only checked. Orders that aren't kept stay in the form as typed.
+    """Takes the form's text or, without `keep`, only checks it. Returns the form with the answer.
 
-    `rosters` is the form's stamp of them, so that a form sent twice spends no points twice.
+    `shown` is what the form said of its round and of what had been sent by then. If more has been
+    since, nothing is done, so that an old page or a reload can't overwrite or spend twice.
     """
-    if len(text) > LONGEST_ORDERS:
-        return order_form(tx, coach, text=text, faults=_one_fault(_TOO_LONG))
-    lines, before = without_keys(lines_of(text)), _rosters_stamp(coach)
+    round_shown, _, sent_by_then = shown.partition(" ")
+    is_stale = sent_by_then != _latest_sent(tx, coach) or not re.fullmatch("[0-9]{1,4}", round_shown)
+    if len(text) > LONGEST_ORDERS or (keep and is_stale):
+        return _answered(tx, coach, [note(_TOO_LONG if len(text) > LONGEST_ORDERS else _STALE)], "bad", text)
+    raw, to = text.encode(errors="replace"), f"{coach.league.slug} {0 if is_stale else round_shown}"
+    columns = (token_hex(32), "site", arrived_at, coach.person.address, len(raw), to + " CHECK" * (not keep), raw)
+    stored = dict(zip(Message._fields[1:], columns, strict=True))
     with tx.session.begin_nested() as savepoint:
-        answer = _answer_to(tx, coach, lines, arrived_at)
-        is_stale = before not in (rosters, _rosters_stamp(coach))
-        if is_stale or not keep:
+        number = add_message(tx.session.connection(), **stored, state="handled")
+        answer = handle_form(tx, Message._make((number, *columns)))
+        if not keep:
             savepoint.rollback()
-    said = {part.template: part.facts for part in answer.sections}
-    notes = _on_commands(lines)
-    if is_stale or "receipt" not in said:
-        faults = said.get("faults") or _one_fault(_STALE if is_stale else _NO_ORDERS)
-        return order_form(tx, coach, text=text, faults=faults, notes=notes)
-    if not keep:
-        return order_form(tx, coach, text=text, receipt=said["receipt"], kept=False, notes=notes)
-    notes += _mail_receipt(tx, coach, answer)
-    return order_form(tx, coach, receipt=said["receipt"], kept=True, notes=notes)
+    subject, sections = answer.in_full()
+    is_refused = subject.startswith("Not taken") or not (answer.subject or answer.follows)
+    if not answer.subject:
+        sections.append(note("Your scrimmage's answer comes by mail." if answer.follows else _NO_ORDERS))
+    is_all_kept = answer.has_receipt and answer.is_whole and not answer.unread
+    tone = "good" if is_all_kept else "bad" if is_refused else "warning"
+    page = _answered(tx, coach, sections, tone, None if is_all_kept else text)
+    return page if keep else replace(page, facts={**page.facts, "shown": shown})
 
 
-def _answer_to(
-    tx: Transaction, coach: Coach, lines: tuple[Line, ...], arrived_at: datetime
-) -> Answer:
-    after_all_mail = tx.session.scalar(select(func.max(Inbound.id))) or 0
-    request = Request(lines, arrived_at, after_all_mail, proved=True)
-    context = Context(tx, coach.person, request, coach.league)
-    make_changes(context, Asked(rest=list(lines)))
-    return context.answer
+def _answered(
+    tx: Transaction, coach: Coach, sections: list[Section], tone: str, typed: str | None
+) -> Page:
+    """The form with an answer above it. What was `typed` stays in it."""
+    page, answer = order_form(tx, coach), as_fragment(tx, sections, coach.league, coach.person)
+    text = {} if typed is None else {"text": typed}
+    return replace(page, facts={**page.facts, "answer": answer, "tone": tone, **text})
 
 
-def _mail_receipt(tx: Transaction, coach: Coach, answer: Answer) -> list[str]:
-    """Returns what the page should say about it."""
-    news = note_presence(tx, coach, tx.now)
-    sections = [*answer.sections, note(*news, "These orders were sent on the web site.")]
-    if answer_within_cap(tx, Letter(RECEIPT, answer.subject, sections), coach.person, coach.league):
-        return [*news, "A receipt is on its way by mail."]
-    send_late_receipt(tx, coach)
-    return [*news, "You have had all of this hour's mail, so your receipt will come later."]
-
-
-def _rosters_stamp(coach: Coach) -> str:
-    rosters = json.dumps([entrant.roster for entrant in coach.entrants], sort_keys=True)
-    return sha256(rosters.encode()).hexdigest()[:16]
+def _latest_sent(tx: Transaction, coach: Coach) -> str:
+    """Marks the coach's latest orders, roster change and use of this form."""
+    entrants = [entrant.id for entrant in coach.entrants]
+    latest = [select(func.max(t.id)).where(t.entrant_id.in_(entrants)) for t in (OrdersVersion, RosterChange)]
+    latest.append(select(func.max(Inbound.id)).filter_by(door="site", sender=coach.person.address))
+    rosters = [] if coach.league.season.started else [entrant.roster for entrant in coach.entrants]
+    return sha256(ascii([*map(tx.session.scalar, latest), rosters]).encode()).hexdigest()[:16]
 
 
 def _standing_text(tx: Transaction, coach: Coach) -> str:
@@ -131,11 +122,3 @@ def _as_heading(name: str) -> str:
     return re.sub(r"WHEN|ALWAYS|AGAINST|[:=]", lambda found: found[0].strip(":=").title(), name)
 
 
-def _on_commands(lines: tuple[Line, ...]) -> list[str]:
-    calls = read_commands(lines, [], commissioner=False).calls
-    words = dict.fromkeys(call.command.keyword for call in calls if call.is_plainly_meant)
-    return [f"This form takes only orders. Send {listed(words)} by mail."] if words else []
-
-
-def _one_fault(message: str) -> dict[str, object]:
-    return {"faults": [{"line": None, "text": None, "message": message}], "unlisted": 0}

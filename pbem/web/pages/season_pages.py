@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from pbem.league.cards import Bracket, Outcome, Seeded
-from pbem.league.federation.titles import BELTS
 from pbem.league.knockout import survivors
 from pbem.letters.match_views import round_heading
 from pbem.letters.table_views import standings_tables
@@ -58,7 +57,7 @@ def standings(record: SeasonRecord) -> Page:
         paths=record.paths_by_name,
         form={one.name: record.form_of(one.id)[-FORM_SHOWN:] for one in season.entrants},
         bracket=_bracket(record, [one for one in season.rounds if one.card.bracket]),
-        belts=_belts(record) if season.is_federation and season.started else [],
+        belts=_belts(record) if season.started else [],
         rounds=[_card(record, round_) for round_ in [*latest, upcoming] if round_],
     )
 
@@ -144,7 +143,7 @@ def _belts(record: SeasonRecord) -> list[dict[str, object]]:
             "holders": list(map(record.link_to, holders)),
             "since": reign and held_since(reign, record.season),
         }
-        for belt in BELTS
+        for belt in record.season.format.belts
         for reign in [held.reign(belt)]
         for holders in [reign.holders if reign else ()]
     ]

@@ -10,7 +10,7 @@ from pbem.installation.transactions import Transaction
 from pbem.league.cards import Fixture, Outcome
 from pbem.league.competition import Competition
 from pbem.league.ratings import ratings
-from pbem.letters.seals import CORRECTED
+from pbem.seasons.seal_text import CORRECTED
 from pbem.letters.table_views import result_line
 from pbem.letters.views import billing_of
 from pbem.seasons.leagues import competition_of, game_of
@@ -60,7 +60,7 @@ class SeasonRecord:
         tabs = [
             Link("Standings", self.path if is_past else home),
             Link("Schedule", f"{self.path}schedule.html"),
-            *([Link("Titles", f"{self.path}titles.html")] if season.is_federation else []),
+            *([Link("Titles", f"{self.path}titles.html")] if season.format.belts else []),
             Link("Leaders", f"{self.path}leaders.html"),
             Link("Ratings", f"{self.path}ratings.html"),
             Link("Fair play", f"{self.path}fair-play.html"),
@@ -139,7 +139,7 @@ class SeasonRecord:
 
     def card_of(self, round_: Round) -> list[Scoreline]:
         """A show's main event comes first. A series may have games that were never needed."""
-        matches = reversed(round_.matches) if self.season.is_federation else round_.matches
+        matches = reversed(round_.matches) if self.season.format.is_show else round_.matches
         if round_.played_at:
             return [self.scoreline(match) for match in matches if match.outcome]
         return self.fixtures(match.fixture for match in matches)

@@ -1,0 +1,115 @@
+"""Makes a command of each action in `pbem.commands` that has a place on the command line."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from inspect import Parameter, Signature, signature
+from pathlib import Path
+from typing import Annotated, Any, get_args, get_origin
+
+import typer
+
+from pbem.cli.app import (
+    COMMISSIONER,
+    Slug,
+    Yes,
+    app,
+    finish_up,
+    group,
+    make_sure,
+    open_installation,
+    pairs,
+    print_tables,
+)
+from pbem.commands.context import Context, Reply
+from pbem.commands.registry import Action, Effect, all_actions
+from pbem.installation.transactions import Transaction
+from pbem.letters.notices import send_notices
+from pbem.mail.reading import read_text_file
+from pbem.seasons.leagues import find_league
+from pbem.server.tick import read_the_mail
+from pbem.templating.letters import Section
+
+_GROUPS = {"league": group("Create and run leagues."), "round": group("Play a round, or put one right.")}
+
+
+def _command_for(action: Action) -> Callable[..., None]:
+    names_league = action.cli.endswith(" SLUG")
+    _, *own = signature(action.run).parameters.values()
+
+    def command(context: typer.Context, **given: Any) -> None:
+        slug, yes = given.pop("slug") if names_league else None, given.pop("yes", False)
+        arguments = {one.name: _converted(one, given[one.name]) for one in own}
+        with open_installation(context) as installation:
+            for failure in read_the_mail(installation) if action.reads_mail_first else ():
+                print(f"Orders still in the mailbox are left out. {failure}", file=sys.stderr)
+            if action.cli_asks and not yes:
+                with installation.transaction(COMMISSIONER) as tx, tx.rehearsal():
+                    _print(_perform(tx, action, slug, arguments).preview)
+                make_sure("Go on?", yes=False)
+            with installation.transaction(COMMISSIONER) as tx:
+                reply = _perform(tx, action, slug, arguments)
+                send_notices(tx, reply.notices)
+            _print(reply.sections)
+            if action.effect is not Effect.SHOWS:
+                finish_up(installation)
+
+    first = {"context": typer.Context} | ({"slug": Slug} if names_league else {})
+    parameters = [Parameter(name, Parameter.KEYWORD_ONLY, annotation=hint) for name, hint in first.items()]
+    parameters += map(_for_typer, own)
+    if action.cli_asks:
+        parameters.append(Parameter("yes", Parameter.KEYWORD_ONLY, default=False, annotation=Yes))
+    command.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {one.name: one.annotation for one in parameters}
+    return command
+
+
+def _for_typer(parameter: Parameter) -> Parameter:
+    """The parameter as Typer wants it: a file for lines, and KEY=VALUE words for a mapping."""
+    kind, help_ = parameter.annotation, None
+    if get_origin(kind) is Annotated:
+        kind, help_ = get_args(kind)
+    metavar = None
+    if parameter.name == "text":
+        kind, metavar = Path, "FILE"
+    elif _takes_pairs(parameter):
+        kind, metavar = list[str] | None, "KEY=VALUE"
+    flag = f"--{parameter.name.rstrip('_').replace('_', '-')}"
+    is_option = parameter.kind is Parameter.KEYWORD_ONLY
+    info = typer.Option(flag, help=help_, metavar=metavar) if is_option else typer.Argument(help=help_, metavar=metavar)
+    return parameter.replace(kind=Parameter.KEYWORD_ONLY, annotation=Annotated[kind, info])
+
+
+def _takes_pairs(parameter: Parameter) -> bool:
+    return "dict[str, str]" in str(parameter.annotation)
+
+
+def _converted(parameter: Parameter, given: Any) -> Any:
+    if parameter.name == "text":
+        return read_text_file(given.read_bytes())
+    return pairs(given) if _takes_pairs(parameter) else given
+
+
+def _perform(tx: Transaction, action: Action, slug: str | None, arguments: Mapping[str, Any]) -> Reply:
+    league = find_league(tx, slug) if slug is not None else None
+    return action.perform(Context.of_commissioner(tx, league), arguments)
+
+
+def _print(sections: Iterable[Section]) -> None:
+    """Prints words and tables. The other sections are for a coach's mail."""
+    for part in sections:
+        print_tables(part.facts.get("tables", ()))
+        for line in _lines_of(part.facts):
+            print(line)
+
+
+def _lines_of(facts: Mapping[str, Any]) -> Iterator[str]:
+    yield from facts.get("paragraphs", ())
+    if facts.get("items"):
+        yield from (facts["title"], *(f"  {item}" for item in facts["items"]))
+
+
+for _action in (one for one in all_actions() if one.cli):
+    *_group, _name = _action.cli.removesuffix(" SLUG").split()
+    (_GROUPS[_group[0]] if _group else app).command(_name, help=_action.purpose)(_command_for(_action))
+for _name, _commands in _GROUPS.items():
+    app.add_typer(_commands, name=_name)

@@ -1,0 +1,96 @@
+"""Commands that copy things out of an installation, or back in."""
+
+import json
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pbem.letters.export import as_csv, export_season
+from pbem.seasons.leagues import find_league, find_season
+from pbem.server.backup import back_up
+from pbem.server.backup import restore as restore_backup
+from pbem.server.previewing import overridable, start_override
+from pbem.server import previewing
+from pbem.cli.app import GameKey, Slug, Yes, app, make_sure, open_installation
+from pbem.engine.reading import counted
+from pbem.engine.refusal import Refusal
+
+
+@app.command()
+def export(
+    context: typer.Context,
+    slug: Slug,
+    private: Annotated[bool, typer.Option("--private", help="Add the orders in force.")] = False,
+    season: Annotated[int | None, typer.Option(help="A past season's number.")] = None,
+    csv: Annotated[
+        str | None, typer.Option(metavar="TABLE", help="As CSV: standings, matches or leaders.")
+    ] = None,
+) -> None:
+    """Print a league as JSON, or one of its tables as CSV."""
+    with open_installation(context) as installation, installation.transaction() as tx:
+        record = export_season(tx, find_season(find_league(tx, slug), season), private=private)
+    if csv:  # with the mark by which Excel knows UTF-8
+        sys.stdout.buffer.write(as_csv(record, csv).encode("utf-8-sig"))
+    else:
+        print(json.dumps(record, indent=1))
+
+
+@app.command()
+def backup(context: typer.Context, file: Path) -> None:
+    """Write the database, settings, secrets and overrides to one file. Safe while serving."""
+    with open_installation(context) as installation:
+        print(back_up(installation, file))
+
+
+@app.command()
+def restore(
+    context: typer.Context,
+    file: Path,
+    yes: Yes = False,
+    database: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Fill this empty database instead, or say sqlite."),
+    ] = None,
+) -> None:
+    """Put a backup into the home folder. An installation that is there is kept in backups/."""
+    place, ask = context.obj, partial(make_sure, yes=yes)
+    print(restore_backup(place.home, file, place.clock(), ask, database=database))
+
+
+@app.command()
+def site(
+    context: typer.Context,
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if it is missing.")],
+) -> None:
+    """Write the public pages of every league that is not private, and remove stale ones."""
+    from pbem.web.static_site import write_site
+
+    with open_installation(context) as installation:
+        pages = write_site(installation, folder)
+    print(f"Wrote {counted(pages, 'page')}. Open {folder / 'index.html'}")
+
+
+@app.command()
+def override(
+    context: typer.Context,
+    name: Annotated[str | None, typer.Argument(help="Without one, they are listed.")] = None,
+) -> None:
+    """Copy one of our templates or commentary files into the home folder, to edit."""
+    print(start_override(context.obj.home, name) if name else "\n".join(overridable()))
+
+
+@app.command()
+def preview(
+    context: typer.Context,
+    game: GameKey = "bloodbowl",
+    folder: Annotated[Path, typer.Option(help="Where to write the mails.")] = Path("preview"),
+) -> None:
+    """Write a made-up league's mails with your overrides, and name any that is broken."""
+    with open_installation(context) as installation, installation.transaction() as tx:
+        paths, faults = previewing.preview(tx, game, folder)
+    print("\n".join(map(str, paths)))
+    if faults:
+        raise Refusal("\n".join(faults))

@@ -1,0 +1,156 @@
+"""Orders, and the other ways in which a coach answers for a round."""
+
+from collections.abc import Sequence
+
+from pbem.commands.context import Context, Faults, Reply, say
+from pbem.commands.registry import Action, Effect, action
+from pbem.engine.parts import cut_at_for
+from pbem.engine.reading import Line, Reading, counted
+from pbem.engine.refusal import Refusal
+from pbem.letters import views
+from pbem.letters.receipts import lateness, receipt_for
+from pbem.seasons.attendance import note_orders
+from pbem.seasons.leagues import find_entrant, game_of
+from pbem.seasons.orders import standing_orders
+from pbem.seasons.scrimmages import fixtures_for, ration_left
+from pbem.seasons.sent_orders import Sent, keep_sent, read_sent
+from pbem.store.base import Json
+from pbem.store.rounds import Attendance
+from pbem.store.scrimmages import Scrimmage
+from pbem.templating.letters import note, section
+
+LONGEST_ABSENCE = 12  # rounds
+
+
+def take_orders(context: Context, text: Sequence[Line], sent: Reading[list[Sent]] | None) -> Reply:
+    """Keeps orders and roster changes. Those under a sign-up can't be `sent` until it is made."""
+    coach, season, is_joining = context.coach, context.league.season, sent is None
+    sent = sent or read_sent(coach, text, joining=True)
+    if sent.errors:
+        raise Faults(sent.errors)
+    if not sent.value:
+        return Reply(taken=sent.taken, passed_over=sent.passed_over)
+    tx, arrival = context.tx, context.arrival
+    receipts = [receipt_for(one, *keep_sent(tx, coach, one, arrival)) for one in sent.value]
+    facts = {"receipts": receipts, "timing": lateness(coach, arrival, tx.now)}
+    is_idle, coming_up = season.finished or not coach.has_place, views.coming_up(coach)
+    return Reply(
+        "Orders kept" if is_idle else f"Orders in for round {arrival.round_in(season)}",
+        [section("receipt", **facts, fate="kept"), *[coming_up] * (not is_joining)],
+        preview=[section("receipt", **facts, fate="held"), coming_up],
+        taken=sent.taken,
+        passed_over=sent.passed_over,
+    )
+
+
+ORDERS = Action(take_orders, "", Effect.CHANGES, takes="share", is_play=True)  # needs no keyword
+
+
+@action("CHECK", Effect.STEERS)
+def check(context: Context) -> Reply:
+    """Read the orders in this mail and tell me what you make of them, but don't keep them."""
+    return Reply()
+
+
+@action("SAME", Effect.CHANGES, r"(?:orders|again|as last week)?", is_play=True)
+def same(context: Context) -> Reply:
+    """Play my standing orders. It counts as sending orders."""
+    number, coach = _attend(context).round_number, context.coach
+    news = note(f"Your standing orders count for round {number}.")
+    sections = [news, views.orders_in_force(context.tx, coach), views.coming_up(coach)]
+    return Reply(f"Same orders for round {number}", sections, preview=sections[1:])
+
+
+@action(
+    "AWAY [3]", Effect.CHANGES, r"(?:(?:for )?(?P<rounds>\d{1,3})(?: rounds?| weeks?)?)?", is_play=True
+)
+def away(context: Context, rounds: int | None) -> Reply:
+    """Play my standing orders for this round, or that many. Don't remind me, or count me absent."""
+    count = 1 if rounds is None else rounds
+    if not 1 <= count <= LONGEST_ABSENCE:
+        raise Refusal(f"You can be away for 1 to {LONGEST_ABSENCE} rounds at a time.")
+    first, *_ = [_attend(context, ahead).round_number for ahead in range(count)]
+    news = f"Your standing orders will be played for {counted(count, 'round')} from round {first}."
+    sections = [note(news), views.orders_in_force(context.tx, context.coach)]
+    return Reply("Enjoy your break", sections, preview=sections)
+
+
+@action("READY", Effect.CHANGES, is_play=True)
+def ready(context: Context) -> Reply:
+    """My orders are final. Once everyone has said so, the round is played early."""
+    attendance = _attend(context)
+    attendance.ready = True
+    then = (
+        "It will be played once everyone is, or else at its deadline. WAIT takes this back."
+        if context.league.season.options.play_early
+        else "This league plays only at the deadline."
+    )
+    return say("You are ready", f"You are ready for round {attendance.round_number}. {then}")
+
+
+@action("WAIT", Effect.CHANGES, is_play=True)
+def wait(context: Context) -> Reply:
+    """Takes READY back."""
+    attendance = _attend(context)
+    attendance.ready = False
+    news = f"Round {attendance.round_number} won't be played before its deadline."
+    return say("We will wait", news)
+
+
+@action(
+    "SCRIMMAGE [v name]",
+    Effect.CHANGES,
+    r"(?:(?:(?P<heading>for .{1,60}?),? )?(?:v|vs|versus|against)\.? (?P<name>.{1,60}?))?"
+    r"(?:,? ?please)?",
+    is_play=True,
+    takes="trial",
+)
+def scrimmage(context: Context, heading: str | None, name: str | None, text: Sequence[Line]) -> Reply:
+    """Plays your next opponent, or the one named, up to 1,000 times, and tells you the odds.
+
+    Orders under it are tried beside those in force, and are not kept.
+    """
+    coach, season = context.coach, context.league.season
+    if not season.options.scrimmages:
+        raise Refusal("This league has no scrimmages. Its commissioner can allow them.")
+    if ration_left(context.tx, coach) <= 0:
+        ration = counted(season.options.scrimmages, "scrimmage")
+        raise Refusal(f"You have had your {ration} for this round. Ask again once it is played.")
+    lines = [Line(0, heading), *text] if heading else text
+    sent = read_sent(coach, lines)
+    if sent.errors:
+        raise Faults(sent.errors)
+    booked = Scrimmage(
+        coach=coach,
+        season_id=season.id,
+        round_number=len(season.played_rounds) + 1,
+        inbound_id=context.arrival.sequence,
+        opponent_id=find_entrant(season, name).id if name else None,
+        trials=_trials(context, lines, sent.value or []),
+    )
+    context.tx.session.add(booked)
+    fixtures_for(booked)  # so that having nobody to play is refused at once
+    return Reply(taken=sent.taken, passed_over=sent.passed_over, follows=True)
+
+
+def _trials(context: Context, lines: Sequence[Line], sent: Sequence[Sent]) -> Json:
+    """Each roster and its orders as they would be, for those whom these lines are for or name."""
+    game, entrants = game_of(context.league.season), context.coach.entrants
+    headings = [line for line in lines if line.text.lstrip().lower().startswith("for")]
+    named = {part.name for part in cut_at_for(headings, [one.name for one in entrants])[1]}
+    trials, by_entrant = {}, {one.entrant: one for one in sent}
+    for entrant in (one for one in entrants if one in by_entrant or one.name in named):
+        own, orders = by_entrant.get(entrant), standing_orders(context.tx, entrant)
+        if own and own.orders is not None:
+            orders, _ = game.merge_orders(orders, own.orders)
+        roster = game.dump_roster(own.roster) if own else entrant.roster
+        trials[str(entrant.id)] = {"roster": roster, "orders": game.dump_orders(orders)}
+    return trials
+
+
+def _attend(context: Context, rounds_ahead: int = 0) -> Attendance:
+    tx, season = context.tx, context.league.season
+    if season.finished:
+        raise Refusal("The season is over.")
+    number = context.arrival.round_in(season) + rounds_ahead
+    return tx.session.get_one(Attendance, note_orders(tx, context.coach, number))

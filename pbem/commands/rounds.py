@@ -1,0 +1,177 @@
+"""The commissioner's actions on a round: its deadline, playing it, and putting it right."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from sqlalchemy import update
+
+from pbem.commands.context import Context
+from pbem.commands.leagues import Name, commissioners, grave
+from pbem.commands.registry import Button, Effect
+from pbem.engine.reading import Line, counted
+from pbem.installation.crash_counts import forget_crashes
+from pbem.letters.notices import send_notices
+from pbem.letters.status import mail_trouble
+from pbem.outbox.backoff import end_pause
+from pbem.outbox.refusals import queue_failed_mail
+from pbem.seasons import deadlines, rounds, rulings
+from pbem.seasons.changes import Change
+from pbem.seasons.leagues import log_action, open_round_of
+from pbem.store.leagues import League
+from pbem.store.mail import Inbound
+
+GameNumber = Annotated[int | None, "Which of NAME's games of the round."]
+
+_GAME_AND_NAME = r"(?:game (?P<game>\d{1,2}) )?(?P<name>.+)"
+
+
+def _is_under_way(league: League) -> bool:
+    return bool(league.season.open_round)
+
+
+@commissioners(
+    "EXTEND 2 days\nEXTEND sun 20:00",
+    Effect.CHANGES,
+    r"(?P<until>.*\d.*)",
+    read={"until": str.split},
+    cli="league extend SLUG",
+    button=Button("Extend the deadline", _is_under_way, "By or until when, as in 2 days or sun 20:00"),
+)
+def extend(
+    context: Context, until: Annotated[list[str], "'2 days', 'sun 20:00' or a date and time."]
+) -> Change:
+    """Moves the deadline, and tells the league. A date such as 2027-01-24 can bring it forward."""
+    return deadlines.extend(context.tx, context.league, " ".join(until))
+
+
+@commissioners(
+    "PAUSE",
+    Effect.CHANGES,
+    cli="league pause SLUG",
+    button=Button("Pause", lambda league: _is_under_way(league) and not league.paused),
+)
+def pause(context: Context) -> Change:
+    """Stops the deadlines, and tells the league. Orders are still taken."""
+    return deadlines.pause(context.tx, context.league)
+
+
+@commissioners(
+    "RESUME",
+    Effect.CHANGES,
+    cli="league resume SLUG",
+    button=Button("Resume", lambda league: _is_under_way(league) and league.paused),
+)
+def resume(context: Context) -> Change:
+    """Ends a pause, and tells the league its deadline."""
+    return deadlines.resume(context.tx, context.league)
+
+
+@commissioners(
+    "DRYRUN", Effect.CHANGES, reads_mail_first=True, button=Button("Dry run", _is_under_way)
+)
+def try_round(context: Context) -> Change:
+    """Tries the open round and reports any problem. It shows no result."""
+    tx, league, round_ = context.tx, context.league, open_round_of(context.league)
+    findings = [*rounds.missing_orders(tx, round_), *mail_trouble(tx)]
+    try:
+        with tx.rehearsal():
+            send_notices(tx, rounds.play_round(tx, league).notices)
+        verdict = f"Round {round_.number} can be played, and its reports written."
+    except Exception as fault:  # only its kind is shown: its words might tell a result
+        verdict = f"Round {round_.number} would fail, with a {type(fault).__name__}."
+    log_action(tx, league, f"Round {round_.number} had a dry run, which shows no result.")
+    return Change("\n".join([verdict, *findings]))
+
+
+@grave(
+    "RUN ROUND 3",
+    pattern=r"(?:round )?(?P<round_>\d{1,4})",
+    also="PLAY",
+    plays_matches=True,
+    reads_mail_first=True,
+    cli="round run SLUG",
+    button=Button("Play the round now", _is_under_way),
+)
+def run(
+    context: Context,
+    *,
+    round_: Annotated[int | None, "Leave this round alone if it has been played."] = None,
+    dry_run: Annotated[bool, "Find problems, and show no result."] = False,
+) -> Change:
+    """Plays the open round now, and sends the reports. This uses up its deadline."""
+    return try_round(context) if dry_run else rounds.play_round(context.tx, context.league, round_)
+
+
+@grave(
+    "UNDO reason",
+    pattern=r"(?P<reason>.+)",
+    cli="round undo SLUG",
+    cli_asks=True,
+    button=Button("Undo the latest round", lambda league: league.season.played_rounds, "The reason"),
+)
+def undo(context: Context, *, reason: Annotated[str, "The league is told this."]) -> Change:
+    """Takes the latest round back, gives it a new deadline, and tells the league why."""
+    return rulings.undo_round(context.tx, context.league, reason)
+
+
+@grave("CORRECT name", pattern=r"(?P<name>.+)", takes="rest", cli="round correct SLUG")
+def correct(context: Context, name: Name, text: Sequence[Line]) -> Change:
+    """Corrects their orders for a round that was taken back.
+
+    Put the orders under this line.
+    """
+    return rulings.correct_orders(context.tx, context.league, name, text)
+
+
+@grave(
+    "REPLAY [GAME 1] name",
+    pattern=_GAME_AND_NAME,
+    takes="rest",
+    plays_matches=True,
+    cli="round replay SLUG",
+)
+def replay(context: Context, name: Name, text: Sequence[Line], *, game: GameNumber = None) -> Change:
+    """Replays their match of the latest round with corrected orders, and any that depended on it.
+
+    Put the orders under this line.
+    """
+    return rulings.replay_match(context.tx, context.league, name, game, text)
+
+
+@grave(
+    "FORFEIT ROUND 3 [GAME 1] name",
+    pattern=r"round (?P<round_>\d{1,4}) " + _GAME_AND_NAME,
+    plays_matches=True,
+    cli="round forfeit SLUG",
+)
+def forfeit(
+    context: Context,
+    name: Name,
+    *,
+    round_: Annotated[int, "The open round or the latest played."],
+    game: GameNumber = None,
+) -> Change:
+    """Makes them lose that game, or all their games, of the open round or the latest played."""
+    return rulings.award_forfeit(context.tx, context.league, name, round_, game)
+
+
+@commissioners(
+    "RETRY",
+    Effect.CHANGES,
+    by_mail=False,  # since it can't be rehearsed
+    cli="retry", button=Button("Retry mail", lambda league: True)
+)
+def retry(context: Context) -> Change:
+    """Tries again the messages that were set aside, undelivered mail and any stuck round."""
+    tx = context.tx
+    stuck = sum(work.startswith("round") for work in forget_crashes(tx.home))
+    again = update(Inbound).filter_by(state="set aside").values(state="new", remark="")
+    tried = tx.session.scalars(again.returning(Inbound.id)).all()
+    if server := tx.settings.as_written("smtp_url"):
+        end_pause(tx, server)
+    news = [f"{counted(len(tried), 'message')} went back into the queue."]
+    news += [f"The next tick will try {counted(stuck, 'stuck round')} again."] * bool(stuck)
+    if unsent := queue_failed_mail(tx):
+        news.append(f"{counted(unsent, 'undelivered mail')} will be sent again.")
+    league, summary = context.chosen_league, " ".join(news)
+    return Change(log_action(tx, league, summary) if league else summary)

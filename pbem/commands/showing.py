@@ -1,0 +1,169 @@
+"""Actions that only show something."""
+
+import json
+from typing import Annotated
+
+from pbem.commands.context import Context, Reply
+from pbem.commands.registry import Effect, action, actions_by_keyword, actions_for
+from pbem.engine.reading import unknown
+from pbem.engine.refusal import Refusal
+from pbem.letters import export, table_views, views
+from pbem.letters.league_rules import league_rules_table
+from pbem.letters.match_views import full_log
+from pbem.letters.notices import opening_letter
+from pbem.letters.report import Report
+from pbem.letters.status import status_tables
+from pbem.seasons.attendance import attendance_of, expected, silent
+from pbem.seasons.billing import billed
+from pbem.seasons.leaders import leaders_table
+from pbem.seasons.leagues import find_entrant, find_season, game_of
+from pbem.store.leagues import Coach
+from pbem.templating.letters import Attachment, Section, note, section, tables
+
+_SEASON = r"(?:season (?P<season>\d{1,4}))?"
+
+
+@action("HELP [command]", Effect.SHOWS, r"(?P<topic>(?-i:[A-Z]+)|(?!me$|us$)[a-z]+)?")
+def help_(context: Context, topic: str | None) -> Reply:
+    """Lists the commands, or explains one."""
+    has_booker = any(league.season.format.has_booker for league in context.leagues)
+    allowed = actions_for(commissioner=context.from_commissioner)
+    offered = [one for one in allowed if has_booker or not one.needs_booker]
+    wanted = actions_by_keyword().get(topic.upper()) if topic else None
+    if topic and wanted in offered:
+        return Reply(f"Help: {topic.upper()}", [section("help", commands=[wanted])])
+    league = context.chosen_league or next(iter(context.leagues), None)
+    sections = [views.how_to_order(league)] if league and league.coach_for(context.person) else []
+    if wanted and topic and topic.isupper():
+        whose = "wrestling federations" if wanted in allowed else "the commissioner"
+        sections.append(note(f"{topic} is only for {whose}."))
+    elif topic and topic.isupper():
+        sections.append(note(unknown("command", topic, [one.keyword for one in offered])))
+    how = note("Put each command on a line of its own. A mail can hold several, and orders.")
+    return Reply("Help", [*sections, how, section("help", commands=offered)])
+
+
+@action("RULES [table]", Effect.SHOWS, r"(?P<topic>[a-z]{4,20})?")
+def rules(context: Context, topic: str | None) -> Reply:
+    """The game's rules and tables, and this league's own; or one table, as in RULES options."""
+    season = context.league.season
+    every = [*game_of(season).reference(), table_views.options_table(season)]
+    if wanted := [one for one in every if topic and topic.lower() in one.title.lower()]:
+        return Reply(f"The rules: {topic}", [tables(wanted)])
+    return Reply("The rules", [views.rules(context.league), tables([league_rules_table(season)])])
+
+
+@action("STATUS", Effect.SHOWS, cli="status")
+def status(context: Context) -> Reply:
+    """Shows the deadline, who has sent orders and, to the commissioner, any trouble with mail.
+
+    A coach sees their next matches and their orders in force.
+    """
+    is_about_all = context.from_commissioner and not context.chosen_league
+    leagues = context.leagues if is_about_all else [context.league]
+    coaches = filter(None, (league.coach_for(context.person) for league in leagues))
+    own = [part for coach in coaches for part in _own_status(context, coach)]
+    watch = [tables(status_tables(context.tx, leagues))] if context.from_commissioner else []
+    return Reply("Your status" if own else "League status", [*own, *watch])
+
+
+@action("ROSTER", Effect.SHOWS, also="SHEET")
+def roster(context: Context) -> Reply:
+    """Your roster as it is now."""
+    return Reply("Your roster", [tables(views.sheets(context.coach))])
+
+
+@action("STANDINGS [SEASON 1]", Effect.SHOWS, _SEASON, cli="league standings SLUG")
+def standings(
+    context: Context, *, season: Annotated[int | None, "A past season's number."] = None
+) -> Reply:
+    """Shows a season's table and leaders and, to the commissioner, its whole schedule."""
+    found = find_season(context.league, season)
+    shown = [*table_views.standings_tables(found), leaders_table(found)]
+    shown += [table_views.schedule_table(found, context.tx.now)] if context.from_commissioner else []
+    return Reply(f"Standings of season {found.number}", [tables(one for one in shown if one.rows)])
+
+
+@action("SCHEDULE", Effect.SHOWS)
+def schedule(context: Context) -> Reply:
+    """Your results and coming matches, with the deadlines as a calendar file."""
+    season = context.league.season
+    table = table_views.schedule_table(season, context.tx.now, context.own_coach)
+    return Reply("The schedule", [tables([table])], views.calendar(context.tx, season))
+
+
+@action("LOG", Effect.SHOWS, cli="league log SLUG")
+def log(context: Context) -> Reply:
+    """Shows all that the commissioner and the server have done in this league."""
+    return Reply("The league log", [tables([table_views.log_table(context.tx, context.league)])])
+
+
+@action(
+    "DICE [ROUND 3] [OF name]",
+    Effect.SHOWS,
+    r"(?:round (?P<number>\d{1,4}))? ?(?:(?-i:OF) (?P<name>.+))?",
+)
+def dice(context: Context, number: int | None, name: str | None) -> Reply:
+    """The full log, with its dice, of your latest matches or of anyone's in any round."""
+    season = context.league.season
+    wanted = {one.id for one in ([find_entrant(season, name)] if name else context.coach.entrants)}
+    latest_first = (
+        [match for match in one.matches if wanted & {*match.fixture.entrants} and match.events]
+        for one in reversed(season.played_rounds)
+        if number in (None, one.number)
+    )
+    if not (matches := next(filter(None, latest_first), None)):
+        raise Refusal("No such match has been played this season.")
+    logs = [
+        Attachment(
+            f"round-{match.round.number}-match-{match.number}.txt",
+            "plain",
+            "\n".join([billed(match.fixture, season), "", *full_log(context.tx, match), ""]),
+        )
+        for match in matches
+    ]
+    subject = f"Round {matches[0].round.number}, roll by roll"
+    return Reply(subject, [note("The full log is attached.")], logs)
+
+
+@action("RESEND", Effect.SHOWS)
+def resend(context: Context) -> Reply:
+    """Sends your latest report again."""
+    tx, coach, season = context.tx, context.coach, context.league.season
+    if not coach.has_place or not season.started:
+        raise Refusal("There is no report to send again yet.")
+    played = season.played_rounds
+    letter = Report(tx, played[-1]).letter_to(coach) if played else opening_letter(tx, coach)
+    return Reply(letter.subject, letter.sections, letter.attachments)
+
+
+@action("VERIFY [SEASON 1]", Effect.SHOWS, _SEASON)
+def verify(context: Context, season: int | None) -> Reply:
+    """Sends the record of a finished season, from which anyone can check every roll of its dice."""
+    finished = sum(one.finished for one in context.league.seasons)
+    found = find_season(context.league, season or max(finished, 1))
+    if not found.finished:
+        raise Refusal(f"Season {found.number} is not over, so its record is still secret.")
+    name, record = export.file_name(found), export.export_season(context.tx, found)
+    file = Attachment(name, "plain", json.dumps(record, indent=1))
+    return Reply(f"The record of season {found.number}", [section("record", file=name)], [file])
+
+
+@action("EXPORT", Effect.SHOWS, for_commissioner=True, capitals=True)
+def export_(context: Context) -> Reply:
+    """Sends this season's public record as JSON and CSV files."""
+    slug, record = context.league.slug, export.export_season(context.tx, context.league.season)
+    files = [Attachment(f"{slug}.json", "plain", json.dumps(record, indent=1))]
+    for part in export.CSV_PARTS:
+        files.append(Attachment(f"{slug}-{part}.csv", "csv", export.as_csv(record, part)))
+    return Reply("The league's record", [note("The record is attached.")], files)
+
+
+def _own_status(context: Context, coach: Coach) -> list[Section]:
+    tx, round_, heard = context.tx, coach.league.season.open_round, []
+    if round_ and not round_.closed:
+        own = attendance_of(tx, round_).get(coach.id)
+        you = "You have sent no orders" if not own else "You are ready" if own.ready else "You are in"
+        due, quiet = len(expected(round_)), len(silent(tx, round_))
+        heard = [f"{you} for this round. Coaches heard from: {due - quiet} of {due}."]
+    return [views.coming_up(coach), note(*heard), views.orders_in_force(tx, coach)]

@@ -1,0 +1,126 @@
+"""Requests that wait for CONFIRM or for the name of their league, and what releases them."""
+
+from dataclasses import replace
+from typing import Literal
+
+from pbem.engine.reading import squash
+from pbem.inbox.answer import Answer
+from pbem.inbox.identity import Sender
+from pbem.inbox.requests import Request, Requests
+from pbem.mail.addresses import is_address
+from pbem.seasons.people import is_known
+from pbem.seasons.sent_orders import Arrival
+from pbem.store.leagues import League
+from pbem.store.mail import Hold, waiting_hold
+from pbem.store.people import Alias, mailbox_of, people_at, person_at
+from pbem.templating.letters import section
+
+
+def hold(
+    request: Request,
+    league: League | None,
+    waits_for: Literal["confirm", "league"],
+    *,
+    is_ruling: bool = False,
+) -> Hold:
+    """Keeps a request's lines, to be read again as of when they arrived."""
+    if request.hold and request.is_asked_again:
+        return request.hold
+    context, sender = request.context, request.sender
+    held = Hold(
+        person=context.person,
+        league=league,
+        waits_for=waits_for,
+        lines=request.lines,
+        arrived_at=context.arrival.at,
+        sequence=context.arrival.sequence,
+        proved=sender.proved,
+        has_authority=sender.has_authority,
+        strange_address=sender.strange_address,
+        position=_position(league) if is_ruling else None,
+    )
+    context.tx.session.add(held)
+    return held
+
+
+def ask_which_league(request: Request) -> Answer:
+    slugs = [league.slug for league in request.context.leagues]
+    question = section("which_league", slugs=slugs)
+    return Answer("Which league did you mean?", [question], hold=hold(request, None, "league"))
+
+
+def released_by(request: Request, requests: Requests) -> tuple[Request | None, Answer]:
+    """The held request that this one answers or must ask about again, and what to say of that."""
+    held = request.sender.parent.hold if request.sender.parent else None
+    if held and held.waits_for == "league" and not held.released:
+        return _with_its_league(request, requests, held)
+    if request.hold or not (confirm := requests.call_to("CONFIRM")):
+        return None, Answer()
+    if not held or held.waits_for != "confirm":
+        news = "Your CONFIRM was not a reply to a mail that asked for one."
+        waiting = waiting_hold(request.context.tx.session, request.context.person)
+        return waiting and _held_in(waiting, request), Answer.refusing("Not confirmed", news)
+    if held.released:
+        news = "That was confirmed already, so nothing more was done."
+        return None, Answer.saying("Confirmed already", news)
+    held.released = True
+    address = held.strange_address or request.sender.strange_address
+    added = _add_address(request, address) if address and confirm.arguments.get("address") else ""
+    return replace(_held_in(held, request), is_confirmed=True), Answer.saying("", added)
+
+
+def asked_again(request: Request) -> Request | None:
+    """The held request whose prompt this one replies to, if it still waits for CONFIRM."""
+    held = request.sender.parent.hold if request.sender.parent else None
+    is_waiting = held and held.waits_for == "confirm" and not held.released
+    return _held_in(held, request) if held and is_waiting else None
+
+
+def has_moved_on(request: Request) -> bool:
+    """Whether a round has come or gone since a ruling was asked for, so that it would miss."""
+    held = request.hold
+    return bool(held and held.position and held.position != _position(held.league))
+
+
+def _with_its_league(
+    request: Request, requests: Requests, held: Hold
+) -> tuple[Request, Answer]:
+    said = {squash(line.text): line.number for line in requests.commands.rest}
+    named = {
+        league: said[word]
+        for league in request.context.leagues
+        for word in {squash(league.slug), squash(league.title)} & said.keys()
+    }
+    league = requests.context.chosen_league or (next(iter(named)) if len(named) == 1 else None)
+    held.released = bool(league)
+    return _held_in(held, request, league), Answer(taken=frozenset(named.values()))
+
+
+def _held_in(held: Hold, answering: Request, league: League | None = None) -> Request:
+    arrival = Arrival(held.arrived_at, held.sequence)
+    context = replace(answering.context, arrival=arrival, chosen_league=league or held.league)
+    sender = Sender(
+        held.person, held.proved, held.has_authority, strange_address=held.strange_address
+    )
+    return replace(answering, context=context, lines=held.lines, sender=sender, hold=held)
+
+
+def _add_address(request: Request, address: str) -> str:
+    """Lets the sender write from another address too. Returns what to say of it."""
+    tx, person = request.context.tx, request.context.person
+    if person.writes_from(address):
+        return ""
+    is_taken = any(is_known(tx, one) for one in people_at(tx.session, address))
+    is_ours = mailbox_of(address) in map(mailbox_of, (tx.settings.commissioner, tx.settings.address))
+    if is_taken or is_ours or not is_address(address):
+        return f"{address} can't be added: it is in use here already, or is no address."
+    if other := person_at(tx.session, address):
+        tx.session.delete(other)
+    person.aliases.append(Alias(address=address))
+    return f"You can now write from {address} too. Our mail still comes here."
+
+
+def _position(league: League | None) -> str | None:
+    if not league:
+        return None
+    return f"season {league.season.number}, played {len(league.season.played_rounds)}"

@@ -1,0 +1,81 @@
+"""What an answer says of a mail beyond its own lines: its quote, its attachments, its emptiness."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import timedelta
+from itertools import islice
+
+from sqlalchemy import select
+
+from pbem.engine.reading import Line, clip, listed, plain, squash
+from pbem.inbox.answer import Answer
+from pbem.inbox.requests import Request
+from pbem.letters import views
+from pbem.mail.incoming import Body
+from pbem.outbox.kinds import NOTHING_NEW
+from pbem.outbox.queue import answers_since
+from pbem.seasons.leagues import game_of
+from pbem.store.leagues import Coach
+from pbem.store.mail import Outbound
+from pbem.templating.letters import note, section
+
+MOST_EMPTY_REPLIES = 5  # that are answered in a day, since more may be a robot's
+
+_ABOUT_ORDERS = re.compile(r"order|strateg|line ?up|round|roster", re.IGNORECASE)
+_QUOTED_LINES_CHECKED = 300
+_START_OF_A_QUOTED_LINE = 200
+_RECENT_MAILS_COMPARED = 10
+
+
+def with_remarks(request: Request, answer: Answer, body: Body, greetings: Sequence[str]) -> Answer:
+    """Completes an answer. It stays empty for unproved mail that asks nothing of us."""
+    tx, person, sender = request.context.tx, request.context.person, request.sender
+    is_empty, coach = not (answer.subject or answer.follows), answer.league and answer.league.coach_for(person)
+    remarks = Answer.saying("", *greetings)
+    if coach and (edits := _orders_in_quote(request, coach, body.quoted if is_empty else body.returned)):
+        remarks += Answer(sections=[section("edited_quote", edits=edits)], is_whole=False)
+    is_for_us = sender.thread or _ABOUT_ORDERS.search(" ".join([request.lines[0].text, *body.unread]))
+    if body.unread and (is_for_us or not is_empty):
+        news = f"We can't read {listed(body.unread[:5])}. Type orders in the mail itself."
+        remarks += Answer.refusing("", news)
+    if not is_empty:
+        return answer + remarks
+    has_advice = answer.sections or remarks.sections or any(line.advice for line in answer.unread)
+    said = answers_since(tx, person.address, timedelta(days=1), NOTHING_NEW)
+    if not has_advice and not ((sender.proved or sender.thread) and said < MOST_EMPTY_REPLIES):
+        return Answer()
+    sections = [note("Your mail arrived. It had no new orders or commands, so nothing has changed.")]
+    if coach and not sender.answers_prompt:
+        sections += [views.orders_in_force(tx, coach), views.coming_up(coach)]
+        sections.append(views.how_to_order(coach.league))
+    answer += remarks + Answer(sections=sections)
+    return replace(answer, subject="No new orders in your mail", is_empty_reply=True)
+
+
+def _orders_in_quote(request: Request, coach: Coach, quoted: Sequence[str]) -> list[str]:
+    """Quoted lines that look like orders, and that we didn't write ourselves."""
+    thread, title = request.sender.thread, coach.league.title  # it heads our HTML, but not our text
+    if not quoted or (thread and not thread.text):  # then we can't tell what we wrote
+        return []
+    suspects = [plain(text) for text in quoted[:5000] if text.strip() not in ("", title)]
+    for text in _our_latest_texts(request):
+        ours = squash(plain(text.replace("\n", " ")))
+        if not (suspects := [line for line in suspects if squash(line) not in ours]):
+            return []
+    game = game_of(coach.league.season)
+    edits = (
+        clip(line.strip(" *•"))
+        for line in suspects[:_QUOTED_LINES_CHECKED]
+        if game.read_orders([Line(1, line[:_START_OF_A_QUOTED_LINE])], None).found
+    )
+    return list(islice(edits, 10))
+
+
+def _our_latest_texts(request: Request) -> Iterator[str]:
+    """Yields first the mail answered, which is usually all that is needed."""
+    if request.sender.thread:
+        yield request.sender.thread.text
+    recent = select(Outbound.text).filter_by(person=request.context.person)
+    recent = recent.order_by(Outbound.id.desc()).limit(_RECENT_MAILS_COMPARED)
+    yield from request.context.tx.session.scalars(recent).all()

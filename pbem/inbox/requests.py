@@ -1,0 +1,195 @@
+"""From a mail's lines to what they ask for, and of which league."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+
+from pbem.commands.context import Context
+from pbem.commands.orders import ORDERS
+from pbem.commands.registry import actions_by_keyword
+from pbem.engine.parts import part_opened_by
+from pbem.engine.reading import Line, Reading, closest, listed
+from pbem.engine.refusal import Refusal
+from pbem.inbox.grammar import Call, Commands, first_line_counts, read_commands
+from pbem.inbox.identity import Sender
+from pbem.installation.transactions import Transaction
+from pbem.outbox.tokens import RECOVERED
+from pbem.seasons.leagues import find_league, game_of
+from pbem.seasons.membership import read_sign_up
+from pbem.seasons.people import is_commissioner, is_known, leagues_known_to, may_join, slugs_known_to
+from pbem.seasons.sent_orders import Arrival, Sent, read_sent
+from pbem.store.leagues import League
+from pbem.store.mail import Hold
+from pbem.store.queues import Message
+
+_YES = re.compile(r"\W*yes\b(\W+(please|confirm|thanks|thank you))*\W*", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """Some lines from one person. Its context has the league of the mail that they answer."""
+
+    context: Context
+    lines: tuple[Line, ...]  # the subject comes first, as line 0
+    sender: Sender
+    signed: str = ""  # the name in the From line
+    was_known: bool = True  # when it came, and not as it leaves them
+    hold: Hold | None = None  # where it has been waiting
+    is_confirmed: bool = False
+
+    @classmethod
+    def of(
+        cls, tx: Transaction, sender: Sender, message: Message, lines: tuple[Line, ...], signed: str
+    ) -> "Request":
+        person, thread, league = sender.person, sender.thread, sender.league
+        assert person
+        written_in = thread.round_number if thread else None
+        first_round = written_in if thread and thread.kind == RECOVERED else None
+        arrival = Arrival(message.arrived_at, message.id, written_in, first_round)
+        if league and not league.coach_for(person) and league.slug not in slugs_known_to(tx, person):
+            league = None
+        actor = "the commissioner, by mail" if is_commissioner(tx, person) else "a coach, by mail"
+        context = Context(replace(tx, actor=actor), person, arrival, league)
+        return cls(context, lines, sender, signed, is_known(tx, person))
+
+    @property
+    def is_asked_again(self) -> bool:
+        return bool(self.hold and not self.hold.released)
+
+
+@dataclass(frozen=True, slots=True)
+class Requests:
+    """What the lines ask for. A sign-up comes first, then orders, then commands as they stand."""
+
+    context: Context  # with the league that they are about, if that is clear
+    calls: Sequence[Call]
+    commands: Commands
+
+    def call_to(self, keyword: str) -> Call | None:
+        return next((call for call in self.calls if call.action.keyword == keyword), None)
+
+
+def read_requests(request: Request) -> Requests:
+    context, slugs = request.context, slugs_known_to(request.context.tx, request.context.person)
+    commands = read_commands(
+        request.lines,
+        slugs,
+        commissioner=context.from_commissioner,
+        names=(name for league in context.leagues for name in league.season.names.values()),
+        opens_orders=partial(_opens_orders, context),
+        signed=request.signed,
+    )
+    rest, calls = commands.rest, [*commands.calls, *_yes(request, commands)]
+    sent_for = cache(partial(_read_for, context, rest))
+    has_orders = {one.league: sent_for(one.league).found for one in context.person.memberships}
+    league = _named_league(context, calls, slugs)
+    joins = [call for call in calls if call.action.keyword == "JOIN"]
+    if not league and not joins:
+        league = _implied_league(context, has_orders, has_calls=bool(calls))
+    if not joins and _is_a_sign_up(context, league, rest, has_orders):
+        joins = [_call("JOIN", Line(0, f"JOIN {league.slug if league else ''}"))]
+    if joins:
+        league = league or context.chosen_league or _only_open_league(context)
+        first = [replace(joins[0], text=tuple(rest)), _orders(rest, None)]
+    elif sent_for(league).found if league else any(has_orders.values()):
+        first = [_orders(rest, sent_for(league) if league else Reading())]
+    else:
+        first = []
+    context = replace(context, chosen_league=league)
+    later = [call for call in calls if call not in joins]
+    return Requests(context, [*first, *later, *_tables_asked_for(context, rest)], commands)
+
+
+def _call(keyword: str, line: Line, **arguments: object) -> Call:
+    return Call(actions_by_keyword()[keyword], line, arguments)
+
+
+def _orders(lines: Sequence[Line], sent: Reading[list[Sent]] | None) -> Call:
+    return Call(ORDERS, Line(0, ""), {"sent": sent}, text=tuple(lines))
+
+
+def _yes(request: Request, commands: Commands) -> list[Call]:
+    """A CONFIRM for the word YES, which means one only in a reply to a prompt."""
+    parent = request.sender.parent
+    if not parent or not parent.hold or commands.has("CONFIRM"):
+        return []
+    return [_call("CONFIRM", line) for line in commands.rest if _YES.fullmatch(line.text)][:1]
+
+
+def _read_for(context: Context, lines: Sequence[Line], league: League) -> Reading[list[Sent]]:
+    """What the lines hold for the sender's entrants there. With none, only whether it is found."""
+    if (coach := league.coach_for(context.person)) and coach.entrants:
+        return read_sent(coach, lines)
+    return Reading([] if game_of(league.season).read_orders(lines, None).found else None)
+
+
+def _named_league(context: Context, calls: Sequence[Call], slugs: list[str]) -> League | None:
+    """The league that a command names. A private one is refused as if there were none such."""
+    named = list(dict.fromkeys(call.slug for call in calls if call.slug))
+    if len(named) > 1:
+        raise Refusal("This mail names more than one league. Please send one mail for each.")
+    if not named:
+        return None
+    if named[0].lower() in slugs:
+        return find_league(context.tx, named[0])
+    advice = f"Choose from {listed(slugs[:20], 'or')}." if slugs else "Ask your commissioner."
+    guess = closest(named[0], slugs)
+    raise Refusal(f"Unknown league. {f'Did you mean {guess}?' if guess else advice}")
+
+
+def _implied_league(
+    context: Context, has_orders: dict[League, bool], *, has_calls: bool
+) -> League | None:
+    """That of the mail answered, or the only one whose game makes anything of these lines."""
+    answered = context.chosen_league
+    if answered and (has_calls or len(has_orders) < 2 or has_orders.get(answered)):
+        return answered
+    if not answered and len(context.leagues) == 1:
+        return context.leagues[0]
+    fitting = [league for league, found in has_orders.items() if found]
+    return fitting[0] if len(fitting) == 1 else answered
+
+
+def _only_open_league(context: Context) -> League:
+    leagues = leagues_known_to(context.tx, context.person)
+    unstarted = [league for league in leagues if not league.season.started] or leagues
+    if len(unstarted) == 1:
+        return unstarted[0]
+    if not leagues:
+        raise Refusal("No league here is open for sign-up just now.")
+    choices = [f"JOIN {one.slug}" for one in unstarted if may_join(context.tx, one, context.person)]
+    raise Refusal(f"Say which league{': ' + listed(choices, 'or') if choices else ', after JOIN'}.")
+
+
+def _is_a_sign_up(
+    context: Context, league: League | None, lines: Sequence[Line], has_orders: dict[League, bool]
+) -> bool:
+    """Whether they are one with no JOIN, as when it is mended. But "TEAM:" may just head orders."""
+    if not league:
+        leagues = [] if context.leagues else leagues_known_to(context.tx, context.person)
+        return any(read_sign_up(one, context.person, lines).found for one in leagues)
+    if has_orders.get(league) and league.season.started:
+        return False
+    reading = read_sign_up(league, context.person, lines)
+    return reading.found and not (reading.errors and has_orders.get(league))
+
+
+def _tables_asked_for(context: Context, lines: Sequence[Line]) -> list[Call]:
+    """A RULES for each name of one of the game's tables, such as MANEUVERS."""
+    words = {one.text.strip(): one for one in lines if one.text.isupper() and ":" not in one.text}
+    if not words or context.chosen_league not in context.leagues:
+        return []
+    titles = (table.title for table in game_of(context.league.season).reference())
+    topics = dict.fromkeys(title.partition(":")[0].upper() for title in titles)
+    return [_call("RULES", words[topic], topic=topic.lower()) for topic in topics if topic in words]
+
+
+def _opens_orders(context: Context, lines: Sequence[Line]) -> bool:
+    """Whether the first of these lines is an order of the sender's, or a heading over some."""
+    for coach in context.person.memberships:
+        game, names = game_of(coach.league.season), [one.name for one in coach.entrants]
+        is_heading = game.entrants_per_coach > 1 and part_opened_by(lines[0], names)
+        if is_heading or first_line_counts(game, lines) or read_sent(coach, lines[:1]).found:
+            return True
+    return False

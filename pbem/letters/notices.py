@@ -1,0 +1,123 @@
+"""Writes the mail that a change to a league calls for, and the reminders."""
+
+from collections.abc import Iterable
+
+from pbem.installation.transactions import Transaction
+from pbem.letters import views
+from pbem.letters.report import Report
+from pbem.letters.table_views import schedule_table
+from pbem.mail.tokens import new_key
+from pbem.outbox.kinds import SIGN_UP_TEXT
+from pbem.outbox.queue import queue_letter, tell_commissioner, zone_of
+from pbem.seasons import changes
+from pbem.seasons.attendance import silent
+from pbem.seasons.people import key_digest
+from pbem.store.leagues import Coach, League
+from pbem.store.people import Person, person_for
+from pbem.store.rounds import Round
+from pbem.templating.letters import Letter, Section, note, section, tables
+from pbem.templating.wording import when
+
+
+def send_notices(tx: Transaction, notices: Iterable[changes.Notice]) -> None:
+    for notice in notices:
+        match notice:
+            case changes.ToPerson(person, league, subject, paragraphs, kind):
+                person = person or person_for(tx.session, tx.settings.commissioner)
+                queue_letter(tx, Letter(kind, subject, [note(*paragraphs)]), person, league)
+            case changes.ToLeague():
+                _tell_league(tx, notice)
+            case changes.LeagueOpened(league):
+                tell_commissioner(tx, _sign_up_text(tx, league), league)
+            case changes.Invited(person, league):
+                queue_letter(tx, _invitation(tx, league), person, league)
+            case changes.NeedsKey(person, league):
+                _send_key(tx, person, league)
+            case changes.Admitted(coach):
+                _send_welcome(tx, coach)
+            case changes.SeasonStarted(league):
+                for coach in league.season.coaches:
+                    queue_letter(tx, opening_letter(tx, coach), coach.person, league)
+            case changes.RoundPlayed(round_, correction):
+                report = Report(tx, round_, correction)
+                for coach in round_.season.coaches:
+                    queue_letter(tx, report.letter_to(coach), coach.person, coach.league)
+
+
+def send_reminders(tx: Transaction, round_: Round) -> None:
+    round_.reminded, league = True, round_.season.league
+    for coach in silent(tx, round_):
+        sections = [
+            section("reminder"),
+            views.coming_up(coach),
+            views.orders_in_force(tx, coach, "What will be played for %s:"),
+            views.how_to_order(league),
+        ]
+        due = when(round_.deadline, zone_of(coach.person, league), tx.now)
+        subject = f"Reminder: orders for round {round_.number} are due {due}"
+        queue_letter(tx, Letter("reminder", subject, sections), coach.person, league)
+
+
+def welcome(coach: Coach) -> list[Section]:
+    placed = [entrant.name for entrant in coach.entrants if not entrant.waiting]
+    waiting = [entrant.name for entrant in coach.entrants if entrant.waiting]
+    sections = [section("welcome", placed=placed, waiting=waiting)]
+    if placed:
+        sections += [views.coming_up(coach), views.how_to_order(coach.league)]
+    return [*sections, tables(views.sheets(coach)), *views.commitment(coach.league.season)]
+
+
+def opening_letter(tx: Transaction, coach: Coach) -> Letter:
+    league, season = coach.league, coach.league.season
+    is_show = season.format.is_show
+    ahead = views.card_table(season.rounds[0]) if is_show else schedule_table(season, tx.now, coach)
+    sections = [
+        section("headline", lines=[f"Season {season.number} of {league.title} is under way."]),
+        views.coming_up(coach),
+        views.how_to_order(league),
+        views.orders_in_force(tx, coach, "Until you do, this is in force for %s:"),
+        tables([ahead, *views.sheets(coach)]),
+        *views.commitment(season),
+    ]
+    subject = "The season has started: send your orders for round 1"
+    return Letter("opening", subject, sections, views.calendar(tx, season))
+
+
+def _tell_league(tx: Transaction, notice: changes.ToLeague) -> None:
+    league, round_ = notice.league, notice.league.season.open_round
+    calendar = views.calendar(tx, league.season) * (notice.moves_deadline and not league.paused)
+    card = [tables([views.card_table(round_)])] if round_ and notice.moves_card else []
+    for coach in league.season.coaches:
+        own = [views.coming_up(coach)] if notice.moves_deadline or notice.moves_card else []
+        sections = [note(*notice.paragraphs), *own, *card]
+        queue_letter(tx, Letter("notice", notice.subject, sections, calendar), coach.person, league)
+
+
+def _sign_up_text(tx: Transaction, league: League) -> Letter:
+    inviting = ["It is by invitation, so first send INVITE and their addresses."]
+    starting = "Commissioner: reply with the word STATUS to see who is in, and START when all are."
+    sections = [
+        note(f"{league.title} is open for sign-up. This mail is safe to forward to your coaches."),
+        views.how_to_join(tx, [league]),
+        note(*inviting * (not league.season.options.is_open_to_all), starting),
+    ]
+    return Letter(SIGN_UP_TEXT, f"{league.title} is open", sections)
+
+
+def _invitation(tx: Transaction, league: League) -> Letter:
+    sections = [note(f"You are invited to {league.title}."), views.how_to_join(tx, [league])]
+    return Letter("invitation", f"Join {league.title}", sections)
+
+
+def _send_welcome(tx: Transaction, coach: Coach) -> None:
+    person, league = coach.person, coach.league
+    if not person.key_digest:
+        _send_key(tx, person, league)
+    queue_letter(tx, Letter("welcome", f"Welcome to {league.title}", welcome(coach)), person, league)
+
+
+def _send_key(tx: Transaction, person: Person, league: League | None) -> None:
+    """Gives them a new key, in a mail of its own, because reports get forwarded."""
+    key = new_key()
+    person.key_digest = key_digest(tx, key)
+    queue_letter(tx, Letter("key", "Your personal key", [section("key", key=key)]), person, league)

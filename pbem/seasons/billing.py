@@ -1,0 +1,28 @@
+"""A match that is yet to be played, in words."""
+
+from pbem.engine.match import SINGLES
+from pbem.engine.reading import listed
+from pbem.league.cards import GRUDGE, TITLE_SHOT, Fixture
+from pbem.seasons.leagues import game_of
+from pbem.store.leagues import Season
+
+
+def billing_of(fixture: Fixture, season: Season) -> str:
+    """Such as "Cage match, for the singles title". An ordinary match has none."""
+    kind = "" if fixture.kind == SINGLES else game_of(season).match_kinds[fixture.kind].title
+    stakes = {"": "", GRUDGE: "grudge match", TITLE_SHOT: "for a title shot"}
+    parts = [fixture.billing, kind, stakes.get(fixture.stakes, f"for the {fixture.stakes}")]
+    parts += [f"{option} {value}" for option, value in sorted(fixture.options.items())]
+    billing = ", ".join(filter(None, parts))
+    return billing[:1].upper() + billing[1:]
+
+
+def billed(fixture: Fixture, season: Season, label: str = "") -> str:
+    line = fixture_line(fixture, season.names)
+    return ": ".join(filter(None, [billing_of(fixture, season) or label, line]))
+
+
+def fixture_line(fixture: Fixture, names: dict[int, str]) -> str:
+    return " v ".join(listed(names[entrant] for entrant in side) for side in fixture.sides)
+
+
