@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Generic, TypeVar
@@ -10,6 +10,11 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 LONGEST_NAME = 40
+
+_FILLERS = """
+    also and are for here is my now order orders plan plans please round strategy the then this week
+"""
+FILLERS = frozenset(_FILLERS.split())  # words that only introduce an order
 
 _PLAIN_PUNCTUATION = str.maketrans(
     dict.fromkeys("‐‑‒–—―−", "-")
@@ -48,11 +53,16 @@ class Reading(Generic[T]):
     """What a reader made of some lines. `value` is None if they held nothing for this reader.
 
     With errors, `value` is whatever could be understood, and must not be acted on.
+
+    `taken` has the numbers of the lines that were acted on or are in error, and `passed_over` has
+    any words on those lines that were not read. The coach is shown everything that nobody took.
     """
 
     value: T | None = None
     errors: list[Problem] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
+    taken: set[int] = field(default_factory=set)
+    passed_over: list[Line] = field(default_factory=list)
 
     @property
     def found(self) -> bool:
@@ -63,6 +73,36 @@ class Reading(Generic[T]):
 
     def warn(self, line: int | None, message: str) -> None:
         self.warnings.append(Problem(line, message))
+
+    def take_lines_in_error(self) -> None:
+        self.taken.update(error.line for error in self.errors if error.line is not None)
+
+    def pass_over(self, line: int, words: str) -> None:
+        """Note unread words, if their line is taken and they say more than "My orders:"."""
+        if line in self.taken and not FILLERS.issuperset(re.findall(r"[^\W_]+", words.lower())):
+            self.passed_over.append(Line(line, words.strip(" \t,;|")))
+
+
+def read_lines(reader: Callable[[Sequence[Line]], Reading[T]], lines: Sequence[Line]) -> Reading[T]:
+    """What `reader` makes of the lines, with `taken` filled in even if the reader leaves it empty.
+
+    Such a reader is run again without some lines, to find those that it needs. So it must give the
+    same answer each time: make its dice afresh in each call.
+    """
+    reading = reader(lines)
+    if reading.found and not reading.taken:
+        needed, untried = list(lines), [list(lines)]
+        while untried:
+            group = untried.pop()
+            left_out = set(group)
+            rest = [line for line in needed if line not in left_out]
+            if reader(rest) == reading:
+                needed = rest
+            elif half := len(group) // 2:
+                untried += [group[half:], group[:half]]
+        reading.taken = {line.number for line in needed if line.text.strip()}
+    reading.take_lines_in_error()
+    return reading
 
 
 def plain(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Cuts a mail's lines into the clauses of a strategy, and leaves the chat out.
+"""Cuts a mail's lines into the clauses of a strategy, and sets the chat apart.
 
 Line breaks don't matter: each WHEN or ALWAYS starts a clause, and a wrapped line continues one.
 """
@@ -6,19 +6,19 @@ Line breaks don't matter: each WHEN or ALWAYS starts a clause, and a wrapped lin
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, Literal
 
 from pbem.engine.reading import Line, closest
 from pbem.engine.wrestling.strategy import Vocabulary
 
-Kind = Literal["when", "always", "against", "stray"]
+Kind = Literal["when", "always", "against", "stray", "chat"]
 
 LONGEST_CLAUSE = 1000  # characters
 MOST_CLAUSES = 300
 
 _START = re.compile(r"\b(?:(when|always)\b|(?-i:(?=AGAINST\b)))", re.IGNORECASE)
 _AGAINST = re.compile(r"(?:against|versus|vs)\b(?! (?:all|the) odds)[.:\s]*(.*)", re.IGNORECASE)
+_NO_NAME = re.compile(r"\S+ (?:my|your|our|his|her|their|this|that|such|a|an|you|me|us|them)\b")
 _LABEL = re.compile(r"(?:(?!\b(?:when|always|against)\b)[a-z ]){2,20}:", re.IGNORECASE)
 _BULLET = re.compile(r"[\s*•|;,\"-]*(?:\d{1,2}[.)]\s+)?")
 _ASSIGNED = re.compile(r"\b([A-Za-z]{2,20})\s{0,3}=\s{0,3}[\w-]")
@@ -31,7 +31,7 @@ _OUR_WORDING = re.compile(
 
 @dataclass(slots=True)
 class Clause:
-    line: int
+    lines: list[int]  # one for each line of the text
     kind: Kind  # "stray" looks like part of a strategy, but is in no WHEN or ALWAYS
     text: str
 
@@ -43,26 +43,37 @@ class Cutter:
         self._words = {"and", *_words_of(" ".join([*values, *self._keys, *vocabulary.facts]))}
         self._guesses_left = 500  # guessing is slow, and a mail may have 100,000 lines
 
-    def clauses(self, lines: Sequence[Line]) -> list[Clause]:
-        """One more than MOST_CLAUSES, if there are too many."""
-        meant = list(islice(filter(self._is_meant, self._cut(lines)), MOST_CLAUSES + 1))
-        return meant if any(map(_stands_alone, meant)) else []
+    def clauses(self, lines: Sequence[Line]) -> tuple[list[Clause], list[Clause]]:
+        """The strategy's clauses, one more than MOST_CLAUSES at most, and the chat among them."""
+        meant: list[Clause] = []
+        chat: list[Clause] = []
+        for clause in self._cut(lines):
+            (meant if self._is_meant(clause) else chat).append(clause)
+            if len(meant) > MOST_CLAUSES:
+                break
+        return (meant, chat) if any(map(_stands_alone, meant)) else ([], [])
 
     def _cut(self, lines: Sequence[Line]) -> Iterator[Clause]:
         clause: Clause | None = None
         for line in lines:
-            pieces = list(_pieces(_bare(line.text))) or [(None, "")]
+            text, addresses = _bare(line.text)
+            yield from (Clause([line.number], "chat", address) for address in addresses)
+            pieces = list(_pieces(text)) or [(None, "")]
             for place, (kind, piece) in enumerate(pieces):
                 if kind == "against" and place and not clause and "=" not in line.text:
-                    continue  # "I am AGAINST it"
+                    kind = "chat"  # "I am AGAINST it"
                 if not kind and piece and clause and self._continues(clause, piece):
                     is_negative = piece[0].isdigit() and line.text.lstrip().startswith("-")
-                    clause.text += f" {'-' * is_negative}{piece}"
+                    clause.text += f"\n{'-' * is_negative}{piece}"
+                    clause.lines.append(line.number)
                     continue
                 if clause:
                     yield clause
-                kind = kind or ("stray" if self._is_stray(piece) else None)
-                clause = Clause(line.number, kind, piece) if kind else None
+                kind = kind or ("stray" if self._is_stray(piece) else "chat")
+                clause = Clause([line.number], kind, piece)
+                if kind == "chat":
+                    yield clause
+                    clause = None
         if clause:
             yield clause
 
@@ -80,6 +91,8 @@ class Cutter:
 
     def _is_meant(self, clause: Clause) -> bool:
         """Chat is not: "When do we play?", "Always a pleasure"."""
+        if clause.kind == "chat":
+            return False
         if clause.kind in ("against", "stray") or _ASSIGNED.search(clause.text):
             return True
         words = _words_of(clause.text[len(clause.kind) :])
@@ -122,11 +135,12 @@ def opponent_in(clause: Clause) -> str:
     return against[1].strip() if against else ""
 
 
-def _bare(text: str) -> str:
-    """A line without its bullet, bold marks and web addresses."""
+def _bare(text: str) -> tuple[str, list[str]]:
+    """A line without its bullet, bold marks and web addresses, and those addresses."""
     bullet = _BULLET.match(text)
     words = text[bullet.end() if bullet else 0 :].replace("*", "").split()
-    return " ".join(word for word in words if "://" not in word and "www." not in word)
+    addresses = dict.fromkeys(word for word in words if "://" in word or "www." in word)
+    return " ".join(word for word in words if word not in addresses), list(addresses)
 
 
 def _pieces(text: str) -> Iterator[tuple[Kind | None, str]]:
@@ -153,7 +167,8 @@ def _split(text: str) -> list[Any]:
 
 
 def _heads_a_strategy(text: str) -> bool:
-    is_marked = text[:2].isupper() or text.rstrip().endswith(":") or len(text.split()) <= 5
+    is_short = len(text.split()) <= 5 and not _NO_NAME.match(text)  # "Against my better judgement"
+    is_marked = text[:2].isupper() or text.rstrip().endswith(":") or is_short
     return is_marked and bool(_AGAINST.match(text)) and not _ASSIGNED.search(text)
 
 

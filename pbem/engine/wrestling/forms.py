@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from pbem.engine.reading import Line, Reading, closest, fault_in_name, squash
@@ -24,6 +24,7 @@ _LONGEST_VALUE = 2000
 class Entry:
     line: int
     text: str
+    continued_on: list[int] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,15 +42,16 @@ def read_forms(
     reading: Reading[Any],
     is_more_of: Callable[[str, str], bool] = lambda key, text: False,
 ) -> list[Form]:
-    """Faults go into `reading`. `keys` are in capitals, and leave out WRESTLER.
+    """The forms. Faults and the lines taken go into `reading`. `keys` leave out WRESTLER.
 
-    A line with no key continues the value above it. Under the last key it may be a signature
-    instead, so there it continues only after a comma, or if `is_more_of(key, text)`.
+    A line with no key may be chat or a signature. It continues the value above it only if that is
+    empty or ends in a comma, or if `is_more_of(key, text)`.
     """
     keyed, slips = _keyed_lines(lines, [WRESTLER, *keys], is_more_of)
     for line in lines:
         if _NO_COLON.match(line.text[:100]):
             reading.error(line.number, "Put a colon after each key, as in 'WRESTLER: Iron Marta'.")
+            reading.taken.add(line.number)
             return []
     has_name = any(key == WRESTLER for key, _ in keyed)
     has_misspelt_name = any(guess == WRESTLER for _, _, guess in slips)
@@ -57,6 +59,9 @@ def read_forms(
         return []  # such as "Manager: Accounts" in a signature
     for number, word, guess in slips:
         reading.error(number, f"Unknown key '{word}'. Did you mean {guess}?")
+        reading.taken.add(number)
+    for _, entry in keyed:
+        reading.taken.update([entry.line, *entry.continued_on])
     groups = _by_wrestler(keyed, reading)
     if len(groups) > _MOST_FORMS:
         reading.error(None, f"Sign up at most {_MOST_FORMS} wrestlers in one mail.")
@@ -95,31 +100,28 @@ def _keyed_lines(
     by_spelling = {squash(key): key for key in keys}
     keyed: list[tuple[str, Entry]] = []
     slips: list[tuple[int, str, str]] = []
-    pending: list[str] | None = None  # keyless lines that continue the value if a key follows
+    may_continue = False
     guesses = 0
     for line in lines:
         text = " ".join(line.text[:_LONGEST_VALUE].split())
         word, value = _key_and_value(line.text[:_LONGEST_VALUE], keys)
         if key := by_spelling.get(squash(word)):
-            for more in pending or ():
-                _extend(keyed[-1][1], more)
             keyed.append((key, Entry(line.number, value)))
-            pending = []
+            may_continue = True
         elif (
             word
             and (guesses := guesses + 1) < _MOST_GUESSES
             and (guess := closest(word, keys, 0.75))
         ):
             slips.append((line.number, word, guess))
-            pending = None
+            may_continue = False
         elif not text or word or _STRATEGY.match(text) or _SIGNATURE.match(text):
-            pending = None
-        elif pending is not None:
+            may_continue = False
+        elif may_continue:
             key, entry = keyed[-1]
-            if not pending and (entry.text[-1:] in ("", ",") or is_more_of(key, text)):
-                _extend(entry, text)
-            else:
-                pending.append(text)
+            if may_continue := entry.text[-1:] in ("", ",") or is_more_of(key, text):
+                entry.text = f"{entry.text} {text}".strip()[:_LONGEST_VALUE]
+                entry.continued_on.append(line.number)
     return keyed, slips
 
 
@@ -132,7 +134,3 @@ def _key_and_value(text: str, keys: Sequence[str]) -> tuple[str, str]:
         if text.lstrip().startswith(f"{key} ") and "=" not in text:
             return key, " ".join(text.lstrip().removeprefix(key).split()).removeprefix("- ")
     return "", ""
-
-
-def _extend(entry: Entry, more: str) -> None:
-    entry.text = f"{entry.text} {more}".strip()[:_LONGEST_VALUE]

@@ -22,7 +22,7 @@ from pbem.engine.wrestling.strategy import (
 _CONDITION = re.compile(r"(not )?([a-z ]+?) ?(?:([<>=!]{1,2}) ?(-? ?\d{1,6}))?", re.ASCII)
 _SPELLINGS = {"=>": ">=", "=<": "<=", "==": "=", "<>": "!="}
 _FILLERS = re.compile(r"\b(?:i'm|i am|i|my|is|the)\b|'s\b")
-_REMARK = re.compile(r"\([^()]*\)|(?:#|//| -- ).*")
+_REMARK = re.compile(r"\([^()]*\)|(?:#|//|\s-- ).*")
 _NUMBER = re.compile(r"[-+]? ?\d{1,6}", re.ASCII)
 _DROPPED = re.compile(r"(.*?)[\s:]+none\W*", re.IGNORECASE)
 
@@ -33,14 +33,20 @@ class _Mistake(Exception):
 
 def read_strategies(lines: Sequence[Line], vocabulary: Vocabulary[Any]) -> Reading[Strategies]:
     reader = _Reader(vocabulary)
-    clauses = Cutter(vocabulary).clauses(lines)
+    clauses, chat = Cutter(vocabulary).clauses(lines)
+    reader.chat += chat
     for clause, following in zip(clauses, [*clauses[1:], None], strict=False):
         try:
             reader.read(clause, following)
         except _Mistake as mistake:
-            reader.reading.error(clause.line, str(mistake))
+            reader.reading.error(clause.lines[0], str(mistake))
     if len(clauses) > MOST_CLAUSES:
-        reader.reading.error(clauses[-1].line, f"Send at most {MOST_CLAUSES} lines of strategy.")
+        too_many = f"Send at most {MOST_CLAUSES} lines of strategy."
+        reader.reading.error(clauses[-1].lines[0], too_many)
+    reader.reading.take_lines_in_error()
+    for clause in reader.chat:
+        for line, words in zip(clause.lines, clause.text.split("\n"), strict=True):
+            reader.reading.pass_over(line, words)
     if clauses:
         usual = reader.strategies.pop("", None)
         reader.reading.value = Strategies(usual, reader.strategies)
@@ -51,6 +57,7 @@ class _Reader:
     def __init__(self, vocabulary: Vocabulary[Any]) -> None:
         self.reading: Reading[Strategies] = Reading()
         self.strategies: dict[str, Strategy | None] = {}  # by opponent; "" for the usual one
+        self.chat: list[Clause] = []
         self._vocabulary = vocabulary
         self._opponent = ""
         names = "|".join(map(re.escape, vocabulary.keys))
@@ -59,6 +66,8 @@ class _Reader:
         self._bare_key = re.compile(rf"\b({names})\b", re.IGNORECASE)
 
     def read(self, clause: Clause, following: Clause | None) -> None:
+        if clause.kind != "against":
+            self.reading.taken.update(clause.lines)
         if len(clause.text) > LONGEST_CLAUSE:
             raise _Mistake("This line is too long. Put each WHEN on a line of its own.")
         if clause.kind == "against":
@@ -67,9 +76,12 @@ class _Reader:
             raise _Mistake(self._why_stray(clause.text))
         else:
             strategy = self.strategies.get(self._opponent) or Strategy()
+            for remark in _REMARK.finditer(clause.text):
+                line = clause.lines[clause.text.count("\n", 0, remark.start())]
+                self.chat.append(Clause([line], "chat", " ".join(remark[0].split())))
             text = " ".join(_REMARK.sub(" ", clause.text[len(clause.kind) :]).split())
             read = self._read_when if clause.kind == "when" else self._read_always
-            self.strategies[self._opponent] = read(strategy, text, clause.line)
+            self.strategies[self._opponent] = read(strategy, text, clause.lines[0])
 
     def _why_stray(self, text: str) -> str:
         first = re.split(r"\W", text)[0]
@@ -89,7 +101,9 @@ class _Reader:
         if not dropped and (not following or following.kind == "against"):
             if clause.text[:2].isupper():
                 raise _Mistake("Put a strategy under AGAINST, or add ': NONE' to drop that one.")
+            self.chat.append(clause)
             return
+        self.reading.taken.update(clause.lines)
         if fault := fault_in_name(name):
             raise _Mistake(f"AGAINST needs an opponent. {fault}")
         if squash(name) in map(squash, self.strategies):

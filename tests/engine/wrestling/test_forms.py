@@ -1,5 +1,3 @@
-import textwrap
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -67,7 +65,8 @@ def read(text, **more):
         lambda text: text.replace("WRESTLER:", "*Wrestler:*"),
         lambda text: text.replace("PERSONA:", "2. persona:"),
         lambda text: text.replace("PERSONA:", "• Persona:"),
-        lambda text: "\n".join(textwrap.fill(row, 32) for row in text.split("\n")),
+        lambda text: text.replace(", ", ",\n"),
+        lambda text: text.replace("PERSONA", "and what a wrestler that is\nPERSONA"),
         lambda text: f"JOIN spring\nHello, here is mine:\n{text}\nSent from my iPhone",
         lambda text: f"{text}\nCheers,\nBo\nTel: 555-0100",
         lambda text: f"{text}\nWHEN hurt: FINISHER=buy\nALWAYS:\nMANAGER=yes",
@@ -98,7 +97,7 @@ def test_names_hold_anything(name):
     )
 
 
-def test_the_last_value_goes_on_only_where_the_game_knows_the_words():
+def test_a_value_goes_on_only_where_the_game_knows_the_words():
     text = "WRESTLER: Al\nARSENAL: Body\nSlam\nAlfred"
     assert read(text, is_more_of=lambda _, more: more == "Slam")[0][0]["ARSENAL"] == "Body Slam"
 

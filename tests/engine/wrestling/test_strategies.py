@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
-from pbem.engine.reading import Reading, lines_of
+from pbem.engine.reading import Line, Reading, lines_of
 from pbem.engine.wrestling.game import WrestlingGame
 from pbem.engine.wrestling.strategy import Condition, Playbook, Strategies, Strategy, When
 from pbem.engine.wrestling.strategy_reader import read_strategies
@@ -124,6 +124,27 @@ def test_chat_is_passed_over(text, vocabulary, chat):
     assert read(chat, vocabulary) == Reading()
     assert understood(f"{text}\n{chat}", vocabulary) == understood(text, vocabulary)
     assert understood(f"{chat}\n\n{text}", vocabulary) == understood(text, vocabulary)
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        ("ALWAYS: RISK=1 (but not against Bo)", 1, "(but not against Bo)"),
+        ("ALWAYS: RISK=1 when I get the chance", 1, "when I get the chance"),
+        ("In the cage, ALWAYS: RISK=1", 1, "In the cage"),
+        ("My orders: ALWAYS: RISK=1 www.example.com", 1, "www.example.com"),
+        ("ALWAYS: CHEAT=no\nRISK=1 // 2 in a cage", 2, "// 2 in a cage"),
+        ("ALWAYS: CHEAT=no # for now\nRISK=1 # to be safe", 2, "# to be safe"),
+    ],
+)
+def test_other_words_on_a_strategys_line_are_passed_over(text, line, words):
+    reading = read(text)
+    assert (reading.errors, reading.value.usual.always["RISK"]) == ([], 1)
+    assert (reading.taken, reading.passed_over) == ({1, line}, [Line(line, words)])
+
+
+def test_a_heading_is_taken_only_with_a_strategy_under_it():
+    assert read("against Al\nagainst Bo\nALWAYS: RISK=1\nagainst Cy").taken == {2, 3}
 
 
 def test_no_amount_of_chat_hides_a_strategy():

@@ -2,6 +2,7 @@
 
 import pytest
 
+from pbem.engine.reading import Line
 from tests.games.bloodbowl.teams import FULL_LINEUP, GAME, orders_of, read, roster_of
 
 WASP = {"score": "1-0", "offense": "wasp", "defense": ["target #7", "kill"]}
@@ -208,7 +209,6 @@ def test_a_slip_is_one_error_with_its_line_and_fix(text, says):
         ("Scroe 1-0 OFF=Wasp", "read as Score"),
         ("Score 1-0 OFF=Wasp\nScore 1-0 DEF=Stop", "given twice"),
         ("Score 1-0 DEF=Stop then Kill", "Stop always applies"),
-        ("Score 1-0 DEF=Stop unless it rains", "read as a remark"),
         ("Score 1-0 DEF=Stop (game 2 only)", "read as chat"),
         ("Game 2 is the hard one so\nScore 1-0 DEF=Stop", "read as chat"),
         ("Score 1-0 DEF=Target #7\nKill", "not part of any plan"),
@@ -263,4 +263,32 @@ def test_no_slip_of_one_key_changes_the_orders_in_silence():
         before, after = text[:place], text[place + 1 :]
         for slip in (after, key * 2 + after, after[:1] + key + after[1:], "q" + after):
             reading = read(before + slip)
-            assert reading.errors or reading.warnings or reading.value == meant, before + slip
+            is_told = reading.errors or reading.warnings or reading.passed_over
+            assert is_told or reading.value == meant, before + slip
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Score *-* OFF=Wasp DEF=Stop and blitz if we're ahead", ["and blitz if we're ahead"]),
+        ("Score *-* OFF=Wasp DEF=StopSent from my Galaxy", ["Sent from my Galaxy"]),
+        ("Score 1-0 DEF=Stop - unless it rains", ["unless it rains"]),
+        ("Score 1-0 DEF=Target #7 (the ogre) then Kill", ["(the ogre)"]),
+        ("Score 1-0 DEF=Stop see https://example.org/a", ["see https://example.org/a"]),
+        ("Against Orcs: Score 1-0 DEF=Stop", ["Against Orcs"]),
+        ("Lineup if Bob is fit: 3 1 2", ["if Bob is fit"]),
+        ("LINEUP: 3 1 2 but rest Nessa", ["but rest Nessa"]),
+        ("GAME 2 only if losing\nScore 1-0 DEF=Stop", ["only if losing"]),
+        ("My orders: LINEUP for game 2: 3 1 2, and if ahead DEF=Stop please", []),
+        ("For game 2 only:\nScore 1-\n0 DEF=Stop", []),
+        ("Score 1-0 DEF=Stop and also PLAYER 3: +TS", []),
+    ],
+)
+def test_other_words_on_an_orders_line_are_passed_over(text, words):
+    reading = read(text)
+    assert (reading.errors, reading.taken) == ([], set(range(1, text.count("\n") + 2)))
+    assert reading.passed_over == [Line(1, one) for one in words]
+
+
+def test_a_heading_is_taken_only_with_an_order_under_it():
+    assert read("GAME 1\nas before\nGAME 2\nScore 1-0 DEF=Stop\nGAME 1").taken == {3, 4}

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from pbem.engine.reading import lines_of
+from pbem.engine.reading import Line, lines_of
 from tests.games.bloodbowl.teams import GAME, read, roster_of, sign_up
 
 HEADER = "No Name R DK MA CS TS ST TH WD AT CL EXP INJ"
@@ -281,6 +281,28 @@ def test_a_whole_sign_up_is_no_change_and_a_change_is_no_sign_up():
 def test_a_point_outside_a_player_line_is_not_dropped_in_silence():
     assert "PLAYER 3" in change("3: Nessa, +TS", roster_of()).errors[0].message
     assert "PLAYER 3" in sign_up("TEAM: A\nRACE: Orc\nGive Nessa +TS").warnings[0].message
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("PLAYER 2: Big Al, +MASent from my Galaxy", ["Sent from my Galaxy"]),
+        ("Bench him but PLAYER 2: +MA", ["Bench him but"]),
+        ("Score *-* OFF=Wasp PLAYER 2: +MA", []),
+        (f"{HEADER} {ROWS[0]} Captain", ["Captain"]),
+        (f"{HEADER}\n1 Ann Anvil H 4 3 3\n3 3 1 1 7 0 none", []),
+        ("PLAYER 2: Big Al,\ndefender", []),
+    ],
+)
+def test_other_words_on_a_sign_ups_line_are_passed_over(text, words):
+    reading = sign_up(f"TEAM:\nAsh Vale\nRACE: Human\n{text}")
+    assert (reading.errors, reading.taken) == ([], set(range(1, text.count("\n") + 5)))
+    assert reading.passed_over == [Line(4, one) for one in words]
+
+
+def test_chat_under_a_table_is_no_injury():
+    reading = sign_up("TEAM: A\n1 Ann H 4 3 3 3 3 1 1 7 0\nDead keen to start")
+    assert (reading.errors, reading.taken) == ([], {1, 2})
 
 
 def test_a_player_line_may_follow_other_words():

@@ -170,6 +170,12 @@ def test_other_mail_is_no_change(text):
     assert not change(text).found
 
 
+def test_other_words_on_a_changes_line_are_passed_over():
+    reading = change("Hello\nIf he is fit, TRAIN: Suplex and\nPunch\nPlease TURN: heel")
+    assert (reading.errors, reading.taken) == ([], {2, 3, 4})
+    assert [(line.number, line.text) for line in reading.passed_over] == [(2, "If he is fit")]
+
+
 def test_settings_that_a_wrestler_cannot_use_bring_warnings():
     orders = strategy("WHEN hurt: MANAGER=yes COUNTER=cradle\nALWAYS: FAVOR=slam MANAGER=yes")
     assert [warning.message for warning in GAME.review_orders(orders, POWER)] == [

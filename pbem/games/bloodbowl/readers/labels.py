@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from pbem.engine.reading import Line, squash
@@ -23,6 +23,9 @@ _LATE_LABEL = re.compile(r"(?:TEAM|RACE|(?i:player) ?#?[0-9]{1,2}) ?:")
 _SIGNATURE = re.compile(
     r"(?:Sent (?:from (?:my|Yahoo|Mail|Outlook)|with Proton)|Get Outlook for) ?.*"
 )
+_PROSE = re.compile(  # as in "Player 3 was our best defender"
+    r"(?:'s|is|was|has|had|needs?|wants?|gets?|makes|deserves|will|can|[cw]ould|should)\b"
+)
 _STAT = f"(?:{'|'.join(STATS)})"
 A_POINT = re.compile(rf"\+ ?[0-9]? ?{_STAT}\b|\b{_STAT} ?\+ ?[0-9]\b", re.IGNORECASE)
 
@@ -37,16 +40,18 @@ class Labelled:
     number: int | None
     value: str
     sure: bool  # False where it could be chat: "Team talk at six"
+    signature: str = ""  # glued on after the value
+    value_line: int | None = None  # if the value is under its label
 
 
 def sort_lines(lines: Sequence[Line], rules: Rules) -> tuple[list[Labelled], list[Line]]:
     """The lines that may belong to a sign-up, and all the text that is not sure to."""
     kinds = cache(lambda: team_spellings(rules))
     labelled, others = [], []
-    for line in _with_values_joined(lines):
+    for line, value_line in _with_values_joined(lines):
         before, text = _split_at_label(line, kinds)
         found = list(_labels_in(line.number, text, kinds))
-        labelled += found
+        labelled += [replace(one, value_line=value_line) for one in found] if value_line else found
         others.append(Line(line.number, before) if any(entry.sure for entry in found) else line)
     return labelled, others
 
@@ -69,19 +74,20 @@ def spelling(kind: str) -> str:
     return squash(re.sub(r"(?i)\b(?:and|with|a|one|four|[14]|team|all.stars?)\b", "", kind))
 
 
-def _with_values_joined(lines: Sequence[Line]) -> Iterator[Line]:
-    """The value of a bare "TEAM:" or "RACE:" is on the next line, unless that has a colon.
+def _with_values_joined(lines: Sequence[Line]) -> Iterator[tuple[Line, int | None]]:
+    """Each line that is not empty, and the number of the next if that was joined to it.
 
-    Empty lines are left out.
+    The value of a bare "TEAM:" or "RACE:" is on the next line, unless that has a colon.
     """
     place = 0
     while place < len(lines):
         line, place = lines[place], place + 1
         bare = line.text.strip().lower() in ("team:", "race:")
         if bare and place < len(lines) and not set(":=") & set(lines[place].text):
-            line, place = Line(line.number, f"{line.text} {lines[place].text}"), place + 1
-        if line.text.strip():
-            yield line
+            value, place = lines[place], place + 1
+            yield Line(line.number, f"{line.text} {value.text}"), value.number
+        elif line.text.strip():
+            yield line, None
 
 
 def _split_at_label(line: Line, kinds: _Kinds) -> tuple[str, str]:
@@ -115,7 +121,8 @@ def _label(line: int, text: str, kinds: _Kinds) -> Labelled | None:
     if not found:
         return None
     typed, digits, mark = found["word"], found["number"], (found["mark"] or "").strip(" ")
-    value = _SIGNATURE.sub("", found["value"]).strip(" \t|;,")
+    value = _SIGNATURE.sub("", found["value"])
+    signature, value = found["value"][len(value) :], value.strip(" \t|;,")
     marked = mark in (":", "=", "\t", "|")
     if not (marked or digits or typed.lower() in ("team", "race")):
         return None
@@ -123,11 +130,14 @@ def _label(line: int, text: str, kinds: _Kinds) -> Labelled | None:
     exact = label == typed.lower()
     if label == "player":
         has_traits = A_POINT.search(value) or value.lower().endswith(ROLES)
+        has_traits = has_traits and not _PROSE.match(value)
         sure = bool(marked or typed.isupper() or has_traits) and (bool(digits) or typed == "PLAYER")
         number = small_number(digits) if digits else None
-        return Labelled(line, label, typed, number, value, sure) if sure or exact else None
+        return (
+            Labelled(line, label, typed, number, value, sure, signature) if sure or exact else None
+        )
     if digits:  # "TEAM 49ers"
         value, marked = text[found.start("number") :].strip(), False
     if label == "race" and spelling(value) in kinds():
-        return Labelled(line, label, typed, None, value, sure=True)
-    return Labelled(line, label, typed, None, value, exact and marked) if label else None
+        return Labelled(line, label, typed, None, value, True, signature)
+    return Labelled(line, label, typed, None, value, exact and marked, signature) if label else None

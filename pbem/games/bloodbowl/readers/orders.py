@@ -17,6 +17,7 @@ from pbem.games.bloodbowl.rules import GAMES_A_ROUND, Rules
 
 _BEFORE_A_HEADING = {"and", "for", "in", "my", "now", "orders", "plan", "plans", "the", "then"}
 _AFTER_A_HEADING = {"against", "only", "orders", "plan", "plans", "v", "versus", "vs"}
+_INTRODUCTIONS = {"in", "only", *LEAD_INS, *_BEFORE_A_HEADING}
 
 
 def read_orders(lines: Sequence[Line], rules: Rules, roster: Roster | None) -> Reading[Orders]:
@@ -36,15 +37,24 @@ class _OrderReader:
         self.slips = Slips(self.plan_reader, self.lineup_reader)
         self.game: int | None = None
         self.order_ended = -1
+        self.used: set[int] = set()  # the places of the words that were acted on or are in error
+        self.heading: list[int] = []  # its place, which is used once an order comes under it
         self.lineups: dict[int | None, tuple[int, ...]] = {}
         self.plans: dict[str, Plan] = {}
 
     def read(self) -> Reading[Orders]:
         while self.words:
-            if self.read_heading() or self.read_lineup() or self.read_plan():
+            start, errors = self.words.place, len(self.reading.errors)
+            if self.read_heading():
+                self.order_ended, self.heading = self.words.place, [start]
+            elif self.read_lineup() or self.read_plan():
                 self.order_ended = self.words.place
+                self.used.update(self.heading)
             elif not self.slips.notice():
                 self.words.take()
+            if len(self.reading.errors) > errors:
+                self.used.update(self.heading, range(start, self.words.place))
+        self.account_for_words()
         reading = self.reading
         if self.lineups or self.plans:
             by_game = {game: lineup for game, lineup in self.lineups.items() if game}
@@ -52,6 +62,15 @@ class _OrderReader:
         reading.errors = list(dict.fromkeys(reading.errors))
         reading.warnings = list(dict.fromkeys(reading.warnings)) if reading.found else []
         return reading
+
+    def account_for_words(self) -> None:
+        """Fill in the lines that were taken, and the words on them that were passed over."""
+        reading = self.reading
+        reading.taken = self.words.lines_at(self.used)
+        reading.take_lines_in_error()
+        for left in self.words.left_over(self.used, reading.taken):
+            if not _INTRODUCTIONS.issuperset(left.text.lower().split()):
+                reading.pass_over(left.number, left.text)
 
     def at_order(self, ahead: int) -> bool:
         word = self.words[ahead]
@@ -111,13 +130,17 @@ class _OrderReader:
         if start is None:
             return False
         line, game = self.words[0].line, self.game
-        for word in [self.words.take() for _ in range(start)]:
+        first = self.words.place
+        self.used.add(first)
+        for place, word in enumerate([self.words.take() for _ in range(start)], first):
             if word.kind is Kind.GAME:  # "LINEUP for game 2: ..."
+                self.used.add(place)
                 game = self.game_named(word)
                 if word.means and game != word.number:
                     self.reading.error(line, "Each round has only GAME 1 and GAME 2.")
         errors = len(self.reading.errors)
         lineup = self.lineup_reader.read()
+        self.used.update(range(first + start, self.words.place))
         if not lineup:
             self.reading.error(line, "The lineup has no players' numbers. Write: LINEUP: 3 1 2")
         elif self.lineups.setdefault(game, lineup) != lineup:
@@ -134,16 +157,16 @@ class _OrderReader:
         words = self.words
         if not self.plan_reader.at_plan():
             return False
-        line = words[0].line
+        line, start = words[0].line, words.place
         if not words[0].opens_line and words.place != self.order_ended:
             self.check_lead_in(words[-1], words[0])
         plans = self.plan_reader.read()
+        self.used.update(range(start, words.place))
         for plan in plans:
             self.add_plan(replace(plan, game=self.game), line)
         rest = words.rest_of_line()
         orders_resume = next((n for n in range(len(rest)) if self.at_order(n)), None)
-        whole = all(p.offense and p.defense and p.defense[-1].target is None for p in plans)
-        self.slips.after_plan(rest[:orders_resume], could_go_on=not whole)
+        self.slips.after_plan(rest[:orders_resume])
         return True
 
     def check_lead_in(self, before: Word, first: Word) -> None:
@@ -155,6 +178,7 @@ class _OrderReader:
         elif first.means != "score" and before.kind is Kind.WORD:
             if resembles(before.means, "score"):
                 self.reading.warn(first.line, f"'{before.text}' was read as Score.")
+                self.used.add(self.words.place - 1)
             elif before.means not in LEAD_INS:
                 message = f"The plan on this line was read from '{clip(first.text)}' on."
                 self.reading.warn(first.line, message)

@@ -17,10 +17,13 @@ from pbem.games.bloodbowl.rules import STATS, Role, Rules
 _GAP = r'[\s|;,"*]++'
 _FIGURES = re.compile(
     rf"(?<=[a-z])(?P<figures>(?:{_GAP}[0-9]{{1,3}}\b){{9}})"
-    rf"(?:{_GAP}(?P<injury>none|dead|(?:arm|leg)\sbroken|skull\sfracture)\b)?",
+    rf"(?:{_GAP}(?P<injury>none|dead|(?:arm|leg)\sbroken|skull\sfracture)\b(?-i:(?!\ [a-z])))?",
     re.IGNORECASE,
 )
 _HEADER = re.compile(rf"\bCL{_GAP}EXP(?:{_GAP}INJ\b)?", re.IGNORECASE)
+_HEADINGS = re.compile(
+    rf"(?:\b(?:No|Name|R|Race|DK|{'|'.join(STATS)}|EXP|INJ)\b\W*+){{2,}}", re.IGNORECASE
+)
 _ROW_START = re.compile(r'(?:\A|\n)[\W_]{0,80}?([0-9]{1,2})(?![0-9])[.)]?(?=[\s*|;,"])')
 _BROKEN_ROW = re.compile(rf"\b[A-Z]{_GAP}[0-9](?:{_GAP}\w{{1,2}}\b){{5}}")
 _ROLES: dict[str, Role] = {"d": "defender", "k": "kicker"}
@@ -48,6 +51,10 @@ def without_table(lines: Sequence[Line], rules: Rules) -> list[Line]:
     return [Line(line.number, rest) for line, rest in zip(lines, texts, strict=False)]
 
 
+def without_headings(text: str) -> str:
+    return _HEADINGS.sub(" ", text)
+
+
 def read_table(lines: Sequence[Line], rules: Rules, reading: Reading[Any]) -> list[Change]:
     text = _joined(lines)
     changes = []
@@ -55,7 +62,11 @@ def read_table(lines: Sequence[Line], rules: Rules, reading: Reading[Any]) -> li
     for row in _rows(text, rules):
         index, place = index + text.count("\n", place, row.start), row.start
         changes.append(_change(row, lines[index].number, rules, reading))
+        last = index + text.count("\n", row.start, row.end)
+        reading.taken.update(line.number for line in lines[index : last + 1])
     for line in without_table(lines, rules):
+        if changes and _HEADINGS.search(line.text) and not squash(without_headings(line.text)):
+            reading.taken.add(line.number)
         in_table = _ROW_START.match(line.text) or _HEADER.search(line.text)
         if in_table and _BROKEN_ROW.search(line.text):
             reading.error(

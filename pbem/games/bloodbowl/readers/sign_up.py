@@ -15,7 +15,8 @@ from pbem.games.bloodbowl.readers.labels import (
     spelling,
     team_spellings,
 )
-from pbem.games.bloodbowl.readers.roster_table import read_table
+from pbem.games.bloodbowl.readers.orders import read_orders
+from pbem.games.bloodbowl.readers.roster_table import read_table, without_headings, without_table
 from pbem.games.bloodbowl.readers.team_building import apply_changes
 from pbem.games.bloodbowl.readers.words import resembles
 from pbem.games.bloodbowl.roster import Roster, rookie
@@ -29,7 +30,12 @@ def read_sign_up(lines: Sequence[Line], rules: Rules, dice: Dice) -> Reading[lis
     labelled, others = sort_lines(lines, rules)
     rows = read_table(others, rules, reading)
     if not rows and not any(entry.sure and entry.label != "player" for entry in labelled):
+        reading.take_lines_in_error()
         return reading
+    if rows:
+        rests = without_table(others, rules)
+        others = [Line(rest.number, without_headings(rest.text)) for rest in rests]
+    shared_lines = reading.taken | {entry.line for entry in labelled if entry.sure}
     name = _team_name(labelled, reading)
     kind = _team_kind(labelled, rows, rules, reading)
     changes = rows + _player_changes(labelled, others, rules, reading)
@@ -40,6 +46,8 @@ def read_sign_up(lines: Sequence[Line], rules: Rules, dice: Dice) -> Reading[lis
         if rows and (absent := [f"#{p.number}" for p in roster.players if p.number not in given]):
             reading.warn(None, f"The table has no row for {listed(absent)}, so rookies fill in.")
     reading.errors.sort(key=lambda problem: problem.line or 0)
+    _pass_over([line for line in others if line.number in shared_lines], rules, reading)
+    reading.take_lines_in_error()
     return reading
 
 
@@ -59,10 +67,28 @@ def read_roster_changes(lines: Sequence[Line], rules: Rules, roster: Roster) -> 
             "Players can't be changed, or extra points spent, after a team's first game. "
             "Send your mail again without its PLAYER lines.",
         )
+        reading.taken = {entry.line for entry in players}
         return reading
     changes = _player_changes(labelled, others, rules, reading)
     reading.value = apply_changes(roster, changes, rules, reading)
+    shared_lines = {entry.line for entry in players}
+    _pass_over([line for line in others if line.number in shared_lines], rules, reading)
+    reading.take_lines_in_error()
     return reading
+
+
+def _take(entry: Labelled, reading: Reading[Any]) -> None:
+    reading.taken.update([entry.line, entry.value_line or entry.line])
+    reading.pass_over(entry.value_line or entry.line, entry.signature)
+
+
+def _pass_over(rests: Sequence[Line], rules: Rules, reading: Reading[Any]) -> None:
+    """Note the words that share a line with a label or a row, unless the order reader has them."""
+    if rests := [line for line in rests if squash(line.text)]:
+        ordered = read_orders(rests, rules, None).taken
+        for line in rests:
+            if line.number not in ordered:
+                reading.pass_over(line.number, line.text)
 
 
 def _only(label: str, labelled: Sequence[Labelled], reading: Reading[Any]) -> Labelled | None:
@@ -70,6 +96,7 @@ def _only(label: str, labelled: Sequence[Labelled], reading: Reading[Any]) -> La
     entries = [entry for entry in labelled if entry.label == label]
     sure = [entry for entry in entries if entry.sure]
     for extra in sure[1:]:
+        _take(extra, reading)
         if extra.value != sure[0].value:
             reading.error(extra.line, f"This is a second {label.upper()} line. Keep one.")
     likely = [entry for entry in entries if entry.typed.isupper() or entry.typed.lower() != label]
@@ -77,6 +104,7 @@ def _only(label: str, labelled: Sequence[Labelled], reading: Reading[Any]) -> La
     if entry and not entry.sure and entry not in likely:
         reading.error(entry.line, f"If this is your {label}, put a colon after {label.upper()}.")
     elif entry:
+        _take(entry, reading)
         _check_spelling(entry, reading)
     return entry
 
@@ -147,12 +175,14 @@ def _player_changes(
         elif entry.number is None:
             reading.error(entry.line, f"PLAYER needs a number: {_PLAYER_FORM}")
         else:
+            _take(entry, reading)
             _check_spelling(entry, reading)
             changes.append(reader.read(entry.line, entry.number, entry.value))
     by_line = {change.line: change for change in changes}
     for line in others:
         if (above := by_line.get(line.number - 1)) and reader.is_traits(line.text):
             reader.add_traits(above, line.text)  # a wrapped line
+            reading.taken.add(line.number)
         elif _lacks_label(line):
             reading.error(line.number, f"Put PLAYER before the number: {_PLAYER_FORM}")
         elif A_POINT.search(line.text):

@@ -5,8 +5,6 @@ from pbem.games.bloodbowl.readers.lineups import A_LIKELY_LINEUP, LINEUP_FORM, L
 from pbem.games.bloodbowl.readers.plans import PLAN_FORM, PlanReader
 from pbem.games.bloodbowl.readers.words import Kind, Word, resembles
 
-_CONDITIONS = ("if", "unless", "until", "when", "except", "only", "or")
-
 
 class Slips:
     """Each check looks at the next word. One that complains passes what it complained of."""
@@ -209,8 +207,8 @@ class Slips:
         self.reading.warn(first.line, message)
         return False
 
-    def after_plan(self, rest: list[Word], *, could_go_on: bool) -> None:
-        """What is left on a plan's line is a remark, unless it looks like more of the plan."""
+    def after_plan(self, rest: list[Word]) -> None:
+        """Refuse what is left on a plan's line, if it looks like more of the plan."""
         if not rest or rest[0].means == "sent" or self._at_misspelt_key(0) or self.plans.at_key():
             return
         said = clip(" ".join(word.text for word in rest))
@@ -225,8 +223,6 @@ class Slips:
                 "Score 1-0 OFF=Wasp DEF=Target #7 then Kill",
             )
             self.words.place += len(rest)
-        elif not set_off and (could_go_on or named or rest[0].means in _CONDITIONS):
-            self.reading.warn(rest[0].line, f"'{said}' was read as a remark, and changes nothing.")
 
     def _is_tactic(self, word: Word) -> bool:
         return word.means in self.plans.tactics and word.text not in ("to", "To")

@@ -1,9 +1,10 @@
 """A mail as a stream of words, with bullets, bold marks and asides taken out."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from pbem.engine.reading import Line, closest
@@ -40,12 +41,14 @@ _LONGEST_LOOK = 40  # words; looking no further ahead keeps a huge line quick to
 
 _TERM = r"(?:[0-9]++|[*?]|x(?![^\W\d_]))"
 _WORD = re.compile(
-    rf"""(?P<GAME>game[\s#]{{0,3}}(?:[0-9]++|one\b|two\b)|(?a:first|second|1st|2nd|both)\sgames?\b)
+    rf"""(?P<GAME>game(?!\n[0-9]\ ?-)[\s#]{{0,3}}(?:[0-9]++|one\b|two\b)
+               | (?a:first|second|1st|2nd|both)(?!\ngame\ ?[0-9])\sgames?\b)
        | (?P<SCORE>{_TERM}(?:\ ?(?:--?\s?|:\ ?){_TERM})++)
        | (?P<WORD>line[\s-]?ups?|[0-9]++(?!to|x\b)[^\W\d_]{{1,2}}\b|[^\W0-9_]++)
        | (?P<NUMBER>[0-9]++)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_LINK = "link"  # stands for an address, whose words are no orders
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S++|(?<!\S)[^\s@=]++@\S++")
 _BOLD = re.compile(r"(?<![-\w*])\*{1,2}(\w[^*]*+)(?<=[\w:=])\*{1,2}(?!-)")
 _BULLET = re.compile(r"^(?:[-+•·◦▪o] |\* (?![-:])|\(?[0-9]{1,2}[.)] (?![0-9]++[.,) ] ?[0-9]))")
@@ -91,6 +94,7 @@ class Words:
     def __init__(self, lines: Sequence[Line], tactics: Iterable[str]) -> None:
         self._known = frozenset([*KEYWORDS, *tactics])
         self._glued = _glued_to_one_of(self._known)
+        self._lines = lines
         self._words = list(self._split(lines))
         self._end = Word(Kind.END, "", "", 0, "\n")
         self.place = 0
@@ -119,6 +123,30 @@ class Words:
             rest.append(word)
         return rest
 
+    def lines_at(self, places: Iterable[int]) -> set[int]:
+        """The numbers of the lines that the words at these places are on."""
+        words = [self._words[place] for place in places if place < len(self._words)]
+        wrapped = {word.line for word in words if "\n" in word.text}  # "1-" above "0"
+        numbers = {below.number for line, below in pairwise(self._lines) if line.number in wrapped}
+        return numbers | {word.line for word in words if word.kind is not Kind.END}
+
+    def left_over(self, used: Container[int], taken: Container[int]) -> Iterator[Line]:
+        """What else is on the `taken` lines: each run of words not `used`, and each aside."""
+        texts = {line.number: line.text for line in self._lines if line.number in taken}
+        addresses = {number: _ADDRESS.findall(text) for number, text in texts.items()}
+        runs = groupby(enumerate(self._words), lambda one: (one[0] in used, one[1].line))
+        for (is_used, number), run in runs:
+            if is_used or number not in texts:
+                continue
+            first, *rest = (word for _, word in run)
+            text = first.text + "".join(word.gap + word.text for word in rest)
+            while _LINK in text and addresses[number]:
+                text = text.replace(_LINK, addresses[number].pop(0), 1)
+            yield Line(number, " ".join(text.split()))
+        for number, text in texts.items():
+            asides = (one for one in _ASIDE.finditer(text) if self._unless_orders(one) == " ")
+            yield from (Line(number, aside[0]) for aside in asides)
+
     def _split(self, lines: Sequence[Line]) -> Iterator[Word]:
         text = "".join(f"\n{self._tidy(line.text)}" for line in lines)
         row, end = -1, 0
@@ -133,7 +161,7 @@ class Words:
         yield Word(Kind.END, "", "", 0, text[end:] + "\n")
 
     def _tidy(self, text: str) -> str:
-        text = _ADDRESS.sub("link", " ".join(text.split()))
+        text = _ADDRESS.sub(_LINK, " ".join(text.split()))
         text = _TURNOVER.sub(" TO", _ROUND.sub("round", text))
         text = _BULLET.sub("", _BOLD.sub(r" \1 ", text).strip())
         return _GLUED_ON.sub(" ", _ASIDE.sub(self._unless_orders, text))

@@ -30,7 +30,7 @@ _UNFINISHED = re.compile(r"(?:^|,|\b(?:for|with|and|to))\s*$", re.IGNORECASE)
 
 @dataclass(slots=True)
 class _Request:
-    line: int
+    lines: list[int]
     typed_key: str
     key: str
     text: str
@@ -39,7 +39,7 @@ class _Request:
 def read_roster_changes(lines: Sequence[Line], roster: Roster, rules: Rules) -> Reading[Roster]:
     reading: Reading[Roster] = Reading()
     reader = _Reader(rules)
-    requests = reader.requests(lines)
+    requests, chat = reader.requests(lines)
     if not requests or read_sign_up(lines, rules).found:
         return reading
     gym = Gym(roster, rules)
@@ -49,11 +49,14 @@ def read_roster_changes(lines: Sequence[Line], roster: Roster, rules: Rules) -> 
         except Slip as slip:
             faults = [str(slip)]
         for fault in faults:
-            reading.error(request.line, fault)
+            reading.error(request.lines[0], fault)
         while gym.remarks:
-            reading.warn(request.line, gym.remarks.pop(0))
+            reading.warn(request.lines[0], gym.remarks.pop(0))
     if len(requests) > _MOST_REQUESTS:
-        reading.error(requests[-1].line, f"Send {_MOST_REQUESTS} changes at most in one mail.")
+        reading.error(requests[-1].lines[0], f"Send {_MOST_REQUESTS} changes at most in one mail.")
+    reading.taken = {line for request in requests for line in request.lines}
+    for line in chat:
+        reading.pass_over(line.number, line.text)
     reading.value = gym.roster
     return reading
 
@@ -63,8 +66,10 @@ class _Reader:
         self._maneuvers, self._attributes = Lexicon.of_maneuvers(rules), Lexicon.of_attributes()
         self._guesses = 0
 
-    def requests(self, lines: Sequence[Line]) -> list[_Request]:
+    def requests(self, lines: Sequence[Line]) -> tuple[list[_Request], list[Line]]:
+        """The changes asked for, and all other words."""
         found: list[_Request] = []
+        chat = [Line(one.number, rest) for one in lines if (rest := one.text[_LONGEST_LINE:])]
         unfinished = None
         for number, text, opens_line in _pieces(lines):
             if request := self._request(number, text, opens_line):
@@ -72,11 +77,13 @@ class _Reader:
                 unfinished = request
             elif unfinished and self._continues(unfinished, text):
                 unfinished.text = f"{unfinished.text} {text.strip()}"[: 4 * _LONGEST_LINE]
+                unfinished.lines.append(number)
             else:
+                chat.append(Line(number, text))
                 unfinished = None
             if len(found) > _MOST_REQUESTS:
                 break
-        return found
+        return found, chat
 
     def carry_out(self, request: _Request, gym: Gym) -> list[str]:
         """Returns its faults."""
@@ -105,8 +112,8 @@ class _Reader:
         if key not in EXAMPLES:
             key = self._closest(word, list(EXAMPLES)) if colon or word.isupper() else None
         elif colon and (opens_line or word.isupper()):
-            return _Request(number, word, word.upper(), value)
-        return _Request(number, word, key, value) if key and self._fits(key, value) else None
+            return _Request([number], word, word.upper(), value)
+        return _Request([number], word, key, value) if key and self._fits(key, value) else None
 
     def _fits(self, key: str, value: str) -> bool:
         """ "Raise the roof" and "Train was late" are chat."""
