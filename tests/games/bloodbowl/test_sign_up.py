@@ -131,6 +131,24 @@ def test_quotes_protect_a_name():
     ]
 
 
+@pytest.mark.parametrize(
+    ("race", "typed", "name"),
+    [
+        ("Chaos", '"Trog"', "Trog"),
+        ("Chaos", "Trog, Troll", "Trog"),
+        ("Chaos", "Trogdor", "Trogdor"),
+        ("Human", "Hob", "Hob"),
+    ],
+)
+def test_a_name_like_a_race_stands_where_it_cannot_mean_one(race, typed, name):
+    assert roster_of(race, f"PLAYER 1: {typed}").players[0].name == name
+
+
+def test_a_name_that_ends_like_a_race_is_warned_of():
+    (warning, _) = sign_up("TEAM: A\nRACE: Chaos\nPLAYER 1: Big Trog").warnings
+    assert "If you meant Troglodyte" in warning.message
+
+
 def test_extra_points_can_make_a_kicker():
     assert roster_of("Hobgoblin", "PLAYER 1: kicker, +CL").players[0].role == "kicker"
 
@@ -159,6 +177,19 @@ def test_a_dwarf_defends_for_free():
         ("Human", "PLAYER 1: Al, TS", "Did you mean +TS?"),
         ("Human", "PLAYER 1: Al +TX", "Unknown stat 'TX'"),
         ("Human", "PLAYER 1: Elf, Dwarf", "one race"),
+        ("Chaos", "PLAYER 1: Trog", "Did you mean Troglodyte? Write that in full. If 'Trog'"),
+        ("Chaos", "PLAYER 1: trogs, +MA", "Did you mean Troglodyte?"),
+        ("Chaos", "PLAYER 1: Al, Trog", "Did you mean Troglodyte?"),
+        ("Chaos", "PLAYER 1: Tro", "Did you mean Troglodyte or Troll?"),
+        ("Chaos", "PLAYER 1: Orge", "Did you mean Ogre?"),
+        ("Chaos", "PLAYER 1: a Troll", "Did you mean Troll?"),
+        ("Chaos", "PLAYER 1: Y", "Did you mean Troglodyte?"),
+        ("Orc", "PLAYER 1: Hob", "Did you mean Hobgoblin?"),
+        ("Human", "PLAYER 1: Dwarfs", "Did you mean Dwarf?"),
+        ("Human", "PLAYER 1: Hobbit", "Did you mean Halfling?"),
+        ("Human", "PLAYER 1: Def", "Did you mean defender?"),
+        ("Human", "PLAYER 1: Kiker", "Did you mean kicker?"),
+        ("Human", "PLAYER 1: TS", "Did you mean +TS?"),
         ("Human", "PLAYR 1: Al", "Did you mean PLAYER?"),
         ("Human", "PLAYER: Al", "needs a number"),
         ("Human", "PLAYER 1:", "needs a name"),

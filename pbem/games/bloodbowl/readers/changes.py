@@ -1,10 +1,11 @@
 """What a PLAYER line asks for: `PLAYER 9: Doorstop, Dwarf, kicker, +TS`."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Any
 
-from pbem.engine.reading import Reading, clip, closest, fault_in_name, squash, unknown
+from pbem.engine.reading import Reading, clip, closest, fault_in_name, listed, squash, unknown
 from pbem.games.bloodbowl.readers.words import resembles
 from pbem.games.bloodbowl.rules import ROLES, STATS, Role, Rules, StatName
 
@@ -14,6 +15,17 @@ _ROLE_SPELLINGS: dict[str, Role | None] = {
     "defensivespecialist": "defender",
     "kicker": "kicker",
     "norole": None,
+}
+_NICKNAMES = {
+    "ork": "Orc",
+    "orcish": "Orc",
+    "gobbo": "Goblin",
+    "hobbit": "Halfling",
+    "elven": "Elf",
+    "dwarven": "Dwarf",
+    "skelly": "Skeleton",
+    "skellie": "Skeleton",
+    "delf": "Dark Elf",
 }
 _STAT_SPELLINGS = {stat.lower(): stat for stat in STATS} | dict(
     zip(
@@ -51,8 +63,9 @@ def race_spellings(rules: Rules) -> dict[str, str]:
 
 
 class ChangeReader:
-    def __init__(self, rules: Rules, reading: Reading[Any]) -> None:
+    def __init__(self, rules: Rules, reading: Reading[Any], own_races: Container[str]) -> None:
         self.rules = rules
+        self.own_races = own_races  # those that the team may field
         self.reading = reading
         self.races = race_spellings(rules)
 
@@ -61,10 +74,13 @@ class ChangeReader:
         name, traits = self._split(text)
         if name:
             change.name = " ".join(name.split())
-            self._check_name(change.name, line, quoted=text.startswith('"'))
         elif not traits:
             self.reading.error(line, f"PLAYER {number} needs a name, a race, a role or a point.")
         self.add_traits(change, traits)
+        if name and (fault := fault_in_name(change.name or "")):
+            self.reading.error(line, fault)
+        elif name and not text.startswith('"'):
+            self._check_for_trait(change)
         return change
 
     def is_traits(self, text: str) -> bool:
@@ -128,17 +144,45 @@ class ChangeReader:
 
     def _refuse_trait(self, text: str, line: int) -> None:
         races = [race.name for race in self.rules.races.values()]
-        guess = closest(text, [*ROLES, *races, *(f"+{stat}" for stat in STATS)], cutoff=0.7)
+        guess = listed(self._traits_like(text), "or") or closest(
+            text, [*ROLES, *races, *(f"+{stat}" for stat in STATS)], cutoff=0.7
+        )
         fix = f"Did you mean {guess}?" if guess else "Put a name that has a comma in quotes."
         self.reading.error(line, f"'{clip(text)}' is not a race, a role or a point like +TS. {fix}")
 
-    def _check_name(self, name: str, line: int, *, quoted: bool) -> None:
-        if fault := fault_in_name(name):
-            self.reading.error(line, fault)
-        elif not quoted:
-            last = name.split()[-1].lower()
-            if trait := resembles(last, *ROLES, *self.rules.races, cutoff=0.85):
-                self.reading.warn(
-                    line,
-                    f"'{name}' was read as a name. If you meant {trait}, write it after a comma.",
-                )
+    def _check_for_trait(self, change: Change) -> None:
+        """Refuse a name that may be a race, a role or a point, and warn of one that ends so."""
+        name = change.name or ""
+        given: list[str] = [*ROLES] if change.roles else []
+        given += [race.name for race in self.rules.races.values() if change.race]
+        last = name.split()[-1]
+        if meant := [trait for trait in self._traits_like(name) if trait not in given]:
+            self.reading.error(
+                change.line,
+                f"Did you mean {listed(meant, 'or')}? Write that in full. If '{name}' is the "
+                f'player\'s name, put it in quotes: PLAYER {change.number}: "{name}"',
+            )
+        elif len(last) > 2 and (meant := [t for t in self._traits_like(last) if t not in given]):
+            self.reading.warn(
+                change.line,
+                f"'{name}' was read as a name. If you meant {meant[0]}, write it after a comma.",
+            )
+
+    def _traits_like(self, text: str) -> list[str]:
+        """The races, roles and points that this is short for, or a nickname or a slip for.
+
+        "Hal" and "H" can mean only a race that the team may field.
+        """
+        typed = squash(re.sub(r"(?i)^an? ", "", text))
+        stems = {typed, typed.removesuffix("s"), re.sub(r"(.)\1$", r"\1", typed)}
+        like = [_NICKNAMES[stem] for stem in sorted(stems) if stem in _NICKNAMES]
+        like += [f"+{text}"] if text in STATS else []
+        words = [(role, 3, "") for role in ROLES] + [
+            (race.name, 3, race.letter) if key in self.own_races else (race.name, 4, "")
+            for key, race in self.rules.races.items()
+        ]
+        for word, shortest, letter in words:
+            is_short = any(len(s) >= shortest and squash(word).startswith(s) for s in stems)
+            if is_short or text == letter or resembles(typed, squash(word), cutoff=0.85):
+                like.append(word)
+        return list(dict.fromkeys(like))

@@ -38,7 +38,7 @@ def read_sign_up(lines: Sequence[Line], rules: Rules, dice: Dice) -> Reading[lis
     shared_lines = reading.taken | {entry.line for entry in labelled if entry.sure}
     name = _team_name(labelled, reading)
     kind = _team_kind(labelled, rows, rules, reading)
-    changes = rows + _player_changes(labelled, others, rules, reading)
+    changes = rows + _player_changes(labelled, others, kind, rules, reading)
     if kind:
         roster = apply_changes(_rookies(kind, changes, rules, dice), changes, rules, reading)
         reading.value = [SignUp(name, roster)]
@@ -69,7 +69,7 @@ def read_roster_changes(lines: Sequence[Line], rules: Rules, roster: Roster) -> 
         )
         reading.taken = {entry.line for entry in players}
         return reading
-    changes = _player_changes(labelled, others, rules, reading)
+    changes = _player_changes(labelled, others, roster.kind, rules, reading)
     reading.value = apply_changes(roster, changes, rules, reading)
     shared_lines = {entry.line for entry in players}
     _pass_over([line for line in others if line.number in shared_lines], rules, reading)
@@ -165,9 +165,13 @@ def _kind_of_table(rows: Sequence[Change], rules: Rules) -> str:
 
 
 def _player_changes(
-    labelled: Sequence[Labelled], others: Sequence[Line], rules: Rules, reading: Reading[Any]
+    labelled: Sequence[Labelled],
+    others: Sequence[Line],
+    kind: str | None,
+    rules: Rules,
+    reading: Reading[Any],
 ) -> list[Change]:
-    reader = ChangeReader(rules, reading)
+    reader = ChangeReader(rules, reading, _races_allowed(kind, rules))
     changes = []
     for entry in (entry for entry in labelled if entry.label == "player"):
         if not entry.sure:
@@ -188,6 +192,13 @@ def _player_changes(
         elif A_POINT.search(line.text):
             reading.warn(line.number, f"No point was spent by this line. Write: {_PLAYER_FORM}")
     return changes
+
+
+def _races_allowed(kind: str | None, rules: Rules) -> set[str]:
+    if not kind:
+        return set()
+    team = rules.teams[kind]
+    return {race for number in range(len(team.races)) for race in team.races_for(number + 1)}
 
 
 def _lacks_label(line: Line) -> bool:
