@@ -25,6 +25,15 @@ _NEXT_KEY = re.compile(
 )
 _FOR = re.compile(r"\b(?:for|with)\b|[-=]?>|→", re.IGNORECASE)
 _LEAD_IN = re.compile(r"^\s*(?:my|to|into)(?: a)? ", re.IGNORECASE)
+_SPEND = "spend|buy|increase|improve|upgrade|boost|add"
+_OTHER_WAY_TO_SPEND = re.compile(  # "SPEND: STR 65", "Raise Marta's STR to 65" or only "STR +5"
+    rf"""\W*(?:(?:{_SPEND})\ ?:
+          | (?:(?:raise|put|{_SPEND})\b.{{0,60}}?\b|\w+\ ?:\ ?)?
+            (?:{"|".join(ATTRIBUTE_SPELLINGS)})\b[ :=]*(?:to\ |by\ )?(?:\+\ ?\d|\d\d(?!\ ?\d))
+              (?=\d?\W*$|\d?\ ?(?:,|and\b|for\b|please\b))
+          | (?:{_SPEND})\b.{{0,40}}\bpoints?\ on\b)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _UNFINISHED = re.compile(r"(?:^|,|\b(?:for|with|and|to))\s*$", re.IGNORECASE)
 
 
@@ -32,7 +41,7 @@ _UNFINISHED = re.compile(r"(?:^|,|\b(?:for|with|and|to))\s*$", re.IGNORECASE)
 class _Request:
     lines: list[int]
     typed_key: str
-    key: str
+    key: str | None  # None where points are spent in a form that we don't take
     text: str
 
 
@@ -78,6 +87,9 @@ class _Reader:
             elif unfinished and self._continues(unfinished, text):
                 unfinished.text = f"{unfinished.text} {text.strip()}"[: 4 * _LONGEST_LINE]
                 unfinished.lines.append(number)
+            elif _OTHER_WAY_TO_SPEND.match(text):
+                found.append(_Request([number], "", None, text))
+                unfinished = None
             else:
                 chat.append(Line(number, text))
                 unfinished = None
@@ -88,6 +100,11 @@ class _Reader:
     def carry_out(self, request: _Request, gym: Gym) -> list[str]:
         """Returns its faults."""
         key, text = request.key, request.text.strip(' *.,;!|"')
+        if key is None:
+            return [
+                f"'{clip(text)}' spends nothing. Write a line such as 'RAISE: STR 60' or "
+                "'TRAIN: Punch'. If you have several wrestlers, put FOR and the name above it."
+            ]
         if request.typed_key.upper() != key:
             return [f"Unknown key '{request.typed_key}'. Did you mean {key}?"]
         if not squash(text):
