@@ -29,10 +29,18 @@ def drawn_from(field, matches, size=1, kind=None):
         yield GAME.play(booking(picked[:size], picked[size : 2 * size], kind), dice, record=False)
 
 
-def test_the_four_builds():
+def test_the_favourite_wins_the_uneven_pairings():
+    """Only these three differ from a coin by much. Pooled, they are five sigma from it."""
+    power, technician, flyer, brawler = ARCHETYPES
+    pairings = [(technician, power), (flyer, technician), (flyer, brawler)]
+    expected = [0.585, 0.545, 0.615]  # a draw counts half
+    found = [points(series(booking(*pair), 300)) for pair in pairings]
+    assert found == approx(expected, abs=0.085)
+    assert mean(found) == approx(mean(expected), abs=0.049)
+
+
+def test_how_matches_between_the_four_builds_end():
     pairings = [series(booking(*pair), 100) for pair in combinations(ARCHETYPES, 2)]
-    wins = [0.43, 0.47, 0.51, 0.44, 0.48, 0.62]
-    assert [points(results) for results in pairings] == approx(wins, abs=0.15)
     results = [result for results in pairings for result in results]
     finishes = shares(results)
     assert mean(result.length for result in results) == approx(49, abs=2.5)
