@@ -1,7 +1,7 @@
 """A game whose entrants are wrestlers, and whose orders are strategies."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -87,12 +87,27 @@ class WrestlingGame(Game[RulesT, RosterT, Strategies]):
             if name not in against
         ]
         if new.usual and standing.usual:
-            remarks += [
-                f"Dropped: your rule for {self._conditions(old.conditions)}."
-                for old in standing.usual.whens
-                if old.conditions not in [when.conditions for when in new.usual.whens]
-            ]
-        return Strategies(new.usual or standing.usual, against), remarks
+            remarks += [f"Dropped: {lost}." for lost in self._lost(standing.usual, new.usual)]
+        usual = new.usual or standing.usual
+        before = {squash(name): old for name, old in standing.against.items()}
+        for name, strategy in new.against.items():
+            if strategy and (old := before.get(squash(name))):
+                remarks += [f"Dropped: {one}, facing {name}." for one in self._lost(old, strategy)]
+            elif strategy and standing.usual and usual and any(self._lost(usual, strategy)):
+                remarks.append(f"Dropped: all of your usual strategy, but only facing {name}.")
+        return Strategies(usual, against), remarks
+
+    def _lost(self, old: Strategy, new: Strategy) -> Iterator[str]:
+        """Each rule and setting that `new` leaves out. A key with a new value is not lost."""
+        for rule in old.whens:
+            title = f"your rule for {self._conditions(rule.conditions)}"
+            same = [one.settings for one in new.whens if {*one.conditions} == {*rule.conditions}]
+            if not same:
+                yield f"{title}, which was {_settings(rule.settings)}"
+            elif left_out := _left_out(rule.settings, same):
+                yield f"{_settings(left_out)}, from {title}"
+        if left_out := _left_out(old.always, [new.always]):
+            yield f"{_settings(left_out)}, from what you do by default"
 
     def opponents_named(self, orders: Strategies) -> list[str]:
         return list(orders.against)
@@ -204,6 +219,19 @@ class WrestlingGame(Game[RulesT, RosterT, Strategies]):
     def __getstate__(self) -> dict[str, Any]:
         """`simulate` hands the game to other processes, which make their own vocabulary."""
         return {name: value for name, value in vars(self).items() if name != "vocabulary"}
+
+
+def _left_out(old: Mapping[str, Value], new: Sequence[Mapping[str, Value]]) -> dict[str, Value]:
+    """The old settings whose keys none of the new lines set, and the items gone from a list."""
+    left_out: dict[str, Value] = {}
+    for key, value in old.items():
+        values = [settings[key] for settings in new if key in settings]
+        kept = [item for one in values if isinstance(one, tuple) for item in one]
+        if not values:
+            left_out[key] = value
+        elif isinstance(value, tuple) and (gone := tuple(x for x in value if x not in kept)):
+            left_out[key] = gone
+    return left_out
 
 
 def _settings(settings: Mapping[str, Value]) -> str:

@@ -90,12 +90,25 @@ def merge(standing: Orders, new: Orders, rules: Rules) -> tuple[Orders, list[str
         for game in standing.lineups
         if game not in merged.lineups
     ]
-    kept = {plan.label for plan in merged.plans}
+    kept = {plan.label: plan for plan in merged.plans}
     for plan in standing.plans:
         if plan.label not in kept:
             played = _tactics(plan, rules)
             dropped.append(f"Dropped: your plan for {plan.label}, which was {played}.")
+        elif left_out := _tactics(_left_out(plan, kept[plan.label]), rules):
+            dropped.append(f"Dropped: {left_out}, from your plan for {plan.label}.")
+    if new.plans and not standing.plans and _leaves_gaps(merged, rules):
+        dropped.append(
+            "Dropped: the plan that suits your roster, which is only for those with none."
+        )
     return merged, dropped
+
+
+def _left_out(old: Plan, new: Plan) -> Plan:
+    """The half that `new` doesn't give, and the entries gone from a defense of several."""
+    is_replaced = new.defense and len(old.defense) == 1
+    gone = () if is_replaced else tuple(call for call in old.defense if call not in new.defense)
+    return replace(old, offense=None if new.offense else old.offense, defense=gone)
 
 
 def write(orders: Orders, rules: Rules) -> str:

@@ -244,7 +244,56 @@ def test_new_orders_replace_only_what_they_name():
     assert remarks == ["You have no strategy against bo now."]
     merged, remarks = game.merge_orders(merged, understood("ALWAYS: RISK=1"))
     assert game.opponents_named(merged) == ["Al"]
-    assert remarks == ["Dropped: your rule for hurt."]
+    assert remarks == ["Dropped: your rule for hurt, which was risk 0."]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "dropped"),
+    [
+        (
+            "ALWAYS: PAY=momentum FINISH=pin STYLE=run",
+            "ALWAYS: STYLE=weapon",
+            ["pay momentum; finish pin, from what you do by default"],
+        ),
+        (
+            "ALWAYS: PAY=momentum",
+            "WHEN behind: PAY=momentum",
+            ["pay momentum, from what you do by default"],
+        ),
+        (
+            "WHEN behind AND grit > 0: GRIT=rally CROWD=big",
+            "WHEN grit > 0 AND behind: GRIT=early",
+            ["crowd big, from your rule for behind and grit is over 0"],
+        ),
+        (
+            "AGAINST Bo WHEN behind: GRIT=rally ALWAYS: STYLE=run FINISH=pin",
+            "AGAINST BO ALWAYS: FINISH=quick",
+            [
+                "your rule for behind, which was grit rally, facing BO",
+                "style run, from what you do by default, facing BO",
+            ],
+        ),
+        (
+            "ALWAYS: STYLE=run",
+            "AGAINST Bo ALWAYS: FINISH=pin",
+            ["all of your usual strategy, but only facing Bo"],
+        ),
+        (
+            "ALWAYS: PLAY=Seize, Turn, Bring",
+            "ALWAYS: PLAY=Turn",
+            ["play Seize the Moment, then Bring the Pain, from what you do by default"],
+        ),
+        ("ALWAYS: STYLE=run", "AGAINST Bo ALWAYS: STYLE=weapon", []),
+        ("ALWAYS: STYLE=run", "ALWAYS: STYLE=weapon FINISH=pin", []),
+    ],
+)
+def test_all_that_new_orders_take_away_is_named(old, new, dropped):
+    vocabulary = CARDS if "PLAY" in old else DICE
+    standing, sent = understood(old, vocabulary), understood(new, vocabulary)
+    _, remarks = game_with(vocabulary).merge_orders(standing, sent)
+    assert remarks == [f"Dropped: {one}." for one in dropped]
+    for width in range(20, 80, 3):
+        assert read(textwrap.fill(" ".join(remarks), width), vocabulary).value is None
 
 
 def test_the_first_line_that_holds_is_filled_in_from_always_and_the_defaults():

@@ -1,5 +1,7 @@
 """Standing orders, and what a coach is told about them."""
 
+import textwrap
+
 import pytest
 
 from tests.games.bloodbowl.teams import FULL_LINEUP, GAME, altered, orders_of, read, roster_of
@@ -26,9 +28,38 @@ def test_new_plans_leave_the_lineup_and_each_dropped_plan_is_named():
     assert (merged.lineups, merged.plans) == (STANDING.lineups, new.plans)
     assert dropped == [
         "Dropped: your plan for 1-2, which was Wasp and Target #7 then TO.",
+        "Dropped: Spiral, from your plan for 2-*.",
         "Dropped: your plan for game 2, ahead, which was Stop.",
     ]
     assert not read("\n".join(dropped)).found
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "dropped"),
+    [
+        ("*-* OFF=Wasp DEF=Stop", "*-* OFF=Spiral", ["Stop, from your plan for *-*"]),
+        ("*-* OFF=Wasp DEF=Stop", "*-* OFF=Spiral DEF=Trap", []),
+        ("1-0 DEF=Target #7 then Kill", "1-0 DEF=Kill", ["Target #7, from your plan for 1-0"]),
+        (
+            "GAME 2\n0-0 OFF=Wasp DEF=Stop",
+            "GAME 2\n0-0 DEF=Stop",
+            ["Wasp, from your plan for game 2, 0-0"],
+        ),
+        ("*-* OFF=Wasp", "GAME 2\n*-* OFF=Wasp", ["your plan for *-*, which was Wasp"]),
+        ("LINEUP: 2 1", "GAME 1\nLINEUP: 3 1", ["your lineup for both games"]),
+        (
+            "",
+            "1-0 OFF=Wasp",
+            ["the plan that suits your roster, which is only for those with none"],
+        ),
+        ("", "*-* OFF=Wasp DEF=Stop", []),
+    ],
+)
+def test_all_that_new_orders_take_away_is_named(old, new, dropped):
+    _, remarks = GAME.merge_orders(orders_of(old), orders_of(new))
+    assert remarks == [f"Dropped: {one}." for one in dropped]
+    for width in range(20, 80, 3):
+        assert read(textwrap.fill(" ".join(remarks), width)).value is None
 
 
 def test_orders_in_words():
