@@ -4,10 +4,11 @@ A game is pure: no clock, database, I/O or global `random`. Its rosters and orde
 values that pydantic can turn into JSON and back, and the server never looks inside them.
 """
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -16,9 +17,10 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from pbem.engine.computer import Strength
 from pbem.engine.dice import Dice
 from pbem.engine.events import Event, Record
+from pbem.engine.instructions import might_instruct, pattern_of
 from pbem.engine.match import SINGLES, Entrant, Match, MatchKind, OrdersT, Result, RosterT, Stat
 from pbem.engine.numbers import BALANCED, CLASSIC, apply_house_rules, explain, read_preset
-from pbem.engine.reading import Line, Problem, Reading, lines_of
+from pbem.engine.reading import Line, Problem, Reading, lines_of, plain
 from pbem.engine.refusal import Refusal
 from pbem.engine.resources import shipped
 from pbem.engine.study import Study
@@ -27,6 +29,7 @@ from pbem.engine.tables import Table
 RulesT = TypeVar("RulesT", bound=BaseModel)
 
 RULES_VERSION = "rules_version"  # its key among a season's numbers
+_LONGEST_PROSE = 2000  # characters of one line that are looked at
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +53,7 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
     """One game under one set of rule numbers.
 
     The three readers are each given all of a mail's own lines, and pass over chat and the lines
-    that belong to another reader.
+    that belong to another reader. Call them through `read_lines` to be sure of `Reading.taken`.
     """
 
     key: ClassVar[str]  # as in `--game` and the entry point
@@ -91,6 +94,23 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
     def read_roster_changes(self, lines: Sequence[Line], roster: RosterT) -> Reading[RosterT]:
         """The roster after changes asked for by mail, such as points spent."""
         return Reading()
+
+    def might_be_order(self, text: str) -> bool:
+        """Whether a line under a PRESS or PROMO might be a secret instruction. True if unsure."""
+        text = plain(text[:_LONGEST_PROSE])
+        is_instruction = might_instruct(text, self._order_words)
+        return is_instruction or self.read_orders([Line(1, text)], None).found
+
+    def order_words(self) -> Iterable[str]:
+        """What an instruction in prose would mention. By default, the computer's orders' words."""
+        dice = Dice("order words")
+        roster = self.computer_sign_up(dice, Strength.REGULAR).roster
+        orders = (self.invent_orders(roster, dice, one) for one in list(Strength) * 5)
+        return re.findall(r"[^\W\d_]{4,}", " ".join(orders))
+
+    @cached_property
+    def _order_words(self) -> re.Pattern[str]:
+        return pattern_of(self.order_words())
 
     # Orders
 

@@ -1,7 +1,7 @@
 """A game whose entrants are wrestlers, and whose orders are strategies."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -34,6 +34,11 @@ FINISHES = {
     "dq": "disqualification",
     "draw": "a draw",
 }
+
+_RING_WORDS = (
+    "pin submit submission finisher tag cheat hold weapon aggressive defensive safe careful"
+)
+_EVERYDAY_WORDS = {"yes", "no", "none", "any", "either", "never", "now", "big", "small", "down"}
 
 _IN_WORDS = {
     "<": "under",
@@ -72,6 +77,11 @@ class WrestlingGame(Game[RulesT, RosterT, Strategies]):
 
     def read_orders(self, lines: Sequence[Line], roster: RosterT | None) -> Reading[Strategies]:
         return read_strategies(lines, self.vocabulary)
+
+    def order_words(self) -> Iterable[str]:
+        keys, facts = self.vocabulary.keys, self.vocabulary.facts
+        words = [*keys, *facts, *(word for key in keys.values() for word in key.words)]
+        return {*map(str.lower, words), *_RING_WORDS.split()} - _EVERYDAY_WORDS
 
     def default_orders(self) -> Strategies:
         return Strategies()

@@ -1,6 +1,6 @@
 """Blood Bowl as the server sees it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar
@@ -35,6 +35,8 @@ from pbem.games.bloodbowl.roster import Roster
 from pbem.games.bloodbowl.rules import GAMES_A_ROUND, Rules
 from pbem.games.bloodbowl.side import Side
 
+_PROSE_WORDS = ("offense", "offence", "defense", "defence", "turnover", "kicker", "defender", "sub")
+
 
 class BloodBowl(Game[Rules, Roster, Orders]):
     key = "bloodbowl"
@@ -65,6 +67,9 @@ class BloodBowl(Game[Rules, Roster, Orders]):
 
     def read_roster_changes(self, lines: Sequence[Line], roster: Roster) -> Reading[Roster]:
         return read_roster_changes(lines, self.rules, roster)
+
+    def order_words(self) -> Iterable[str]:
+        return {*self.rules.offenses, *self.rules.defenses, *_PROSE_WORDS} - {"to"}
 
     def default_orders(self) -> Orders:
         return Orders()

@@ -1,6 +1,6 @@
 """BODYSLAM! as the server sees it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
@@ -58,6 +58,9 @@ class Bodyslam(WrestlingGame[Rules, Roster]):
 
     def read_roster_changes(self, lines: Sequence[Line], roster: Roster) -> Reading[Roster]:
         return read_roster_changes(lines, roster, self.rules)
+
+    def order_words(self) -> Iterable[str]:
+        return [*super().order_words(), *self.rules.maneuvers, *vocabulary.PROSE_WORDS]
 
     def review_orders(self, orders: Strategies, roster: Roster) -> list[Problem]:
         return [Problem(None, remark) for remark in vocabulary.review(orders, roster, self.rules)]

@@ -32,6 +32,11 @@ KEYS = {
     "CAGE": Key("fight", "Climb when RISK allows a level IV maneuver", ("fight", "escape")),
 }
 
+PROSE_WORDS = (  # what else an instruction in prose might mention
+    *("raise", "train", "turn heel", "turn face", "strength", "power up", "cheap shot", "comeback"),
+    *("chair", "outside", "count-out", "count out", "climb", "top rope", "interfere", "knee"),
+)
+
 
 def make_vocabulary(rules: Rules) -> Vocabulary[Wrestler]:
     policy, clock = rules.policy, rules.clock

@@ -1,6 +1,6 @@
 """Shockwave as the server sees it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar
@@ -70,6 +70,9 @@ class Shockwave(WrestlingGame[Rules, Wrestler]):
         self, lines: Sequence[Line], dice: Dice, *, trial: bool = False
     ) -> Reading[list[SignUp[Wrestler]]]:
         return read_sign_up(lines, self.rules, trial=trial)
+
+    def order_words(self) -> Iterable[str]:
+        return [*super().order_words(), "card", "choice", "nullify", "seize", "heat", "physical"]
 
     def review_orders(self, orders: Strategies, roster: Wrestler) -> list[Problem]:
         if self.rules.tactics or orders == Strategies():

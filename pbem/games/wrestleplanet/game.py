@@ -1,6 +1,6 @@
 """Wrestle Planet as the server sees it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
@@ -21,7 +21,7 @@ from pbem.games.wrestleplanet.bout import Bout
 from pbem.games.wrestleplanet.chronicle import Chronicle
 from pbem.games.wrestleplanet.roster import Roster
 from pbem.games.wrestleplanet.rounds import wrestle
-from pbem.games.wrestleplanet.rules import Rules
+from pbem.games.wrestleplanet.rules import SIZES, Rules
 from pbem.games.wrestleplanet.sign_up import read_sign_up
 from pbem.games.wrestleplanet.studies import studies
 from pbem.games.wrestleplanet.vocabulary import vocabulary_of
@@ -62,6 +62,10 @@ class WrestlePlanet(WrestlingGame[Rules, Roster]):
         self, lines: Sequence[Line], dice: Dice, *, trial: bool = False
     ) -> Reading[list[SignUp[Roster]]]:
         return read_sign_up(lines, self.rules, trial=trial)
+
+    def order_words(self) -> Iterable[str]:
+        dice = [f"d{size}" for size in SIZES]
+        return [*super().order_words(), *dice, "dice", "appeal", "recover", "chair", "top rope"]
 
     def set_up(self, match: Match[Roster, Strategies], dice: Dice, *, record: bool) -> Bout:
         """The match just before the bell."""
