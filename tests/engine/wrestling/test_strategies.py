@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
-from pbem.engine.reading import Reading, lines_of
+from pbem.engine.reading import Line, Reading, lines_of
 from pbem.engine.wrestling.game import WrestlingGame
 from pbem.engine.wrestling.strategy import Condition, Playbook, Strategies, Strategy, When
 from pbem.engine.wrestling.strategy_reader import read_strategies
@@ -126,6 +126,27 @@ def test_chat_is_passed_over(text, vocabulary, chat):
     assert understood(f"{chat}\n\n{text}", vocabulary) == understood(text, vocabulary)
 
 
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        ("ALWAYS: RISK=1 (but not against Bo)", 1, "(but not against Bo)"),
+        ("ALWAYS: RISK=1 when I get the chance", 1, "when I get the chance"),
+        ("In the cage, ALWAYS: RISK=1", 1, "In the cage"),
+        ("My orders: ALWAYS: RISK=1 www.example.com", 1, "www.example.com"),
+        ("ALWAYS: CHEAT=no\nRISK=1 // 2 in a cage", 2, "// 2 in a cage"),
+        ("ALWAYS: CHEAT=no # for now\nRISK=1 # to be safe", 2, "# to be safe"),
+    ],
+)
+def test_other_words_on_a_strategys_line_are_passed_over(text, line, words):
+    reading = read(text)
+    assert (reading.errors, reading.value.usual.always["RISK"]) == ([], 1)
+    assert (reading.taken, reading.passed_over) == ({1, line}, [Line(line, words)])
+
+
+def test_a_heading_is_taken_only_with_a_strategy_under_it():
+    assert read("against Al\nagainst Bo\nALWAYS: RISK=1\nagainst Cy").taken == {2, 3}
+
+
 def test_no_amount_of_chat_hides_a_strategy():
     assert understood("When do we play?\n" * 1000 + SLAM_ORDERS) == understood(SLAM_ORDERS)
 
@@ -223,7 +244,56 @@ def test_new_orders_replace_only_what_they_name():
     assert remarks == ["You have no strategy against bo now."]
     merged, remarks = game.merge_orders(merged, understood("ALWAYS: RISK=1"))
     assert game.opponents_named(merged) == ["Al"]
-    assert remarks == ["Dropped: your rule for hurt."]
+    assert remarks == ["Dropped: your rule for hurt, which was risk 0."]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "dropped"),
+    [
+        (
+            "ALWAYS: PAY=momentum FINISH=pin STYLE=run",
+            "ALWAYS: STYLE=weapon",
+            ["pay momentum; finish pin, from what you do by default"],
+        ),
+        (
+            "ALWAYS: PAY=momentum",
+            "WHEN behind: PAY=momentum",
+            ["pay momentum, from what you do by default"],
+        ),
+        (
+            "WHEN behind AND grit > 0: GRIT=rally CROWD=big",
+            "WHEN grit > 0 AND behind: GRIT=early",
+            ["crowd big, from your rule for behind and grit is over 0"],
+        ),
+        (
+            "AGAINST Bo WHEN behind: GRIT=rally ALWAYS: STYLE=run FINISH=pin",
+            "AGAINST BO ALWAYS: FINISH=quick",
+            [
+                "your rule for behind, which was grit rally, facing BO",
+                "style run, from what you do by default, facing BO",
+            ],
+        ),
+        (
+            "ALWAYS: STYLE=run",
+            "AGAINST Bo ALWAYS: FINISH=pin",
+            ["all of your usual strategy, but only facing Bo"],
+        ),
+        (
+            "ALWAYS: PLAY=Seize, Turn, Bring",
+            "ALWAYS: PLAY=Turn",
+            ["play Seize the Moment, then Bring the Pain, from what you do by default"],
+        ),
+        ("ALWAYS: STYLE=run", "AGAINST Bo ALWAYS: STYLE=weapon", []),
+        ("ALWAYS: STYLE=run", "ALWAYS: STYLE=weapon FINISH=pin", []),
+    ],
+)
+def test_all_that_new_orders_take_away_is_named(old, new, dropped):
+    vocabulary = CARDS if "PLAY" in old else DICE
+    standing, sent = understood(old, vocabulary), understood(new, vocabulary)
+    _, remarks = game_with(vocabulary).merge_orders(standing, sent)
+    assert remarks == [f"Dropped: {one}." for one in dropped]
+    for width in range(20, 80, 3):
+        assert read(textwrap.fill(" ".join(remarks), width), vocabulary).value is None
 
 
 def test_the_first_line_that_holds_is_filled_in_from_always_and_the_defaults():

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from pbem.engine.reading import lines_of
+from pbem.engine.reading import Line, lines_of
 from tests.games.bloodbowl.teams import GAME, read, roster_of, sign_up
 
 HEADER = "No Name R DK MA CS TS ST TH WD AT CL EXP INJ"
@@ -131,6 +131,24 @@ def test_quotes_protect_a_name():
     ]
 
 
+@pytest.mark.parametrize(
+    ("race", "typed", "name"),
+    [
+        ("Chaos", '"Trog"', "Trog"),
+        ("Chaos", "Trog, Troll", "Trog"),
+        ("Chaos", "Trogdor", "Trogdor"),
+        ("Human", "Hob", "Hob"),
+    ],
+)
+def test_a_name_like_a_race_stands_where_it_cannot_mean_one(race, typed, name):
+    assert roster_of(race, f"PLAYER 1: {typed}").players[0].name == name
+
+
+def test_a_name_that_ends_like_a_race_is_warned_of():
+    (warning, _) = sign_up("TEAM: A\nRACE: Chaos\nPLAYER 1: Big Trog").warnings
+    assert "If you meant Troglodyte" in warning.message
+
+
 def test_extra_points_can_make_a_kicker():
     assert roster_of("Hobgoblin", "PLAYER 1: kicker, +CL").players[0].role == "kicker"
 
@@ -159,6 +177,19 @@ def test_a_dwarf_defends_for_free():
         ("Human", "PLAYER 1: Al, TS", "Did you mean +TS?"),
         ("Human", "PLAYER 1: Al +TX", "Unknown stat 'TX'"),
         ("Human", "PLAYER 1: Elf, Dwarf", "one race"),
+        ("Chaos", "PLAYER 1: Trog", "Did you mean Troglodyte? Write that in full. If 'Trog'"),
+        ("Chaos", "PLAYER 1: trogs, +MA", "Did you mean Troglodyte?"),
+        ("Chaos", "PLAYER 1: Al, Trog", "Did you mean Troglodyte?"),
+        ("Chaos", "PLAYER 1: Tro", "Did you mean Troglodyte or Troll?"),
+        ("Chaos", "PLAYER 1: Orge", "Did you mean Ogre?"),
+        ("Chaos", "PLAYER 1: a Troll", "Did you mean Troll?"),
+        ("Chaos", "PLAYER 1: Y", "Did you mean Troglodyte?"),
+        ("Orc", "PLAYER 1: Hob", "Did you mean Hobgoblin?"),
+        ("Human", "PLAYER 1: Dwarfs", "Did you mean Dwarf?"),
+        ("Human", "PLAYER 1: Hobbit", "Did you mean Halfling?"),
+        ("Human", "PLAYER 1: Def", "Did you mean defender?"),
+        ("Human", "PLAYER 1: Kiker", "Did you mean kicker?"),
+        ("Human", "PLAYER 1: TS", "Did you mean +TS?"),
         ("Human", "PLAYR 1: Al", "Did you mean PLAYER?"),
         ("Human", "PLAYER: Al", "needs a number"),
         ("Human", "PLAYER 1:", "needs a name"),
@@ -281,6 +312,28 @@ def test_a_whole_sign_up_is_no_change_and_a_change_is_no_sign_up():
 def test_a_point_outside_a_player_line_is_not_dropped_in_silence():
     assert "PLAYER 3" in change("3: Nessa, +TS", roster_of()).errors[0].message
     assert "PLAYER 3" in sign_up("TEAM: A\nRACE: Orc\nGive Nessa +TS").warnings[0].message
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("PLAYER 2: Big Al, +MASent from my Galaxy", ["Sent from my Galaxy"]),
+        ("Bench him but PLAYER 2: +MA", ["Bench him but"]),
+        ("Score *-* OFF=Wasp PLAYER 2: +MA", []),
+        (f"{HEADER} {ROWS[0]} Captain", ["Captain"]),
+        (f"{HEADER}\n1 Ann Anvil H 4 3 3\n3 3 1 1 7 0 none", []),
+        ("PLAYER 2: Big Al,\ndefender", []),
+    ],
+)
+def test_other_words_on_a_sign_ups_line_are_passed_over(text, words):
+    reading = sign_up(f"TEAM:\nAsh Vale\nRACE: Human\n{text}")
+    assert (reading.errors, reading.taken) == ([], set(range(1, text.count("\n") + 5)))
+    assert reading.passed_over == [Line(4, one) for one in words]
+
+
+def test_chat_under_a_table_is_no_injury():
+    reading = sign_up("TEAM: A\n1 Ann H 4 3 3 3 3 1 1 7 0\nDead keen to start")
+    assert (reading.errors, reading.taken) == ([], {1, 2})
 
 
 def test_a_player_line_may_follow_other_words():

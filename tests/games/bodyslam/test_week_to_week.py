@@ -137,6 +137,12 @@ def test_turning_halves_fan_support_once():
         ("RAISE: BRA 57", "and not 57."),
         ("Raise strenght 80", "Did you mean STR?"),
         ("RASIE: BRA 60", "Unknown key 'RASIE'. Did you mean RAISE?"),
+        ("SPEND: STR 65", "Write a line such as 'RAISE: STR 60'"),
+        ("Spend: Suplex", "or 'TRAIN: Punch'"),
+        ("RAISE Iron Marta STR 65", "put FOR and the name above it"),
+        ("Put 2 points into strength +5 please", "'RAISE: STR 60'"),
+        ("spend my points on agility", "'RAISE: STR 60'"),
+        ("TEC +5", "'RAISE: STR 60'"),
         ("RAISE:", "Say what to raise"),
         ("TRAIN: Kick", "Kick is not one of your maneuvers"),
         ("TRAIN: Piledriver", "takes no skill bonus"),
@@ -161,6 +167,7 @@ def test_a_change_that_cannot_be_made(text, fault):
     "text",
     [
         "Raise the roof!\nTrain was late, so I am on the phone.\nTurn it up\nSwap you for a pint?",
+        "His STR 75 is scary\nTech 2000 Ltd\nDept: Tech 01632 960000\nAdd me to the list",
         "TURN UP THE HEAT\nRETURN: Monday\nIt is my turn: finally.",
         "WHEN hurt: RISK=2\nALWAYS: COUNTER=slam",
         "WRESTLER: Kid\nBUILD: Flyer\nTURN: heel",
@@ -168,6 +175,12 @@ def test_a_change_that_cannot_be_made(text, fault):
 )
 def test_other_mail_is_no_change(text):
     assert not change(text).found
+
+
+def test_other_words_on_a_changes_line_are_passed_over():
+    reading = change("Hello\nIf he is fit, TRAIN: Suplex and\nPunch\nPlease TURN: heel")
+    assert (reading.errors, reading.taken) == ([], {2, 3, 4})
+    assert [(line.number, line.text) for line in reading.passed_over] == [(2, "If he is fit")]
 
 
 def test_settings_that_a_wrestler_cannot_use_bring_warnings():
