@@ -20,10 +20,10 @@ with atheris.instrument_imports(include=["pbem"]):
     from pbem.commands.registry import commands_for
     from pbem.engine.catalogue import find_game, installed_games
     from pbem.engine.dice import Dice
+    from pbem.engine.parts import cut_at_for
     from pbem.engine.reading import lines_of, unknown
     from pbem.engine.refusal import Refusal
     from pbem.inbox.grammar import read_commands
-    from pbem.inbox.parts import cut_at_for
     from pbem.league.deadlines import read_new_deadline
     from pbem.league.options import Options
     from pbem.mail import reading

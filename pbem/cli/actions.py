@@ -29,7 +29,10 @@ from pbem.seasons.leagues import find_league
 from pbem.server.tick import read_the_mail
 from pbem.templating.letters import Section
 
-_GROUPS = {"league": group("Create and run leagues."), "round": group("Play a round, or put one right.")}
+_GROUPS = {
+    "league": group("Create and run leagues."),
+    "round": group("Play a round, or put one right."),
+}
 
 
 def _command_for(action: Action) -> Callable[..., None]:
@@ -54,7 +57,9 @@ def _command_for(action: Action) -> Callable[..., None]:
                 finish_up(installation)
 
     first = {"context": typer.Context} | ({"slug": Slug} if names_league else {})
-    parameters = [Parameter(name, Parameter.KEYWORD_ONLY, annotation=hint) for name, hint in first.items()]
+    parameters = [
+        Parameter(name, Parameter.KEYWORD_ONLY, annotation=hint) for name, hint in first.items()
+    ]
     parameters += map(_for_typer, own)
     if action.cli_asks:
         parameters.append(Parameter("yes", Parameter.KEYWORD_ONLY, default=False, annotation=Yes))
@@ -75,7 +80,11 @@ def _for_typer(parameter: Parameter) -> Parameter:
         kind, metavar = list[str] | None, "KEY=VALUE"
     flag = f"--{parameter.name.rstrip('_').replace('_', '-')}"
     is_option = parameter.kind is Parameter.KEYWORD_ONLY
-    info = typer.Option(flag, help=help_, metavar=metavar) if is_option else typer.Argument(help=help_, metavar=metavar)
+    info = (
+        typer.Option(flag, help=help_, metavar=metavar)
+        if is_option
+        else typer.Argument(help=help_, metavar=metavar)
+    )
     return parameter.replace(kind=Parameter.KEYWORD_ONLY, annotation=Annotated[kind, info])
 
 
@@ -89,7 +98,9 @@ def _converted(parameter: Parameter, given: Any) -> Any:
     return pairs(given) if _takes_pairs(parameter) else given
 
 
-def _perform(tx: Transaction, action: Action, slug: str | None, arguments: Mapping[str, Any]) -> Reply:
+def _perform(
+    tx: Transaction, action: Action, slug: str | None, arguments: Mapping[str, Any]
+) -> Reply:
     league = find_league(tx, slug) if slug is not None else None
     return action.perform(Context.of_commissioner(tx, league), arguments)
 
@@ -110,6 +121,8 @@ def _lines_of(facts: Mapping[str, Any]) -> Iterator[str]:
 
 for _action in (one for one in all_actions() if one.cli):
     *_group, _name = _action.cli.removesuffix(" SLUG").split()
-    (_GROUPS[_group[0]] if _group else app).command(_name, help=_action.purpose)(_command_for(_action))
+    (_GROUPS[_group[0]] if _group else app).command(_name, help=_action.purpose)(
+        _command_for(_action)
+    )
 for _name, _commands in _GROUPS.items():
     app.add_typer(_commands, name=_name)

@@ -3,8 +3,8 @@
 import atexit
 import gc
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,7 +13,6 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from pbem.templating.plain_text import laid_out, wrap
 from pbem.engine.refusal import Refusal
 from pbem.engine.tables import Table
 from pbem.inbox.queue import handle_inbox

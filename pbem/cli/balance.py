@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from pbem.engine.catalogue import find_game
 from pbem.cli.app import AsJson, GameKey, HouseRules, Preset, app, pairs
+from pbem.engine.catalogue import find_game
 
 
 @app.command()

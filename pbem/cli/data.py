@@ -8,15 +8,15 @@ from typing import Annotated
 
 import typer
 
-from pbem.letters.export import as_csv, export_season
-from pbem.seasons.leagues import find_league, find_season
-from pbem.server.backup import back_up
-from pbem.server.backup import restore as restore_backup
-from pbem.server.previewing import overridable, start_override
-from pbem.server import previewing
 from pbem.cli.app import GameKey, Slug, Yes, app, make_sure, open_installation
 from pbem.engine.reading import counted
 from pbem.engine.refusal import Refusal
+from pbem.letters.export import as_csv, export_season
+from pbem.seasons.leagues import find_league, find_season
+from pbem.server import previewing
+from pbem.server.backup import back_up
+from pbem.server.backup import restore as restore_backup
+from pbem.server.previewing import overridable, start_override
 
 
 @app.command()

@@ -8,22 +8,19 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, BinaryIO
+from typing import Annotated, BinaryIO
 
 import typer
 
-from pbem.inbox.intake import take
-from pbem.inbox.queue import handle_inbox
-from pbem.installation.transactions import Installation
-from pbem.server import tick as clockwork
-from pbem.server.heartbeat import Heartbeat
-from pbem.mail.reading import MAX_MESSAGE_BYTES
 from pbem.cli.app import TRY_AGAIN, answer_scrimmages, app, finish_up, open_installation
 from pbem.engine.refusal import Refusal
+from pbem.inbox.intake import take
 from pbem.installation.clock import real_time, running_from
 from pbem.installation.logs import log_crash, start_logging
-
-    pass
+from pbem.installation.transactions import Installation
+from pbem.mail.reading import MAX_MESSAGE_BYTES
+from pbem.server import tick as clockwork
+from pbem.server.heartbeat import Heartbeat
 
 log = logging.getLogger(__name__)
 

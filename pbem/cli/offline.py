@@ -7,12 +7,11 @@ from typing import Annotated, Any
 
 import typer
 
-from pbem.engine.catalogue import find_game
-from pbem.inbox import checking
-from pbem.mail.reading import MAX_MESSAGE_BYTES
-from pbem.mail.reading import read_text_file
-from pbem.engine.reading import plain
 from pbem.cli.app import WRONG, AsJson, GameKey, HouseRules, Preset, app, pairs, print_tables
+from pbem.engine.catalogue import find_game
+from pbem.engine.reading import plain
+from pbem.inbox import checking
+from pbem.mail.reading import MAX_MESSAGE_BYTES, read_text_file
 
 
 @app.command()

@@ -5,24 +5,21 @@ import sys
 import textwrap
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from pbem.server.accounts import Account
-from pbem.installation.creating import check_vacant, install
-from pbem.installation.settings import load_settings
-from pbem.server import accounts
-from pbem.installation.private_files import CLIENT_SECRET_FILE
-from pbem.mail.providers import find_provider, guess_provider
-from pbem.server.accounts import CHOICES, OTHER
-from pbem.server.accounts import url_from
-from pbem.mail.addresses import read_address
-from pbem.installation.credentials import read_secret
 from pbem.cli.app import WRONG, app, open_installation
 from pbem.engine.reading import unknown
 from pbem.engine.refusal import Refusal
-
+from pbem.installation.creating import check_vacant, install
+from pbem.installation.credentials import read_secret
+from pbem.installation.private_files import CLIENT_SECRET_FILE
+from pbem.installation.settings import load_settings
+from pbem.mail.addresses import read_address
+from pbem.mail.providers import find_provider, guess_provider
+from pbem.server import accounts
+from pbem.server.accounts import CHOICES, OTHER, Account, url_from
 
 PasswordFile = Annotated[
     Path | None,
@@ -128,6 +125,7 @@ def doctor(
 
 def _interview(account: Account) -> str:
     """Fills in what the options left open. Returns the password, if there is to be one."""
+
     def one_of_the_choices(answer: str) -> str:
         if answer.lower() not in CHOICES:
             raise Refusal(unknown("provider", answer, CHOICES))

@@ -1,9 +1,10 @@
 """What an action is given, and what it returns."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
-from pbem.engine.reading import Line, Problem
+from pbem.engine.reading import Problem, Reading
 from pbem.engine.refusal import Refusal
 from pbem.installation.transactions import Transaction
 from pbem.seasons.changes import Notice
@@ -79,8 +80,7 @@ class Reply:
     attachments: Sequence[Attachment] = ()
     notices: Sequence[Notice] = ()
     preview: Sequence[Section] = ()  # shown in place of the sections, while it waits for CONFIRM
-    taken: Set[int] | None = None  # of the lines that it was given, if it didn't use them all
-    passed_over: Sequence[Line] = ()  # words on those lines that it didn't use
+    reading: Reading[Any] | None = None  # of the lines that it was given, unless it used them all
     advice: Mapping[int, str] = field(default_factory=dict)  # on lines that it didn't use
     created: League | None = None  # which the rest of the mail is then about
     follows: bool = False  # the answer comes in a later mail

@@ -53,7 +53,9 @@ def create(
 
 
 def _decides_places(context: Context, changes: dict[str, str]) -> bool:
-    return context.league.season.started and bool({*map(option_key, changes)} & {*FIXED_AT_PLAYOFFS})
+    return context.league.season.started and bool(
+        {*map(option_key, changes)} & {*FIXED_AT_PLAYOFFS}
+    )
 
 
 @commissioners(

@@ -29,7 +29,7 @@ def take_orders(context: Context, text: Sequence[Line], sent: Reading[list[Sent]
     if sent.errors:
         raise Faults(sent.errors)
     if not sent.value:
-        return Reply(taken=sent.taken, passed_over=sent.passed_over)
+        return Reply(reading=sent)
     tx, arrival = context.tx, context.arrival
     receipts = [receipt_for(one, *keep_sent(tx, coach, one, arrival)) for one in sent.value]
     facts = {"receipts": receipts, "timing": lateness(coach, arrival, tx.now)}
@@ -38,8 +38,7 @@ def take_orders(context: Context, text: Sequence[Line], sent: Reading[list[Sent]
         "Orders kept" if is_idle else f"Orders in for round {arrival.round_in(season)}",
         [section("receipt", **facts, fate="kept"), *[coming_up] * (not is_joining)],
         preview=[section("receipt", **facts, fate="held"), coming_up],
-        taken=sent.taken,
-        passed_over=sent.passed_over,
+        reading=sent,
     )
 
 
@@ -62,7 +61,10 @@ def same(context: Context) -> Reply:
 
 
 @action(
-    "AWAY [3]", Effect.CHANGES, r"(?:(?:for )?(?P<rounds>\d{1,3})(?: rounds?| weeks?)?)?", is_play=True
+    "AWAY [3]",
+    Effect.CHANGES,
+    r"(?:(?:for )?(?P<rounds>\d{1,3})(?: rounds?| weeks?)?)?",
+    is_play=True,
 )
 def away(context: Context, rounds: int | None) -> Reply:
     """Play my standing orders for this round, or that many. Don't remind me, or count me absent."""
@@ -105,7 +107,9 @@ def wait(context: Context) -> Reply:
     is_play=True,
     takes="trial",
 )
-def scrimmage(context: Context, heading: str | None, name: str | None, text: Sequence[Line]) -> Reply:
+def scrimmage(
+    context: Context, heading: str | None, name: str | None, text: Sequence[Line]
+) -> Reply:
     """Plays your next opponent, or the one named, up to 1,000 times, and tells you the odds.
 
     Orders under it are tried beside those in force, and are not kept.
@@ -130,7 +134,7 @@ def scrimmage(context: Context, heading: str | None, name: str | None, text: Seq
     )
     context.tx.session.add(booked)
     fixtures_for(booked)  # so that having nobody to play is refused at once
-    return Reply(taken=sent.taken, passed_over=sent.passed_over, follows=True)
+    return Reply(reading=sent, follows=True)
 
 
 def _trials(context: Context, lines: Sequence[Line], sent: Sequence[Sent]) -> Json:

@@ -1,7 +1,6 @@
 """Joining and leaving, and how a person is known and written to."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from pbem.commands.context import Context, Faults, Reply, say
 from pbem.commands.registry import Effect, action
@@ -47,8 +46,7 @@ def join(context: Context, text: Sequence[Line], fresh: bool = False) -> Reply:
         [*welcome(context.coach), *remarks, points("This has gone:", change.losses)],
         notices=[] if person.key_digest else [NeedsKey(person, league)],
         preview=[*preview, tables(views.sheets(context.coach))],
-        taken=reading.taken,
-        passed_over=reading.passed_over,
+        reading=reading,
     )
 
 
@@ -90,7 +88,9 @@ def format_(context: Context, form: str) -> Change:
     """Get mail as text only, or with HTML too."""
     person = context.person
     person.wants_html = form.lower() in ("html", "both")
-    return Change(f"Your mail will come {'with HTML too' if person.wants_html else 'as text only'}.")
+    return Change(
+        f"Your mail will come {'with HTML too' if person.wants_html else 'as text only'}."
+    )
 
 
 @action(
@@ -109,7 +109,9 @@ def timezone(context: Context, zone: str) -> Change:
 def new_key(context: Context) -> Change:
     """Sends a new personal key. The old key ends, and replies to earlier mail prove nothing."""
     revoke_tokens(context.tx, context.person)
-    news = "Your new key is in a mail of its own. From now on, reply only to this mail or later ones."
+    news = (
+        "Your new key is in a mail of its own. From now on, reply only to this mail or later ones."
+    )
     losses = ["Your old key and links, and the proof in all earlier mail."]
     notice = NeedsKey(context.person, context.chosen_league)
     return Change(news, [notice], losses, "You are sent a new key.")

@@ -9,7 +9,7 @@ from sqlalchemy import delete, func, select
 from pbem.commands.context import Context, Reply
 from pbem.commands.registry import Effect, action
 from pbem.commands.wrestling import own_wrestler, wrestling
-from pbem.engine.reading import Line, squash
+from pbem.engine.reading import Line, Reading, squash
 from pbem.engine.refusal import Refusal
 from pbem.seasons.changes import Notice, ToPerson
 from pbem.seasons.leagues import find_entrant, game_of
@@ -33,8 +33,8 @@ class _Words(NamedTuple):
     def reply(self, subject: str, lead: str, text: Sequence[Line], notices: list[Notice]) -> Reply:
         sections = [note(f"{lead} {self.paragraphs[0]}", *self.paragraphs[1:])]
         advice = {line.number: _KEPT_BACK for line in self.kept_back}
-        taken = {line.number for line in text} - advice.keys()
-        return Reply(subject, sections, (), notices, sections, taken, advice=advice)
+        reading = Reading[None](taken={line.number for line in text} - advice.keys())
+        return Reply(subject, sections, (), notices, sections, reading, advice)
 
 
 @action(
@@ -65,9 +65,13 @@ def press(context: Context, name: str | None, opening: str, text: Sequence[Line]
         _keep(context, byline, words.paragraphs)
     letter = [f"{byline}, to {audience}:", *words.paragraphs]
     if coach:
-        letter.append(f"To answer, reply with a line that begins PRESS TO {coach.entrants[0].name}:")
+        letter.append(
+            f"To answer, reply with a line that begins PRESS TO {coach.entrants[0].name}:"
+        )
     subject = f"Press from {byline}"
-    notices: list[Notice] = [ToPerson(one.person, league, subject, letter, "press") for one in readers]
+    notices: list[Notice] = [
+        ToPerson(one.person, league, subject, letter, "press") for one in readers
+    ]
     return words.reply("Your press went out", f"To {audience}:", text, notices)
 
 
@@ -111,7 +115,9 @@ def _words_in(context: Context, opening: str, text: Sequence[Line]) -> _Words:
         raise Refusal("These words hold a seal, which only the server may send. Leave it out.")
     orders = game.read_orders([Line(1, whole)], None)
     if orders.value is not None and not orders.errors:
-        raise Refusal("These words hold orders, which others would read. Give those their own line.")
+        raise Refusal(
+            "These words hold orders, which others would read. Give those their own line."
+        )
     return _Words(paragraphs, kept_back)
 
 
@@ -128,7 +134,9 @@ def _as_typed(lines: Sequence[Line]) -> Iterator[list[Line]]:
     yield typed
 
 
-def _keep(context: Context, byline: str, paragraphs: list[str], *, is_private: bool = False) -> None:
+def _keep(
+    context: Context, byline: str, paragraphs: list[str], *, is_private: bool = False
+) -> None:
     """Counts press against the coach's ration, and keeps its words for the report."""
     session, key = context.tx.session, _key(context) | {"is_promo": False, "is_private": is_private}
     most = MOST_PRIVATE_A_ROUND if is_private else MOST_A_ROUND

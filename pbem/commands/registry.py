@@ -90,7 +90,9 @@ class Action:
         for name, text in typed.items():
             kinds = {hints[name], *get_args(hints[name])}
             convert = self.read.get(name) or (int if int in kinds else str)
-            arguments[name] = bool(text) if bool in kinds else None if text is None else convert(text)
+            arguments[name] = (
+                bool(text) if bool in kinds else None if text is None else convert(text)
+            )
         return arguments
 
     def needs_confirm(self, context: Context, arguments: Mapping[str, Any]) -> bool:
@@ -148,5 +150,5 @@ def reply_to(change: Change) -> Reply:
         [note(*change.summary.splitlines()), points("This has gone:", change.losses)],
         notices=change.notices,
         preview=[note(*outcome.splitlines()), points("This would be lost:", change.losses)],
-        taken=change.taken,
+        reading=change.reading,
     )

@@ -35,7 +35,9 @@ def _is_under_way(league: League) -> bool:
     r"(?P<until>.*\d.*)",
     read={"until": str.split},
     cli="league extend SLUG",
-    button=Button("Extend the deadline", _is_under_way, "By or until when, as in 2 days or sun 20:00"),
+    button=Button(
+        "Extend the deadline", _is_under_way, "By or until when, as in 2 days or sun 20:00"
+    ),
 )
 def extend(
     context: Context, until: Annotated[list[str], "'2 days', 'sun 20:00' or a date and time."]
@@ -107,7 +109,9 @@ def run(
     pattern=r"(?P<reason>.+)",
     cli="round undo SLUG",
     cli_asks=True,
-    button=Button("Undo the latest round", lambda league: league.season.played_rounds, "The reason"),
+    button=Button(
+        "Undo the latest round", lambda league: league.season.played_rounds, "The reason"
+    ),
 )
 def undo(context: Context, *, reason: Annotated[str, "The league is told this."]) -> Change:
     """Takes the latest round back, gives it a new deadline, and tells the league why."""
@@ -130,7 +134,9 @@ def correct(context: Context, name: Name, text: Sequence[Line]) -> Change:
     plays_matches=True,
     cli="round replay SLUG",
 )
-def replay(context: Context, name: Name, text: Sequence[Line], *, game: GameNumber = None) -> Change:
+def replay(
+    context: Context, name: Name, text: Sequence[Line], *, game: GameNumber = None
+) -> Change:
     """Replays their match of the latest round with corrected orders, and any that depended on it.
 
     Put the orders under this line.
@@ -159,7 +165,8 @@ def forfeit(
     "RETRY",
     Effect.CHANGES,
     by_mail=False,  # since it can't be rehearsed
-    cli="retry", button=Button("Retry mail", lambda league: True)
+    cli="retry",
+    button=Button("Retry mail", lambda league: True),
 )
 def retry(context: Context) -> Change:
     """Tries again the messages that were set aside, undelivered mail and any stuck round."""

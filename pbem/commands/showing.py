@@ -80,7 +80,9 @@ def standings(
     """Shows a season's table and leaders and, to the commissioner, its whole schedule."""
     found = find_season(context.league, season)
     shown = [*table_views.standings_tables(found), leaders_table(found)]
-    shown += [table_views.schedule_table(found, context.tx.now)] if context.from_commissioner else []
+    shown += (
+        [table_views.schedule_table(found, context.tx.now)] if context.from_commissioner else []
+    )
     return Reply(f"Standings of season {found.number}", [tables(one for one in shown if one.rows)])
 
 
@@ -163,7 +165,9 @@ def _own_status(context: Context, coach: Coach) -> list[Section]:
     tx, round_, heard = context.tx, coach.league.season.open_round, []
     if round_ and not round_.closed:
         own = attendance_of(tx, round_).get(coach.id)
-        you = "You have sent no orders" if not own else "You are ready" if own.ready else "You are in"
+        you = (
+            "You have sent no orders" if not own else "You are ready" if own.ready else "You are in"
+        )
         due, quiet = len(expected(round_)), len(silent(tx, round_))
         heard = [f"{you} for this round. Coaches heard from: {due - quiet} of {due}."]
     return [views.coming_up(coach), note(*heard), views.orders_in_force(tx, coach)]

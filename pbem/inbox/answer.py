@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from pbem.commands.context import Reply
-from pbem.engine.reading import Line, clip
+from pbem.engine.reading import Line, Reading, clip
 from pbem.inbox.chat import without_chat
 from pbem.inbox.grammar import Call
 from pbem.inbox.requests import Request, Requests
@@ -45,14 +45,14 @@ class Answer:
 
     @classmethod
     def of(cls, call: Call, reply: Reply) -> "Answer":
-        taken = {line.number for line in call.text} if reply.taken is None else reply.taken
+        reading = reply.reading or Reading(taken={line.number for line in call.text})
         return cls(
             reply.subject,
             reply.sections,
             reply.attachments,
             follows=reply.follows,
-            taken=taken,
-            passed_over=reply.passed_over,
+            taken=reading.taken,
+            passed_over=reading.passed_over,
             advice=reply.advice,
         )
 
@@ -115,6 +115,8 @@ class Answer:
         ]
         if self.unread:
             unread = section("unread", lines=listed, unlisted=len(self.unread) - len(listed))
-            sections.insert(self.sections[0].template in ("confirm", "faults") if sections else 0, unread)
+            sections.insert(
+                self.sections[0].template in ("confirm", "faults") if sections else 0, unread
+            )
         but = ", but not all was taken" if self.has_receipt and not is_whole else ""
         return (self.subject or "About your mail") + but, sections

@@ -152,10 +152,16 @@ def _as_checked(part: Section) -> Section:
 def _faulty(request: Request, requests: Requests, problems: Sequence[Problem]) -> Answer:
     context, typed = requests.context, {line.number: line.text.strip() for line in request.lines}
     faults = [
-        {"line": one.line, "text": one.line and clip(typed.get(one.line, "")), "message": one.message}
+        {
+            "line": one.line,
+            "text": one.line and clip(typed.get(one.line, "")),
+            "message": one.message,
+        }
         for one in sorted(problems, key=lambda problem: problem.line or 0)[:MOST_LISTED]
     ]
-    what = "sign-up" if requests.call_to("JOIN") else "orders" if requests.call_to("") else "request"
+    what = (
+        "sign-up" if requests.call_to("JOIN") else "orders" if requests.call_to("") else "request"
+    )
     sections = [section("faults", faults=faults, unlisted=len(problems) - len(faults), what=what)]
     if (coach := context.own_coach) and what == "orders":
         standing = views.orders_in_force(context.tx, coach, "These orders still stand for %s:")
@@ -165,9 +171,5 @@ def _faulty(request: Request, requests: Requests, problems: Sequence[Problem]) -
 
 def _all_taken(calls: Sequence[Call]) -> Answer:
     """Accounts for the lines of calls that were not performed, for a reason that is given."""
-    answer = Answer()
-    for call in calls:
-        sent = call.arguments.get("sent")
-        reply = Reply(taken=sent.taken, passed_over=sent.passed_over) if sent else Reply()
-        answer += Answer.of(call, reply)
-    return answer
+    answers = (Answer.of(call, Reply(reading=call.arguments.get("sent"))) for call in calls)
+    return sum(answers, Answer())

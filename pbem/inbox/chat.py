@@ -34,7 +34,9 @@ def is_signature(line: Line, signed: str = "") -> bool:
     return is_a_name or any(one.fullmatch(text) for one in (_SIGN_OFF, _FROM_AN_APP, _DELIMITER))
 
 
-def without_chat(lines: Sequence[Line], names: Sequence[str], game: AnyGame | None) -> Iterator[Line]:
+def without_chat(
+    lines: Sequence[Line], names: Sequence[str], game: AnyGame | None
+) -> Iterator[Line]:
     """The lines that are not plainly a greeting, a signature or one of the sender's `names`."""
     has_signed_off, block_ends_at = False, 0  # a block runs on for as long as its lines adjoin
     for line in lines:
@@ -59,5 +61,7 @@ def _is_one_of(text: str, names: Sequence[str]) -> bool:
 
 
 def _might_be_meant(text: str, game: AnyGame | None) -> bool:
-    is_shouted = _SHOUTED.match(text) and not (_SMALL_PRINT.search(text) or _SIGN_OFF.fullmatch(text))
+    is_shouted = _SHOUTED.match(text) and not (
+        _SMALL_PRINT.search(text) or _SIGN_OFF.fullmatch(text)
+    )
     return bool(is_shouted or "=" in text or (game and game.might_be_order(text)))

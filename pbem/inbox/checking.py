@@ -5,9 +5,10 @@ from functools import partial
 from typing import Any, Literal
 
 from pbem.engine.game import AnyGame
-from pbem.engine.reading import Reading, lines_of
-from pbem.inbox.grammar import first_line_counts, read_commands
 from pbem.engine.parts import cut_at_for
+from pbem.engine.reading import Reading, lines_of, read_lines
+from pbem.inbox.chat import without_chat
+from pbem.inbox.grammar import first_line_counts, read_commands
 from pbem.inbox.skimming import skimmed
 from pbem.mail.reading import TooBig, looks_like_mail, read_body, read_heading, read_text_file
 
@@ -45,12 +46,17 @@ def check(game: AnyGame, data: bytes) -> Checked:
     commands = read_commands(
         lines, [], commissioner=False, opens_orders=partial(first_line_counts, game)
     )
-    shared, parts = cut_at_for(commands.rest, []) if game.entrants_per_coach > 1 else (commands.rest, [])
-    reading = game.read_orders(shared, None)
-    own = {part.name: game.read_orders(part.lines, None) for part in parts}
+    shared, parts = (
+        cut_at_for(commands.rest, []) if game.entrants_per_coach > 1 else (commands.rest, [])
+    )
+    read = partial(read_lines, partial(game.read_orders, roster=None))
+    reading, own = read(shared), {part.name: read(part.lines) for part in parts}
     for one in own.values():
         reading.errors += one.errors
         reading.warnings += one.warnings
+        reading.passed_over += one.passed_over
+    for words in without_chat(reading.passed_over, [], game):
+        reading.warn(words.number, f'"{words.text}" was not read.')
     if commands.too_long:
         reading.warn(None, commands.too_long)
     by_name = {name: one.value for name, one in own.items() if one.value is not None}

@@ -258,7 +258,8 @@ class _Reader:
         is_near = (
             ":" in rest
             if action.takes == "prose"
-            else (action.capitals or action.effect is Effect.NEEDS_CONFIRM) and len(rest.split()) < 6
+            else (action.capitals or action.effect is Effect.NEEDS_CONFIRM)
+            and len(rest.split()) < 6
         )
         is_near = is_near and word.upper() == action.keyword and self._fitting(line) is not None
         return f"If you meant it, write {action.keyword} in capitals." if is_near else None

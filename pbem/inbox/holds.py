@@ -82,9 +82,7 @@ def has_moved_on(request: Request) -> bool:
     return bool(held and held.position and held.position != _position(held.league))
 
 
-def _with_its_league(
-    request: Request, requests: Requests, held: Hold
-) -> tuple[Request, Answer]:
+def _with_its_league(request: Request, requests: Requests, held: Hold) -> tuple[Request, Answer]:
     said = {squash(line.text): line.number for line in requests.commands.rest}
     named = {
         league: said[word]
@@ -111,7 +109,9 @@ def _add_address(request: Request, address: str) -> str:
     if person.writes_from(address):
         return ""
     is_taken = any(is_known(tx, one) for one in people_at(tx.session, address))
-    is_ours = mailbox_of(address) in map(mailbox_of, (tx.settings.commissioner, tx.settings.address))
+    is_ours = mailbox_of(address) in map(
+        mailbox_of, (tx.settings.commissioner, tx.settings.address)
+    )
     if is_taken or is_ours or not is_address(address):
         return f"{address} can't be added: it is in use here already, or is no address."
     if other := person_at(tx.session, address):

@@ -1,10 +1,9 @@
 """Who sent a mail. A From line proves nothing; a token, a key or a DMARC pass does."""
 
-import hmac
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import select
 
 from pbem.engine.reading import Line
 from pbem.installation.transactions import Transaction
@@ -12,15 +11,12 @@ from pbem.mail import tokens
 from pbem.mail.incoming import Heading
 from pbem.mail.reading import fails_dmarc, passes_dmarc
 from pbem.outbox.kinds import SIGN_UP_TEXT, STRANGER
-from pbem.outbox.queue import queue_letter
 from pbem.outbox.tokens import mail_with
-from pbem.store.leagues import Coach, Invitation, League
-from pbem.store.mail import Outbound
 from pbem.seasons.people import invitations_of, is_known, key_digest
+from pbem.store.leagues import League
+from pbem.store.mail import Outbound
 from pbem.store.people import Person, mailbox_of, people_at, person_at, person_for
 from pbem.store.queues import Message
-from pbem.templating.letters import Letter, section
-
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,5 +125,3 @@ def _dmarc_vouches(tx: Transaction, heading: Heading, message: Message | None) -
     server = tx.settings.dmarc_server
     is_stamped = bool(server and message and message.door in tx.settings.dmarc_doors)
     return is_stamped and passes_dmarc(heading, server)
-
-

@@ -12,12 +12,12 @@ from pbem.engine.reading import lines_of
 from pbem.engine.refusal import Refusal
 from pbem.inbox import holds, remarks, strangers
 from pbem.inbox.answer import Answer
-from pbem.inbox.sending_answers import apologise, note_proof, send_answer
 from pbem.inbox.changes import apply_or_hold, show
 from pbem.inbox.grammar import with_subject
 from pbem.inbox.identity import Sender, identify, without_keys
 from pbem.inbox.relevance import why_passed_over
 from pbem.inbox.requests import Request, read_requests
+from pbem.inbox.sending_answers import apologise, note_proof, send_answer
 from pbem.installation.transactions import Transaction
 from pbem.mail.reading import TooBig, read_body, read_heading
 from pbem.mail.reading.limits import SIZE

@@ -7,25 +7,20 @@ from functools import partial
 
 from sqlalchemy import select, update
 
-from pbem.engine.reading import counted
-from pbem.installation.crash_counts import MOST_CRASHES, count_crash, forget_crashes
+from pbem.inbox.pipeline import handle_message
+from pbem.inbox.relevance import PRIVATE
+from pbem.inbox.sending_answers import apologise
+from pbem.installation.crash_counts import MOST_CRASHES, count_crash
 from pbem.installation.transactions import Installation, Transaction
-from pbem.mail.incoming import Heading
 from pbem.mail.reading import read_heading
-from pbem.outbox.backoff import end_pause
-from pbem.outbox.bounces import note_bounce
 from pbem.outbox.message_log import MessageLog
 from pbem.outbox.queue import tell_commissioner
-from pbem.outbox.refusals import queue_failed_mail
+from pbem.seasons.people import is_commissioner
 from pbem.store.database import snapshot
 from pbem.store.faults import is_outage
 from pbem.store.locks import Clash, has_many_writers, is_sharing
 from pbem.store.mail import Inbound
-from pbem.inbox.pipeline import handle_message
-from pbem.inbox.relevance import PRIVATE
-from pbem.inbox.sending_answers import apologise
-from pbem.seasons.people import is_commissioner
-from pbem.store.people import mailbox_of, people_at
+from pbem.store.people import people_at
 from pbem.store.queues import Message, claim_message, has_unhandled, latest_message
 from pbem.templating.letters import Letter, note
 
@@ -60,8 +55,7 @@ def handle_next(installation: Installation, most: int = MOST_AT_ONCE) -> bool:
     """
     most = 1 if has_many_writers(installation.engine) else most
     try:
-        message_log = installation.with_shared_lock(
-            partial(_take_turn, installation, most))
+        message_log = installation.with_shared_lock(partial(_take_turn, installation, most))
     except _Unhandled as crash:
         if crash.after:  # those were undone with it, and it gets a try of its own
             return handle_next(installation, crash.after)

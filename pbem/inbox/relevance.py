@@ -14,12 +14,10 @@ from pbem.mail.incoming import Body, Heading
 from pbem.mail.reading import TooBig, read_body, read_heading
 from pbem.outbox.bounces import bounced_mail, note_bounce
 from pbem.outbox.kinds import SIGN_UP_TEXT
-from pbem.seasons.leagues import game_of
 from pbem.seasons.people import is_commissioner, is_known, leagues_known_to, slugs_known_to
 from pbem.seasons.sent_orders import read_sent
-from pbem.store.queues import Message
-from pbem.store.leagues import Coach
 from pbem.store.people import mailbox_of
+from pbem.store.queues import Message
 
 log = logging.getLogger(__name__)
 

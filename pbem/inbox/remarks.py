@@ -31,11 +31,18 @@ _RECENT_MAILS_COMPARED = 10
 def with_remarks(request: Request, answer: Answer, body: Body, greetings: Sequence[str]) -> Answer:
     """Completes an answer. It stays empty for unproved mail that asks nothing of us."""
     tx, person, sender = request.context.tx, request.context.person, request.sender
-    is_empty, coach = not (answer.subject or answer.follows), answer.league and answer.league.coach_for(person)
+    is_empty, coach = (
+        not (answer.subject or answer.follows),
+        answer.league and answer.league.coach_for(person),
+    )
     remarks = Answer.saying("", *greetings)
-    if coach and (edits := _orders_in_quote(request, coach, body.quoted if is_empty else body.returned)):
+    if coach and (
+        edits := _orders_in_quote(request, coach, body.quoted if is_empty else body.returned)
+    ):
         remarks += Answer(sections=[section("edited_quote", edits=edits)], is_whole=False)
-    is_for_us = sender.thread or _ABOUT_ORDERS.search(" ".join([request.lines[0].text, *body.unread]))
+    is_for_us = sender.thread or _ABOUT_ORDERS.search(
+        " ".join([request.lines[0].text, *body.unread])
+    )
     if body.unread and (is_for_us or not is_empty):
         news = f"We can't read {listed(body.unread[:5])}. Type orders in the mail itself."
         remarks += Answer.refusing("", news)
@@ -45,7 +52,9 @@ def with_remarks(request: Request, answer: Answer, body: Body, greetings: Sequen
     said = answers_since(tx, person.address, timedelta(days=1), NOTHING_NEW)
     if not has_advice and not ((sender.proved or sender.thread) and said < MOST_EMPTY_REPLIES):
         return Answer()
-    sections = [note("Your mail arrived. It had no new orders or commands, so nothing has changed.")]
+    sections = [
+        note("Your mail arrived. It had no new orders or commands, so nothing has changed.")
+    ]
     if coach and not sender.answers_prompt:
         sections += [views.orders_in_force(tx, coach), views.coming_up(coach)]
         sections.append(views.how_to_order(coach.league))

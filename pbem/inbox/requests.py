@@ -17,7 +17,13 @@ from pbem.installation.transactions import Transaction
 from pbem.outbox.tokens import RECOVERED
 from pbem.seasons.leagues import find_league, game_of
 from pbem.seasons.membership import read_sign_up
-from pbem.seasons.people import is_commissioner, is_known, leagues_known_to, may_join, slugs_known_to
+from pbem.seasons.people import (
+    is_commissioner,
+    is_known,
+    leagues_known_to,
+    may_join,
+    slugs_known_to,
+)
 from pbem.seasons.sent_orders import Arrival, Sent, read_sent
 from pbem.store.leagues import League
 from pbem.store.mail import Hold
@@ -47,7 +53,11 @@ class Request:
         written_in = thread.round_number if thread else None
         first_round = written_in if thread and thread.kind == RECOVERED else None
         arrival = Arrival(message.arrived_at, message.id, written_in, first_round)
-        if league and not league.coach_for(person) and league.slug not in slugs_known_to(tx, person):
+        if (
+            league
+            and not league.coach_for(person)
+            and league.slug not in slugs_known_to(tx, person)
+        ):
             league = None
         actor = "the commissioner, by mail" if is_commissioner(tx, person) else "a coach, by mail"
         context = Context(replace(tx, actor=actor), person, arrival, league)

@@ -131,5 +131,3 @@ def _answers_today(tx: Transaction, address: str, kind: str) -> int:
     today = select(func.count(Outbound.id)).join(Person).filter_by(mailbox=mailbox_of(address))
     today = today.where(Outbound.kind == kind, Outbound.written_at.between(tx.now - DAY, tx.now))
     return tx.session.execute(today).scalar_one()
-
-

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from pbem.engine.dice import Dice
 from pbem.engine.game import AnyGame
 from pbem.engine.reading import Line
-from pbem.inbox.sending_answers import answer_stranger, person_to_answer
 from pbem.inbox.grammar import Commands, read_commands
 from pbem.inbox.identity import Sender
+from pbem.inbox.sending_answers import answer_stranger, person_to_answer
 from pbem.installation.transactions import Transaction
 from pbem.letters import views
 from pbem.mail.addresses import without_tag
@@ -45,7 +45,9 @@ def admit(tx: Transaction, sender: Sender, heading: Heading, lines: Sequence[Lin
     return sender if sender.person else Sender(person_to_answer(tx, heading), sender.proved)
 
 
-def reads_as_play(leagues: Iterable[League], lines: Sequence[Line], *, faultless: bool = False) -> bool:
+def reads_as_play(
+    leagues: Iterable[League], lines: Sequence[Line], *, faultless: bool = False
+) -> bool:
     """Whether the game of any of these leagues finds orders or a sign-up in these lines."""
     readings = (
         reading

@@ -47,7 +47,9 @@ class Replay:
         self.matches_played = 0
         with blamed_on("The opening entry"):
             game_of(self.season)
-            self._draws = [self._competition.next_card()]  # the cards that the coming round can have
+            self._draws = [
+                self._competition.next_card()
+            ]  # the cards that the coming round can have
 
     def take_up(self, entry: Entry) -> None:
         """The names and the options, which the commissioner may have changed."""
@@ -66,7 +68,7 @@ class Replay:
             round_ = self._set_up(entry, earlier)
             self._play_matches(round_, entry.matches)
             pass_the_week(round_)
-            self._draws = self._draws_that_may_stand(entry, round_, earlier) 
+            self._draws = self._draws_that_may_stand(entry, round_, earlier)
             self._draws.append(self._competition.next_card())
             if entry.ends_season not in self._competition.could_end(self._draws):
                 raise Differs(f"Round {entry.round} is wrong about whether it ends the season.")
@@ -80,7 +82,9 @@ class Replay:
         is_over = not earlier and any(seal.ends_season for seal in self.season.seals[-1:])
         if entry.round != len(rounds) + 1 or is_over:
             raise Differs(f"Round {entry.round} is out of turn, after round {len(rounds)}.")
-        is_right = card == earlier.card if earlier else self._competition.could_draw(card, self._draws)
+        is_right = (
+            card == earlier.card if earlier else self._competition.could_draw(card, self._draws)
+        )
         if not is_right:
             raise Differs(f"Round {entry.round} does not have the pairings that the rules give it.")
 

@@ -9,8 +9,8 @@ from contextlib import closing, suppress
 from email import message_from_bytes
 from pathlib import Path
 
-from pbem.seasons.seal_text import MailedSeal, seals_in
 from pbem.mail.reading.charsets import wide_encoding
+from pbem.seasons.seal_text import MailedSeal, seals_in
 
 _TAG = re.compile(r"<[^<>]*>")
 

@@ -6,11 +6,11 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from pbem.engine.dice import Dice
-from pbem.engine.game import AnyGame, SignUp
+from pbem.engine.game import AnyGame
 from pbem.engine.match import SINGLES, Entrant, Match, MatchKind
+from pbem.engine.parts import split_by_entrant
 from pbem.engine.reading import Line, Problem, counted, listed, squash, unknown
 from pbem.engine.refusal import Refusal
-from pbem.inbox.parts import cut_at_for
 from pbem.templating.guide import guide_to
 
 AnyEntrant = Entrant[Any, Any]
@@ -49,8 +49,11 @@ def read_entrants(game: AnyGame, file: SideFile) -> list[AnyEntrant]:
         raise Refusal(f"{file.source} has no sign-up. Begin it like this:\n{example}")
     if sign_ups.errors or not sign_ups.value:
         raise _refusal(file, sign_ups.errors + game.read_orders(file.lines, None).errors)
-    entrants, faults = [], []
-    for new, lines in zip(sign_ups.value, _order_lines(game, file, sign_ups.value), strict=True):
+    rosters = {new.name: new.roster for new in sign_ups.value}
+    parts = split_by_entrant(game, file.lines, rosters, joining=True)
+    entrants, faults = [], parts.errors
+    for new in sign_ups.value:
+        lines = (parts.value or {}).get(new.name, [])
         sent, orders = game.read_orders(lines, new.roster), game.default_orders()
         faults += sent.errors
         if sent.value is not None and not sent.errors:
@@ -59,30 +62,6 @@ def read_entrants(game: AnyGame, file: SideFile) -> list[AnyEntrant]:
     if faults:
         raise _refusal(file, faults)
     return entrants
-
-
-def _order_lines(
-    game: AnyGame, file: SideFile, sign_ups: Sequence[SignUp[Any]]
-) -> list[Sequence[Line]]:
-    """The lines that hold each entrant's orders: those under its sign-up or under `FOR name`.
-
-    As in a mail, orders that only follow the last sign-up, or precede the first, are for all.
-    """
-    if len(sign_ups) == 1:
-        return [file.lines]
-    names = [new.name for new in sign_ups]
-    shared, parts = cut_at_for(file.lines, names)
-    if strangers := [part for part in parts if part.name not in names]:
-        noun = game.entrant_noun
-        raise _refusal(file, [Problem(p.line, unknown(noun, p.name, names)) for p in strangers])
-    filled = [part for part in parts if game.read_orders(part.lines, None).found]
-    if filled and filled == parts[-1:] and all(part.is_sign_up for part in parts):
-        return [shared + filled[0].lines] * len(names)
-    own = [[line for part in filled if part.name == name for line in part.lines] for name in names]
-    if all(own) and game.read_orders(shared, None).found:
-        fix = f"Move them under a line such as 'FOR {names[0]}'."
-        raise _refusal(file, [Problem(None, f"The orders at the top are for nobody. {fix}")])
-    return [lines or shared for lines in own]
 
 
 def _refusal(file: SideFile, faults: Sequence[Problem]) -> Refusal:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pbem.engine.reading import counted, listed
 from pbem.lab.entries import Opening, PlayedRound, Ruling, read_record
 from pbem.lab.replay import Differs, Replay, blamed_on, compare, match_title
-from pbem.letters.export import public_results
-from pbem.seasons.seal_text import CORRECTED, MailedSeal
 from pbem.seasons.digests import DIGEST, digest_of
 from pbem.seasons.leagues import game_of
 from pbem.seasons.matches import draw_lots
+from pbem.seasons.results import public_results
+from pbem.seasons.seal_text import CORRECTED, MailedSeal
 from pbem.seasons.sealing import corrected_after_reveal, match_entry
 from pbem.store.base import Json
 from pbem.store.leagues import Season

@@ -7,13 +7,8 @@ from typing import Any
 from pbem.engine.reading import listed, unknown
 from pbem.engine.refusal import Refusal
 from pbem.installation.transactions import Transaction
-from pbem.league.cards import Fixture
-from pbem.letters.table_views import leaders_table, ratings_of
-from pbem.letters.title_views import titles_of
-from pbem.letters.views import billing_of
-from pbem.seasons.leagues import audit_log, champion_of, competition_of, game_of
+from pbem.seasons.leagues import audit_log, game_of
 from pbem.seasons.orders import orders_to_play, standing_orders
-from pbem.seasons.sealing import corrected_after_reveal, is_revealed, record_of
 from pbem.seasons.results import LEADERS_KEYS, proof_of, public_results
 from pbem.store.base import Json
 from pbem.store.leagues import Season

@@ -10,10 +10,10 @@ from pbem.league.cards import Outcome
 from pbem.league.federation.titles import BELTS
 from pbem.league.standings import Standing
 from pbem.letters.match_views import round_name, swing
-from pbem.letters.title_views import titles_of
 from pbem.seasons.leagues import champion_of, competition_of, game_of
 from pbem.seasons.matches import FORFEIT
 from pbem.seasons.present_names import player_of
+from pbem.seasons.results import titles_of
 from pbem.store.leagues import Coach, Entrant
 from pbem.store.rounds import Match, Round
 from pbem.templating.wording import ordinal, place_in_words

@@ -8,11 +8,11 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy import func, select
 
 from pbem.engine.refusal import Refusal
-from pbem.inbox.identity import is_commissioner, is_known, memberships
 from pbem.installation.transactions import Installation, Transaction
 from pbem.letters.link_expiry import LIFETIME, LINK, has_expired
 from pbem.outbox.queue import queue_letter
 from pbem.seasons.leagues import all_slugs
+from pbem.seasons.people import is_commissioner, is_known
 from pbem.store.leagues import League
 from pbem.store.mail import Outbound
 from pbem.store.people import Person, person_at

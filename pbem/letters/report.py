@@ -23,14 +23,14 @@ from pbem.letters.match_views import (
 )
 from pbem.letters.records import INJURIES, MOST_INJURIES, new_records, worst_injuries
 from pbem.letters.scouting import next_opponents, orders_tables, scouting_note
-from pbem.seasons.seal_text import CORRECTED
 from pbem.letters.title_views import relations_table, title_news, titles_table
-from pbem.outbox.queue import queue_letter
+from pbem.seasons.billing import billing_of
 from pbem.seasons.leaders import leaders_table
 from pbem.seasons.leagues import competition_of, game_of
 from pbem.seasons.orders import standing_orders, warnings_on
 from pbem.seasons.pacts import in_words, offers_to
 from pbem.seasons.present_names import events_after, events_of
+from pbem.seasons.seal_text import CORRECTED
 from pbem.seasons.sealing import corrected_after_reveal
 from pbem.store.leagues import Coach, Press
 from pbem.store.rounds import Match, Round

@@ -1,23 +1,22 @@
 """A season's public record as tables: standings, results, the schedule and the leaders."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Literal
 
 from pbem.engine.catalogue import find_game
 from pbem.engine.reading import listed
 from pbem.engine.tables import Table
 from pbem.installation.transactions import Transaction
-from pbem.league.cards import Card, Outcome, outcomes_of
-from pbem.league.ratings import ratings
+from pbem.league.cards import Card, Outcome
 from pbem.league.standings import Standing
 from pbem.letters.league_rules import season_in_words
 from pbem.letters.match_views import round_heading
-from pbem.letters.views import deadlines_ahead, fixture_line
+from pbem.letters.views import deadlines_ahead
 from pbem.outbox.queue import zone_of
-from pbem.seasons.leaders import season_totals
+from pbem.seasons.billing import fixture_line
 from pbem.seasons.leagues import audit_log, competition_of, game_of
+from pbem.seasons.results import ratings_of
 from pbem.store.leagues import Coach, League, Season
 from pbem.store.rounds import Round
 from pbem.templating.wording import ordinal, when

@@ -6,8 +6,9 @@ from pbem.engine.reading import counted, listed
 from pbem.engine.tables import Table
 from pbem.league.cards import TITLE
 from pbem.league.federation.booker import CONTENDERS
-from pbem.league.federation.titles import Reign, Titles
+from pbem.league.federation.titles import Reign
 from pbem.seasons.leagues import competition_of
+from pbem.seasons.results import titles_of
 from pbem.store.leagues import Season
 from pbem.store.rounds import Round
 

@@ -3,11 +3,8 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from pbem.engine.match import SINGLES
-from pbem.engine.reading import listed
 from pbem.engine.tables import Table
 from pbem.installation.transactions import Transaction
-from pbem.league.cards import GRUDGE, TITLE_SHOT, Fixture
 from pbem.letters.match_views import round_heading
 from pbem.mail.calendar_file import calendar_file
 from pbem.seasons.billing import billed

@@ -90,7 +90,9 @@ def queue_letter(
         report_template_faults(tx)
 
 
-def as_fragment(tx: Transaction, sections: Sequence[Section], league: League, person: Person | None = None) -> Markup:
+def as_fragment(
+    tx: Transaction, sections: Sequence[Section], league: League, person: Person | None = None
+) -> Markup:
     """Sections as HTML for the site, in the same words as their mail would have."""
     return as_html_sections(templates_in(tx.home), sections, _frame(tx, person, league))
 
@@ -112,7 +114,9 @@ def tell_commissioner(tx: Transaction, letter: Letter, league: League | None = N
 
 
 def zone_of(person: Person | None, league: League | None) -> ZoneInfo:
-    return ZoneInfo((person and person.timezone) or (league.season.options.timezone if league else "UTC"))
+    return ZoneInfo(
+        (person and person.timezone) or (league.season.options.timezone if league else "UTC")
+    )
 
 
 def answers_since(tx: Transaction, address: str, span: timedelta, *kinds: str) -> int:

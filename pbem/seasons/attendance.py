@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sqlalchemy import bindparam, insert, select, update
 
-from pbem.engine.reading import counted, listed
+from pbem.engine.reading import counted
 from pbem.installation.transactions import Transaction
 from pbem.seasons.leagues import log_action
 from pbem.store.base import run

@@ -24,5 +24,3 @@ def billed(fixture: Fixture, season: Season, label: str = "") -> str:
 
 def fixture_line(fixture: Fixture, names: dict[int, str]) -> str:
     return " v ".join(listed(names[entrant] for entrant in side) for side in fixture.sides)
-
-

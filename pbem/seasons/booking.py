@@ -76,9 +76,13 @@ def _change_card(
     if any(f.wins_needed and f.sides not in [k.sides for k in kept] for f in old.fixtures):
         news += " Where a tournament match is off, the higher seed goes through."
     seal_ruling(season, news)
-    dropped = (one for one in old.fixtures if one.sides not in [k.sides for k in round_.card.fixtures])
+    dropped = (
+        one for one in old.fixtures if one.sides not in [k.sides for k in round_.card.fixtures]
+    )
     losses = [f"The match {billed(one, season)}." for one in dropped]
-    notice = ToLeague(season.league, f"{round_.name}: the card has changed", [news], moves_card=True)
+    notice = ToLeague(
+        season.league, f"{round_.name}: the card has changed", [news], moves_card=True
+    )
     return Change(log_action(tx, season.league, news), [notice], losses)
 
 

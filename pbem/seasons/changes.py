@@ -3,9 +3,11 @@
 `letters/notices.py` turns the notices into mail.
 """
 
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from pbem.engine.reading import Reading
 from pbem.store.leagues import Coach, League
 from pbem.store.people import Person
 from pbem.store.rounds import Round
@@ -75,4 +77,4 @@ class Change:
     notices: Sequence[Notice] = ()
     losses: Sequence[str] = ()  # each names something that is gone, and tells no secret
     intent: str = ""  # for a prompt, in place of a summary that would tell a result in advance
-    taken: Set[int] | None = None  # of the lines that it was given, if it didn't use them all
+    reading: Reading[Any] | None = None  # of any lines that it was given

@@ -9,8 +9,8 @@ from pbem.engine.refusal import Refusal
 from pbem.installation.transactions import Transaction
 from pbem.mail.addresses import read_address
 from pbem.mail.reading import TooBig, read_body
-from pbem.seasons.handovers import leave
 from pbem.seasons.changes import Change, Notice
+from pbem.seasons.handovers import leave
 from pbem.seasons.people import is_commissioner
 from pbem.store.leagues import Press
 from pbem.store.mail import Hold, Inbound, Outbound

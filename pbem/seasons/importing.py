@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pbem.engine.reading import Line, counted, listed, squash
+from pbem.engine.reading import Line, Reading, counted, listed, squash
 from pbem.engine.refusal import Refusal
 from pbem.installation.transactions import Transaction
 from pbem.mail.addresses import read_address
@@ -56,9 +56,11 @@ def import_coaches(tx: Transaction, league: League, lines: Sequence[Line]) -> Ch
         raise Refusal("\n".join(["Nobody was imported.", *faults]))
     notices: list[Notice] = [Admitted(membership.enrol(tx, league, one)) for one in entered]
     notices += membership.invite(tx, league, invited).notices if invited else ()
-    news = f"{counted(entered.total(), 'sign-up')} and {counted(len(invited), 'invitation')} came in."
+    news = (
+        f"{counted(entered.total(), 'sign-up')} and {counted(len(invited), 'invitation')} came in."
+    )
     news += f" Columns left out: {listed(ignored)}." if ignored else ""
-    return Change(news, notices, losses, taken=taken)
+    return Change(news, notices, losses, reading=Reading(taken=taken))
 
 
 def read_rows(lines: Sequence[Line], keys: list[str]) -> tuple[list[_Row], list[str], set[int]]:

@@ -64,5 +64,3 @@ def leaders_table(
         else:
             rows += [[category, name, one[1]] for name, one in zip(names, leaders, strict=True)]
     return Table("Awards" if season.finished else "Leaders", ["", "", ""], rows, " ".join(notes))
-
-

@@ -44,7 +44,9 @@ def create_league(
     if slug in all_slugs(tx):
         raise Refusal(f"There is a league called {slug} already. Choose another name.")
     preset = preset or rules.default_preset()
-    league = League(slug=slug, game=game.lower(), preset=preset, house_rules={**(house_rules or {})})
+    league = League(
+        slug=slug, game=game.lower(), preset=preset, house_rules={**(house_rules or {})}
+    )
     usual = {"title": re.sub("[-_]", " ", slug).title(), "format": rules.usual_format}
     chosen = _changed(league, Options(), {**usual, **options})
     _add_season(league, chosen.changed({**format_of(chosen).usual_options, **options}))
@@ -138,7 +140,9 @@ def new_season(tx: Transaction, league: League, *, fresh: bool) -> Change:
     )
     losses = [f"Every {game.entrant_noun}'s veterans, all that they have gained, and the ratings."]
     losses += ["Every team, alliance and enmity."] * bool(lasting)
-    return Change(log_action(tx, league, news), [notice, *admit_waiting(tx, league)], losses * fresh)
+    return Change(
+        log_action(tx, league, news), [notice, *admit_waiting(tx, league)], losses * fresh
+    )
 
 
 def _changed(league: League, options: Options, changes: Mapping[str, str]) -> Options:

@@ -1,13 +1,14 @@
 """Getting into a league: signing up, invitations, the waiting list and computer coaches."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from sqlalchemy import update
 
 from pbem.engine.dice import Dice
 from pbem.engine.game import SignUp
-from pbem.engine.reading import Line, Reading, counted, listed, squash
+from pbem.engine.reading import Line, Reading, counted, listed, read_lines, squash
 from pbem.engine.refusal import Refusal
 from pbem.installation.transactions import Transaction
 from pbem.mail.addresses import read_address
@@ -25,8 +26,8 @@ def read_sign_up(
     league: League, person: Person, lines: Sequence[Line]
 ) -> Reading[list[SignUp[Any]]]:
     """Reads a sign-up. The same lines always give the same roster, so a prompt can show it."""
-    dice = Dice(league.season.seed, "sign-up", person.id)
-    return game_of(league.season).read_sign_up(lines, dice)
+    game, dice = game_of(league.season), partial(Dice, league.season.seed, "sign-up", person.id)
+    return read_lines(lambda some: game.read_sign_up(some, dice()), lines)
 
 
 def sign_up(

@@ -6,7 +6,7 @@ from pbem.league.ratings import ratings
 from pbem.seasons.billing import billing_of
 from pbem.seasons.leaders import leaders_table
 from pbem.seasons.leagues import champion_of, competition_of
-from pbem.seasons.sealing import corrected_after_reveal, is_revealed, record_of
+from pbem.seasons.sealing import corrected_after_reveal, record_of
 from pbem.store.base import Json
 from pbem.store.leagues import Season
 
@@ -40,9 +40,7 @@ def public_results(season: Season) -> Json:
 
 def proof_of(season: Season) -> Json:
     proof = {"commitment": season.seals[0].digest if season.seals else None}
-    return (
-        proof | {"seed": season.seed, "record": record_of(season)} if season.finished else proof
-    )
+    return proof | {"seed": season.seed, "record": record_of(season)} if season.finished else proof
 
 
 def ratings_of(season: Season) -> dict[int, float]:
@@ -104,5 +102,3 @@ def _standings(season: Season) -> list[Json]:
         for division, rows in competition_of(season).tables.items()
         for row in rows
     ]
-
-

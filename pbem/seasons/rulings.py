@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
+from typing import Any
 
-from pbem.engine.reading import Line, listed
+from pbem.engine.reading import Line, Reading, listed, read_lines
 from pbem.engine.refusal import Refusal
 from pbem.installation.transactions import Transaction
 from pbem.league.competition import Competition
@@ -51,14 +53,14 @@ def correct_orders(tx: Transaction, league: League, name: str, lines: Sequence[L
     round_, entrant = open_round_of(league), find_entrant(league.season, name)
     if not round_.closed or not round_.orders:
         raise Refusal(f"Round {round_.number} is still open for its coaches' own orders.")
-    corrected, taken = _corrected(round_, entrant, lines, {})
+    corrected, reading = _corrected(round_, entrant, lines, {})
     round_.orders = round_.orders | corrected
     for match in round_.matches:
         match.corrected_orders = {
             k: v for k, v in match.corrected_orders.items() if k not in corrected
         }
     news = f"The orders of {entrant.name} for round {round_.number} were corrected."
-    return replace(_ruled(tx, ToLeague(league, news.rstrip("."), [news])), taken=taken)
+    return replace(_ruled(tx, ToLeague(league, news.rstrip("."), [news])), reading=reading)
 
 
 def replay_match(
@@ -69,12 +71,14 @@ def replay_match(
     match, *others = _matches(round_, entrant, game_number)
     if others:
         raise Refusal(f"{entrant.name} had {len(others) + 1} games. Say which: game 1, game 2...")
-    corrected, taken = _corrected(round_, entrant, lines, match.corrected_orders)
+    corrected, reading = _corrected(round_, entrant, lines, match.corrected_orders)
     match.corrected_orders, match.forfeited_by = match.corrected_orders | corrected, None
-    losses = [f"The result of {_billing(one)}, which is played again." for one in _resting_on(match)]
+    losses = [
+        f"The result of {_billing(one)}, which is played again." for one in _resting_on(match)
+    ]
     news = f"{_billing(match)} was replayed with corrected orders for {entrant.name}."
     intent = f"{_billing(match)} is replayed, with each later match of anyone whom that affects."
-    return replace(_play_again(tx, round_, news), losses=losses, intent=intent, taken=taken)
+    return replace(_play_again(tx, round_, news), losses=losses, intent=intent, reading=reading)
 
 
 def award_forfeit(
@@ -185,12 +189,15 @@ def _matches(round_: Round, entrant: Entrant, game_number: int | None) -> list[M
     return matches
 
 
-def _corrected(round_: Round, entrant: Entrant, lines: Sequence[Line], earlier: Json) -> tuple[Json, set[int]]:
-    """The orders that were played, with these lines merged in; and the lines that were used."""
+def _corrected(
+    round_: Round, entrant: Entrant, lines: Sequence[Line], earlier: Json
+) -> tuple[Json, Reading[Any]]:
+    """The orders that were played, with these lines merged in; and what was read."""
     game, key = game_of(round_.season), str(entrant.id)
     if key not in (round_.orders or {}):
         raise Refusal(f"{entrant.name} had no part in round {round_.number}.")
-    reading = game.read_orders(lines, game.load_roster((round_.before or {})["rosters"][key]))
+    roster = game.load_roster((round_.before or {})["rosters"][key])
+    reading = read_lines(partial(game.read_orders, roster=roster), lines)
     if reading.errors:
         raise Refusal("\n".join(map(str, reading.errors)))
     if reading.value is None:
@@ -198,7 +205,7 @@ def _corrected(round_: Round, entrant: Entrant, lines: Sequence[Line], earlier: 
     merged, _ = game.merge_orders(
         game.load_orders(((round_.orders or {}) | earlier)[key]), reading.value
     )
-    return {key: game.dump_orders(merged)}, reading.taken
+    return {key: game.dump_orders(merged)}, reading
 
 
 def _billing(match: Match) -> str:

@@ -25,5 +25,3 @@ def seals_in(text: str) -> list[MailedSeal]:
 
 def seal_in_words(season: Season, seal: Seal) -> str:
     return f"Seal {seal.number} of {season.league.slug}, season {season.number}, is {seal.digest}"
-
-

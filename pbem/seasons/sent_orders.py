@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 from typing import Any, NamedTuple
 
 from pbem.engine.parts import split_by_entrant
-from pbem.engine.reading import Line, Reading
+from pbem.engine.reading import Line, Reading, read_lines
 from pbem.installation.transactions import Transaction
 from pbem.seasons.attendance import note_orders, round_number_for
 from pbem.seasons.leagues import game_of
@@ -42,18 +43,25 @@ def read_sent(coach: Coach, lines: Sequence[Line], *, joining: bool = False) -> 
     game = game_of(coach.league.season)
     rosters = {one.name: game.load_roster(one.roster) for one in coach.entrants}
     parts = split_by_entrant(game, lines, rosters, joining=joining)
-    whole, found = Reading[list[Sent]]().including(parts), []
+    readings: list[Reading[Any]] = [parts]
+    found = []
     for entrant in coach.entrants:
         own, roster = (parts.value or {}).get(entrant.name, []), rosters[entrant.name]
-        change = Reading[Any]() if joining else game.read_roster_changes(own, roster)
+        change = read_lines(
+            partial(game.read_roster_changes, roster=roster), [] if joining else own
+        )
         roster = roster if change.value is None else change.value
-        orders = game.read_orders(own, roster)
-        whole.including(change).including(orders)
+        orders = read_lines(partial(game.read_orders, roster=roster), own)
+        readings += [change, orders]
         if change.found or orders.found:
             warnings = [str(warning) for warning in change.warnings + orders.warnings]
             found.append(Sent(entrant, own, roster, change.found, orders.value, warnings))
-    whole.value = found or None
-    return whole
+    return Reading(
+        found or None,
+        [error for one in readings for error in one.errors],
+        taken={number for one in readings for number in one.taken},
+        passed_over=[words for one in readings for words in one.passed_over],
+    )
 
 
 def keep_sent(tx: Transaction, coach: Coach, sent: Sent, arrival: Arrival) -> tuple[Any, list[str]]:

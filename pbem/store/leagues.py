@@ -8,8 +8,8 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pbem.engine.reading import Line, listed
 from pbem.league.competition import LEAGUE_RULES, Competition
-from pbem.league.formats import format_of
 from pbem.league.federation.pacts import Pact, PactKind
+from pbem.league.formats import format_of
 from pbem.league.options import Options
 from pbem.league.ratings import NEWCOMER
 from pbem.store.base import Json, Row, Shaped, Words

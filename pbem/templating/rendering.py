@@ -48,7 +48,9 @@ def as_html_sections(templates: Templates, sections: Sequence[Section], frame: F
     return _render_sections(templates, "html", sections, frame)
 
 
-def _render_sections(templates: Templates, form: str, sections: Sequence[Section], frame: Frame) -> Markup:
+def _render_sections(
+    templates: Templates, form: str, sections: Sequence[Section], frame: Frame
+) -> Markup:
     body = "\n".join(
         templates.render(form, f"mail/{part.template}.j2", {**part.facts, "frame": frame})
         for part in sections

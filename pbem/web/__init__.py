@@ -1,1 +1,1 @@
-"""The web site: a thin door onto `pbem.service.site`, live or as static files."""
+"""The web site, live or as static files."""

@@ -6,6 +6,7 @@ from functools import partial
 
 from flask import Flask, Response, abort, request
 
+from pbem.commands.registry import Effect
 from pbem.engine.refusal import Refusal
 from pbem.inbox.queue import handle_inbox
 from pbem.installation.transactions import Installation
@@ -25,7 +26,7 @@ from pbem.web.visit import LINK_COOKIE, Visit, go_to
 Later = Callable[[Callable[[], object]], object]  # does something after the visitor is answered
 
 ASKS_PER_CLIENT, ASKS_IN_ALL, ASKING_SPAN = 20, 200, timedelta(minutes=10)
-COACH, COMMISSIONER = "a coach, on the site", "the commissioner, on the site"
+COMMISSIONER = "the commissioner, on the site"
 
 
 class Routes:
@@ -112,16 +113,16 @@ class Routes:
 
     def take_orders(self, slug: str) -> Response:
         arrived_at = self._installation.clock()
-        text, rosters = (request.form.get(name, "") for name in ("orders", "rosters"))
+        text, shown = (request.form.get(name, "") for name in ("orders", "shown"))
         with self._installation.read_only() as tx:  # only a coach may wait for the write lock
             visit = Visit(tx)
             visit.coach_in(slug)
             visit.check_form()
-        with self._installation.transaction(COACH) as tx:
+        with self._installation.transaction() as tx:
             visit = Visit(tx)
             coach, keep = visit.coach_in(slug), "check" not in request.form
-            page = send_orders(tx, coach, text, rosters, arrived_at, keep=keep)
-            response = visit.show(page, 422 if page.facts["faults"] else 200)
+            page = send_orders(tx, coach, text, shown, arrived_at, keep=keep)
+            response = visit.show(page, 422 if page.facts["tone"] == "bad" else 200)
         self._send_mail()
         return response
 
@@ -135,15 +136,19 @@ class Routes:
         asked = [request.form.get(name, "") for name in ("action", "words", "position")]
         with self._installation.read_only() as tx:
             visit = Visit(tx)
-            league = visit.commissioner_of(slug)
+            visit.commissioner_of(slug)
             visit.check_form()
-            action = commissioner.ACTIONS.get(asked[0]) or abort(400)
-            if action.is_grave and "confirmed" not in request.form:
-                return visit.show(commissioner.confirmation(tx, league, *asked))
-        warnings = commissioner.catch_up(self._installation) if action.reads_mail_first else []
+        action, warnings = commissioner.buttons().get(asked[0]) or abort(400), []
+        must_ask = action.effect is Effect.NEEDS_CONFIRM and "confirmed" not in request.form
+        if action.reads_mail_first:
+            warnings = commissioner.catch_up(self._installation)
         try:
             with self._installation.transaction(COMMISSIONER) as tx:
-                news = commissioner.act(tx, Visit(tx).commissioner_of(slug), *asked)
+                visit = Visit(tx)
+                league = visit.commissioner_of(slug)
+                if must_ask:
+                    return visit.show(commissioner.confirmation(tx, league, *asked))
+                news = commissioner.act(tx, league, *asked)
         except Refusal as refusal:
             return self.commissioner(slug, refusal=str(refusal))
         handle_inbox(self._installation)  # what a retry put back

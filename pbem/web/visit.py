@@ -17,7 +17,6 @@ from pbem.letters.links import (
     personal_form_token,
     visitor_with,
 )
-from pbem.seasons.membership import coach_in
 from pbem.store.leagues import Coach, League
 from pbem.web.pages.contents import leagues_shown
 from pbem.web.pages.tree import Page

@@ -9,7 +9,7 @@ from pbem.engine.catalogue import find_game
 from pbem.engine.reading import lines_of
 from pbem.lab.saved_mail import seals_in_mail
 from pbem.lab.verifying import verify
-from pbem.letters.seals import CORRECTED, seals_in
+from pbem.seasons.seal_text import CORRECTED, seals_in
 from pbem.store.mail import Outbound
 from tests.fair_play.forging import rounds_of, run_verify
 from tests.web.visitors import Visitor

@@ -9,7 +9,7 @@ from pbem.demo.mail_app import new_mail, reply_to
 from pbem.engine.catalogue import find_game, installed_games
 from pbem.engine.reading import lines_of
 from pbem.lab.saved_mail import seals_in_mail
-from pbem.letters.seals import seals_in
+from pbem.seasons.seal_text import seals_in
 from tests.fair_play.forging import resealed, run_verify
 from tests.world import ANN, BOB, WASP, run_pbem
 

@@ -10,7 +10,7 @@ from pbem.engine.catalogue import find_game, installed_games
 from pbem.engine.computer import Strength
 from pbem.engine.dice import Dice
 from pbem.engine.reading import lines_of, read_lines
-from pbem.reports.guide import guide_to
+from pbem.templating.guide import guide_to
 
 STRAYS = """\
 and blitz if we're ahead

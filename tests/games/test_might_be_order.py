@@ -6,7 +6,7 @@ import pytest
 
 from pbem.engine.catalogue import find_game, installed_games
 from pbem.engine.game import Game
-from pbem.reports.guide import guide_to
+from pbem.templating.guide import guide_to
 
 INSTRUCTIONS_IN_ANY_GAME = """\
 same orders as last week

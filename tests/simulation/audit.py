@@ -6,9 +6,9 @@ from collections import Counter
 
 from pbem.lab.verifying import verify
 from pbem.letters.export import export_season
-from pbem.letters.seals import seals_in
 from pbem.seasons.leagues import find_league, game_of
 from pbem.seasons.orders import standing_orders
+from pbem.seasons.seal_text import seals_in
 from pbem.server import outages
 from pbem.web.pages.contents import contents
 from pbem.web.pages.tree import Download, Page

@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 
 import pytest
 
-from pbem.letters.table_views import leaders_table
+from pbem.seasons.leaders import leaders_table
 from tests.web.seasons import fill_and_start, play, start_next_season
 from tests.web.visitors import Visitor
 from tests.world import ANN, BOB

@@ -6,7 +6,8 @@ from datetime import timedelta
 
 import pytest
 
-from pbem.letters.links import LIFETIME, LINKS_AN_HOUR
+from pbem.letters.link_expiry import LIFETIME
+from pbem.letters.links import LINKS_AN_HOUR
 from pbem.store.people import person_at
 from pbem.web.routes import ASKING_SPAN, ASKS_PER_CLIENT
 from pbem.web.throttle import Throttle

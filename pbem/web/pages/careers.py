@@ -6,7 +6,7 @@ from functools import partial
 
 from pbem.engine.tables import Table
 from pbem.letters.match_views import round_name
-from pbem.letters.title_views import titles_of
+from pbem.seasons.results import titles_of
 from pbem.store.leagues import Entrant, Season
 from pbem.web.pages.season_record import APPEARANCES, SeasonRecord, performer_file, verdict
 from pbem.web.pages.tree import INDEX, Folder, Page

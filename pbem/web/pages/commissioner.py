@@ -1,28 +1,23 @@
 """The commissioner's page. Its forms are made from the actions in `pbem.commands`."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import datetime
 from hashlib import sha256
 
 from sqlalchemy import func, select
 
+from pbem.commands.context import Context, Reply
+from pbem.commands.registry import Action, all_actions
 from pbem.engine.reading import clip, counted, plain
 from pbem.engine.refusal import Refusal
 from pbem.engine.tables import Table
-from pbem.commands.context import Context, Reply
-from pbem.commands.registry import Action, all_actions
-from pbem.letters.notices import send_notices
-from pbem.outbox.queue import as_fragment
 from pbem.installation.transactions import Installation, Transaction
+from pbem.letters.notices import send_notices
 from pbem.letters.status import status_tables
 from pbem.letters.table_views import log_table
 from pbem.outbox import troubled_mail
 from pbem.outbox.alarms import all_trouble
-from pbem.seasons import deadlines, rounds, rulings
-from pbem.seasons import lifecycle as seasons
+from pbem.outbox.queue import as_fragment
 from pbem.seasons.attendance import expected, silent
-from pbem.seasons.leagues import log_action
 from pbem.server.tick import read_the_mail
 from pbem.store.leagues import League, LogEntry
 from pbem.store.marks import find_mark, set_mark
@@ -49,7 +44,9 @@ def commissioner_page(tx: Transaction, league: League, news: str = "", refusal: 
         stage=record.stage,
         heard=_heard(tx, league),
         position=_position(tx, league),
-        actions={key: one for key, one in buttons().items() if one.button and one.button.suits(league)},
+        actions={
+            key: one for key, one in buttons().items() if one.button and one.button.suits(league)
+        },
         longest=LONGEST_WORDS,
         who_is_in=who_is_in,
         last_poll=mail.rows[0][0] if tx.settings.imap_url else "",
@@ -66,7 +63,9 @@ def confirmation(tx: Transaction, league: League, key: str, words: str, position
     with tx.rehearsal():
         preview = as_fragment(tx, _perform(tx, league, action, words).preview, league)
     title = f"{action.button and action.button.label}?"
-    return record.page("confirm", title, key=key, words=words, position=position, preview=preview, **facts)
+    return record.page(
+        "confirm", title, key=key, words=words, position=position, preview=preview, **facts
+    )
 
 
 def catch_up(installation: Installation) -> list[str]:
@@ -96,7 +95,11 @@ def act(tx: Transaction, league: League, key: str, words: str, position: str) ->
 
 
 def _perform(tx: Transaction, league: League, action: Action, words: str) -> Reply:
-    typed = {next(iter(action.arguments.groupindex)): words} if action.button and action.button.asks else {}
+    typed = (
+        {next(iter(action.arguments.groupindex)): words}
+        if action.button and action.button.asks
+        else {}
+    )
     return action.perform(Context.of_commissioner(tx, league), action.converted(typed))
 
 

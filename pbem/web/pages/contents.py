@@ -6,10 +6,9 @@ from functools import cache, partial
 from pbem.installation.transactions import Transaction
 from pbem.letters.league_rules import (
     deadlines_in_words,
-    is_by_invitation,
     league_rules_table,
 )
-from pbem.letters.table_views import leaders_table
+from pbem.seasons.leaders import leaders_table
 from pbem.seasons.leagues import playable_leagues
 from pbem.store.leagues import Entrant, League, Season
 from pbem.store.rounds import Round

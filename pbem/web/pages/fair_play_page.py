@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from pbem.letters.export import file_name, proof_of, public_results
-from pbem.seasons.sealing import corrected_after_reveal, is_revealed
+from pbem.letters.export import file_name
+from pbem.seasons.results import proof_of, public_results
+from pbem.seasons.sealing import corrected_after_reveal
 from pbem.store.leagues import Seal, Season
 from pbem.web.pages.season_record import SeasonRecord
 from pbem.web.pages.tree import Download, Folder, Link, Page

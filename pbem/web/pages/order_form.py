@@ -70,11 +70,23 @@ def send_orders(
     since, nothing is done, so that an old page or a reload can't overwrite or spend twice.
     """
     round_shown, _, sent_by_then = shown.partition(" ")
-    is_stale = sent_by_then != _latest_sent(tx, coach) or not re.fullmatch("[0-9]{1,4}", round_shown)
+    is_stale = sent_by_then != _latest_sent(tx, coach) or not re.fullmatch(
+        "[0-9]{1,4}", round_shown
+    )
     if len(text) > LONGEST_ORDERS or (keep and is_stale):
-        return _answered(tx, coach, [note(_TOO_LONG if len(text) > LONGEST_ORDERS else _STALE)], "bad", text)
+        return _answered(
+            tx, coach, [note(_TOO_LONG if len(text) > LONGEST_ORDERS else _STALE)], "bad", text
+        )
     raw, to = text.encode(errors="replace"), f"{coach.league.slug} {0 if is_stale else round_shown}"
-    columns = (token_hex(32), "site", arrived_at, coach.person.address, len(raw), to + " CHECK" * (not keep), raw)
+    columns = (
+        token_hex(32),
+        "site",
+        arrived_at,
+        coach.person.address,
+        len(raw),
+        to + " CHECK" * (not keep),
+        raw,
+    )
     stored = dict(zip(Message._fields[1:], columns, strict=True))
     with tx.session.begin_nested() as savepoint:
         number = add_message(tx.session.connection(), **stored, state="handled")
@@ -84,7 +96,9 @@ def send_orders(
     subject, sections = answer.in_full()
     is_refused = subject.startswith("Not taken") or not (answer.subject or answer.follows)
     if not answer.subject:
-        sections.append(note("Your scrimmage's answer comes by mail." if answer.follows else _NO_ORDERS))
+        sections.append(
+            note("Your scrimmage's answer comes by mail." if answer.follows else _NO_ORDERS)
+        )
     is_all_kept = answer.has_receipt and answer.is_whole and not answer.unread
     tone = "good" if is_all_kept else "bad" if is_refused else "warning"
     page = _answered(tx, coach, sections, tone, None if is_all_kept else text)
@@ -103,7 +117,10 @@ def _answered(
 def _latest_sent(tx: Transaction, coach: Coach) -> str:
     """Marks the coach's latest orders, roster change and use of this form."""
     entrants = [entrant.id for entrant in coach.entrants]
-    latest = [select(func.max(t.id)).where(t.entrant_id.in_(entrants)) for t in (OrdersVersion, RosterChange)]
+    latest = [
+        select(func.max(t.id)).where(t.entrant_id.in_(entrants))
+        for t in (OrdersVersion, RosterChange)
+    ]
     latest.append(select(func.max(Inbound.id)).filter_by(door="site", sender=coach.person.address))
     rosters = [] if coach.league.season.started else [entrant.roster for entrant in coach.entrants]
     return sha256(ascii([*map(tx.session.scalar, latest), rosters]).encode()).hexdigest()[:16]
@@ -120,5 +137,3 @@ def _standing_text(tx: Transaction, coach: Coach) -> str:
 def _as_heading(name: str) -> str:
     """Without what would end a FOR line early. Names are compared by their letters alone."""
     return re.sub(r"WHEN|ALWAYS|AGAINST|[:=]", lambda found: found[0].strip(":=").title(), name)
-
-

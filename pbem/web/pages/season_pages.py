@@ -6,14 +6,10 @@ from pbem.league.cards import Bracket, Outcome, Seeded
 from pbem.league.knockout import survivors
 from pbem.letters.match_views import round_heading
 from pbem.letters.table_views import standings_tables
-from pbem.letters.title_views import (
-    held_since,
-    relations_table,
-    title_history_table,
-    titles_of,
-)
+from pbem.letters.title_views import held_since, relations_table, title_history_table
 from pbem.letters.views import deadlines_ahead
 from pbem.seasons.leaders import season_totals
+from pbem.seasons.results import titles_of
 from pbem.store.rounds import Round
 from pbem.templating.wording import when
 from pbem.web.pages.season_record import Scoreline, SeasonRecord

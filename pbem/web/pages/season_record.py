@@ -10,10 +10,10 @@ from pbem.installation.transactions import Transaction
 from pbem.league.cards import Fixture, Outcome
 from pbem.league.competition import Competition
 from pbem.league.ratings import ratings
-from pbem.seasons.seal_text import CORRECTED
 from pbem.letters.table_views import result_line
-from pbem.letters.views import billing_of
+from pbem.seasons.billing import billing_of
 from pbem.seasons.leagues import competition_of, game_of
+from pbem.seasons.seal_text import CORRECTED
 from pbem.seasons.sealing import corrected_after_reveal
 from pbem.store.base import Json
 from pbem.store.leagues import Season
