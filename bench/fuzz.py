@@ -17,7 +17,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["pbem"]):
-    from pbem.commands.registry import commands_for
+    from pbem.commands.registry import actions_for
     from pbem.engine.catalogue import find_game, installed_games
     from pbem.engine.dice import Dice
     from pbem.engine.parts import cut_at_for
@@ -76,7 +76,7 @@ def commands_target() -> Target:
             with suppress(Refusal):
                 Options().changed({key: text}).rhythm.next_deadline(now)
 
-    seeds = [command.usage for command in commands_for(commissioner=True)]
+    seeds = [command.usage for command in actions_for(commissioner=True)]
     seeds += ["tue, fri 6pm", "2027-01-08..2027-01-09", "2027-01-24 20:00", "3-1-0", "2 days"]
     seeds += ['Email;Team;Player 3\na@b.c;"A; B";C', "FOR Iron Marta: ALWAYS"]
     return read, [seed.encode() for seed in seeds]

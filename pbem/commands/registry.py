@@ -9,7 +9,7 @@ from enum import Enum, auto
 from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, get_args, get_type_hints
+from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_type_hints
 
 from pbem.commands.context import Context, Reply
 from pbem.engine.reading import clip
@@ -19,6 +19,7 @@ from pbem.store.leagues import League
 from pbem.templating.letters import note, points
 
 Run = Callable[..., Reply | Change]
+_R = TypeVar("_R", bound=Run)
 
 
 class Effect(Enum):
@@ -110,10 +111,10 @@ class Action:
 _ACTIONS: list[Action] = []
 
 
-def action(usage: str, effect: Effect, pattern: str = "", **traits: Any) -> Callable[[Run], Run]:
+def action(usage: str, effect: Effect, pattern: str = "", **traits: Any) -> Callable[[_R], _R]:
     """Declares an action. `traits` are the other fields of `Action`."""
 
-    def declare(run: Run) -> Run:
+    def declare(run: _R) -> _R:
         _ACTIONS.append(Action(run, usage, effect, pattern, **traits))
         return run
 

@@ -25,6 +25,7 @@ from pbem.installation.clock import real_time
 from pbem.installation.creating import install
 from pbem.installation.transactions import Installation
 from pbem.letters.export import export_season
+from pbem.letters.notices import send_notices
 from pbem.letters.table_views import standings_tables
 from pbem.seasons.leagues import champion_of, competition_of, find_league, game_of
 from pbem.seasons.lifecycle import create_league, start_season
@@ -123,7 +124,8 @@ class _Demo:
 
     def _sign_up(self, installation: Installation) -> None:
         with installation.transaction("the commissioner") as tx:
-            create_league(tx, SLUG, self._game, {"title": "Demo League"}, self._preset)
+            opened = create_league(tx, SLUG, self._game, {"title": "Demo League"}, self._preset)
+            send_notices(tx, opened.notices)
             season = find_league(tx, SLUG).season
             season.seed = SEED
             game = game_of(season)
@@ -142,7 +144,7 @@ class _Demo:
             self._reply(coach, "CONFIRM")
         self._tick(installation)
         with installation.transaction("the commissioner") as tx:
-            start_season(tx, find_league(tx, SLUG))
+            send_notices(tx, start_season(tx, find_league(tx, SLUG)).notices)
         self._tick(installation)
         self._names = list(sign_ups)
         if season.format.has_booker:

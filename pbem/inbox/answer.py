@@ -93,7 +93,7 @@ class Answer:
         given = {*commands.rest, *(line for call in commands.calls for line in call.text)}
         left = [line for line in given if line.number not in self.taken and line not in called]
         lines = sorted({*left, *self.passed_over, *commands.subject}, key=lambda line: line.number)
-        coach, game = requests.context.own_coach, league and game_of(league.season)
+        coach, game = requests.context.own_coach, game_of(league.season) if league else None
         names = [request.signed, request.context.person.address.partition("@")[0]]
         names += [entrant.name for entrant in coach.entrants] if coach else []
         not_chat = {*without_chat(lines, names, game), *(x for x in lines if x.number in advice)}

@@ -59,7 +59,8 @@ def released_by(request: Request, requests: Requests) -> tuple[Request | None, A
     if not held or held.waits_for != "confirm":
         news = "Your CONFIRM was not a reply to a mail that asked for one."
         waiting = waiting_hold(request.context.tx.session, request.context.person)
-        return waiting and _held_in(waiting, request), Answer.refusing("Not confirmed", news)
+        again = _held_in(waiting, request) if waiting else None
+        return again, Answer.refusing("Not confirmed", news)
     if held.released:
         news = "That was confirmed already, so nothing more was done."
         return None, Answer.saying("Confirmed already", news)

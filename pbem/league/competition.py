@@ -26,7 +26,7 @@ LEAGUE_RULES = 2
 
 @dataclass(frozen=True)
 class Competition:
-    """A round robin, a Swiss tournament or a cup. Another format overrides what it does otherwise."""
+    """A round robin, a Swiss tournament or a cup. Other formats override what differs."""
 
     table_title: ClassVar[str] = "Standings"
     belts: ClassVar[Sequence[str]] = ()  # the titles that can be held

@@ -1,6 +1,7 @@
 """Writes the mail that a change to a league calls for, and the reminders."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 from pbem.installation.transactions import Transaction
 from pbem.letters import views
@@ -36,12 +37,9 @@ def send_notices(tx: Transaction, notices: Iterable[changes.Notice]) -> None:
             case changes.Admitted(coach):
                 _send_welcome(tx, coach)
             case changes.SeasonStarted(league):
-                for coach in league.season.coaches:
-                    queue_letter(tx, opening_letter(tx, coach), coach.person, league)
+                _to_each_coach(tx, league, partial(opening_letter, tx))
             case changes.RoundPlayed(round_, correction):
-                report = Report(tx, round_, correction)
-                for coach in round_.season.coaches:
-                    queue_letter(tx, report.letter_to(coach), coach.person, coach.league)
+                _to_each_coach(tx, round_.season.league, Report(tx, round_, correction).letter_to)
 
 
 def send_reminders(tx: Transaction, round_: Round) -> None:
@@ -123,3 +121,8 @@ def _send_key(tx: Transaction, person: Person, league: League | None) -> None:
     key = new_key()
     person.key_digest = key_digest(tx, key)
     queue_letter(tx, Letter("key", "Your personal key", [section("key", key=key)]), person, league)
+
+
+def _to_each_coach(tx: Transaction, league: League, letter_to: Callable[[Coach], Letter]) -> None:
+    for coach in league.season.coaches:
+        queue_letter(tx, letter_to(coach), coach.person, league)

@@ -148,9 +148,9 @@ def _unenrol(tx: Transaction, coach: Coach) -> list[Notice]:
     tx.session.execute(delete(Invitation).filter_by(league_id=league.id, person_id=person.id))
     for entrant in list(coach.all_entrants):  # of earlier seasons
         _release(tx, entrant)
-    person.memberships.remove(coach)
-    league.coaches.remove(coach)
-    tx.session.delete(coach)
+    person.memberships.remove(coach)  # which deletes it
+    tx.session.flush()
+    tx.session.expire(league, ["coaches"])
     return admit_waiting(tx, league)
 
 

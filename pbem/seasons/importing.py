@@ -37,7 +37,7 @@ def import_coaches(tx: Transaction, league: League, lines: Sequence[Line]) -> Ch
     game = game_of(league.season)
     keys = _SIGN_UP_KEY.findall(f"{guide_to(game).sign_up}\n{guide_to(game).full_sign_up}")
     rows, ignored, taken = read_rows(lines, keys)
-    faults, invited, losses, entered = [], [], [], Counter[Person]()
+    faults, invited, losses, entered = [], [], list[str](), Counter[Person]()
     for row in rows:
         try:
             person = person_for(tx.session, read_address(row.address))

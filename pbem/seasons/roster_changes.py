@@ -43,4 +43,4 @@ def _make(change: RosterChange) -> Notice | None:
     subject = f"A change to {entrant.name} was not made"
     news = [f"A change that you sent for {entrant.name} can no longer be made."]
     news += [fault.message for fault in reading.errors]
-    return entrant.coach and ToPerson(entrant.coach.person, season.league, subject, news)
+    return ToPerson(entrant.coach.person, season.league, subject, news) if entrant.coach else None

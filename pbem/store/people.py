@@ -39,7 +39,9 @@ class Person(_HasAddress, Row):
     timezone: Mapped[str | None]
 
     aliases: Mapped[list["Alias"]] = relationship(cascade="all, delete-orphan")
-    memberships: Mapped[list["Coach"]] = relationship(back_populates="person", order_by="Coach.id")
+    memberships: Mapped[list["Coach"]] = relationship(
+        back_populates="person", order_by="Coach.id", cascade="save-update, delete, delete-orphan"
+    )
 
     def writes_from(self, address: str) -> bool:
         """Whether this is one of their addresses, in any spelling."""

@@ -10,6 +10,7 @@ from sqlalchemy.orm import undefer
 from pbem.demo.mail_app import new_mail, opened, reply_to
 from pbem.engine.dice import Dice
 from pbem.engine.reading import lines_of
+from pbem.letters.notices import send_notices
 from pbem.outbox.queue import queue_letter
 from pbem.seasons.leagues import find_league, game_of
 from pbem.seasons.lifecycle import create_league, start_season
@@ -57,7 +58,7 @@ def start_league(installation):
         teams = game.read_sign_up(lines_of(game.invent_sign_up(dice)), dice).value
         sign_up(tx, league, person_for(tx.session, COACH), teams)
         fill_places(tx, league, 2)
-        start_season(tx, league)
+        send_notices(tx, start_season(tx, league).notices)
     opening = [one for one in outbox(installation) if one.address == COACH][-1]
     orders = game.invent_orders(teams[0].roster, dice)
     return reply_to(opened(opening.raw), COACH, orders).as_bytes()

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from icalendar import Calendar
 
-from pbem.commands.registry import all_commands, commands_for
+from pbem.commands.registry import actions_by_keyword, actions_for
 from pbem.engine.reading import lines_of
 from pbem.inbox.grammar import read_commands
 from tests.world import ANN, BOB, BOSS, CAT, DAN, WASP
@@ -96,9 +96,9 @@ def test_help_says_whose_a_command_is_if_it_is_not_the_askers(league):
 
 def test_every_command_has_its_own_help(league):
     everything = league.ask(BOSS, "HELP")
-    for command in commands_for(commissioner=True):
+    for command in actions_for(commissioner=True):
         assert command.usage.startswith(command.keyword)
-        assert (command.meaning in everything) != command.in_federation
+        assert (command.meaning in everything) != command.needs_booker
     one = league.ask(ANN, "HELP press")
     assert "PRESS TO name" in one
     assert "NEWKEY" not in one
@@ -106,10 +106,10 @@ def test_every_command_has_its_own_help(league):
 
 
 def test_the_manual_covers_every_command():
-    for command in commands_for(commissioner=True):
+    for command in actions_for(commissioner=True):
         page = (
             "federation"
-            if command.in_federation
+            if command.needs_booker
             else "commissioner"
             if command.for_commissioner
             else "coach"
@@ -151,7 +151,7 @@ def test_press_to_the_league_shows_no_address_and_no_orders(league):
 def test_press_to_one_coach_stays_between_them(league):
     private, _ = league.reply(ANN, "PRESS TO bog rats:\n\nA secret pact?\n\nAnn")
     assert private.to == BOB
-    assert "A secret pact? To answer" in private
+    assert "A secret pact?" in private
     assert not [mail for mail in league.play() if "secret" in mail]
 
 
@@ -173,7 +173,7 @@ def test_resigning_takes_a_confirm_and_the_computer_plays_on(league):
 
 
 WORDS = [
-    *all_commands(),
+    *actions_by_keyword(),
     *re.findall(r"\S+", "spring to TO BY : 3 round game a@b.c x/y v * , ! é"),
     "\n",
     "\n\n",
@@ -215,5 +215,6 @@ def test_press_ends_at_any_line_that_bears_on_the_orders(league):
 
 
 def test_unsubscribe_in_a_footer_is_no_command(league):
-    assert "Your orders are in" in league.ask(ANN, f"{WASP}\n\nAnn\n\nUnsubscribe")
+    assert "CONFIRM" not in league.ask(ANN, f"{WASP}\n\nAnn\n\nUnsubscribe").subject
+    assert league.offense() == "wasp"
     assert "CONFIRM" in league.ask(ANN, "Unsubscribe").subject

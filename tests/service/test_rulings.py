@@ -237,7 +237,9 @@ def test_a_second_replay_keeps_the_first_correction(league):
 def test_an_undo_says_that_it_drops_a_later_forfeit(league):
     league.play()
     league.run("round", "forfeit", "spring", "Ash Vale", "--round", 2)
-    assert "without any ruling" in league.run("round", "undo", "spring", "--reason", "x", "--yes")
+    assert "with any ruling on it" in league.run(
+        "round", "undo", "spring", "--reason", "x", "--yes"
+    )
 
 
 def test_erasing_spares_a_longer_address(league):

@@ -1,6 +1,7 @@
 """Whole seasons to look at, played quickly."""
 
 from pbem.engine.dice import Dice
+from pbem.letters.notices import send_notices
 from pbem.seasons import lifecycle as seasons
 from pbem.seasons import membership, rounds
 from pbem.seasons.leagues import find_league, game_of
@@ -14,7 +15,7 @@ def play(world, slug, most=99):
     with world.installation.transaction() as tx:
         league = find_league(tx, slug)
         while league.season.open_round and len(league.season.played_rounds) < most:
-            rounds.play_round(tx, league)
+            send_notices(tx, rounds.play_round(tx, league).notices)
 
 
 def fill_and_start(world, slug, game, size, **options):
@@ -27,7 +28,7 @@ def fill_and_start(world, slug, game, size, **options):
         league = find_league(tx, slug)
         league.season.sign_ups[0].name = NASTY
         membership.fill_places(tx, league, size)
-        seasons.start_season(tx, league)
+        send_notices(tx, seasons.start_season(tx, league).notices)
 
 
 def start_next_season(world, slug):
@@ -35,4 +36,4 @@ def start_next_season(world, slug):
         league = find_league(tx, slug)
         seasons.new_season(tx, league, fresh=False)
         league.season.seed = f"{SEED}-2"
-        seasons.start_season(tx, league)
+        send_notices(tx, seasons.start_season(tx, league).notices)

@@ -20,6 +20,7 @@ def read_heading(raw: bytes) -> Heading:
     subject = headers.text("subject")
     return Heading(
         sender=sender,
+        name=headers.text("from").partition("<")[0].strip(' "'),
         recipients=recipients_of(headers),
         subject=subject,
         message_id=next(iter(_ids(headers.first("message-id"))), ""),
