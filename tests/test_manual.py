@@ -94,8 +94,9 @@ def test_the_mails_are_taken(page, world, monkeypatch):
 
 
 def answer_to(world, game, orders):
-    world.join(ANN, guide_to(game).sign_up)
-    world.run("league", "fill", "spring", "2")
+    stable = blocks("docs/federation.md", "mail")[0].partition("\n")[2]
+    world.join(ANN, stable if "\nFOR " in orders else guide_to(game).sign_up)
+    world.run("league", "fill", "spring", "4")
     world.run("league", "start", "spring")
     world.reply(ANN, orders)
     queue.play_scrimmages(world.installation)

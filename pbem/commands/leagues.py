@@ -53,9 +53,8 @@ def create(
 
 
 def _decides_places(context: Context, changes: dict[str, str]) -> bool:
-    return context.league.season.started and bool(
-        {*map(option_key, changes)} & {*FIXED_AT_PLAYOFFS}
-    )
+    is_under_way = context.chosen_league and context.chosen_league.season.started
+    return bool(is_under_way and {*map(option_key, changes)} & {*FIXED_AT_PLAYOFFS})
 
 
 @commissioners(

@@ -23,7 +23,7 @@ def erase(tx: Transaction, address: str) -> Change:
     person = person_at(session, address)
     if not person and not session.scalar(select(Inbound.id).filter_by(sender=address).limit(1)):
         raise Refusal("Nobody here has that address. `pbem status` lists the coaches' addresses.")
-    addresses, notices, losses = [address], list[Notice](), [f"All mail and press from {address}."]
+    addresses, notices, losses = [address], list[Notice](), ["All their mail and press."]
     if person:
         if is_commissioner(tx, person):
             raise Refusal("That is the commissioner. Change `commissioner` in pbem.toml first.")

@@ -103,7 +103,11 @@ def test_a_match_option_is_played(simulate):
         ([AL] * 3, "--kind tag", "needs 2 files, one for each side, or 4, one for each wrestler"),
         ([AL + BO, AL, AL, AL], "--kind tag", "or give one file for each side"),
         ([AL + BO + AL.replace("Al", "Cy"), AL], "--kind tag", "Sign up 2, or one to be copied."),
-        ([f"{AL}{BO}FOR Cy\nALWAYS: RISK=2", AL], "--kind tag", "Line 5: Unknown wrestler 'Cy'"),
+        (
+            [f"{AL}{BO}FOR Cy\nALWAYS: RISK=2", AL],
+            "--kind tag",
+            "Line 5: Unknown wrestler of yours 'Cy'",
+        ),
         ([f"{AL}{BO}FOR Bo\nALWAYS: RISK=9", AL], "--kind tag", "side-0.txt: Line 6"),
         (
             [f"ALWAYS: RISK=1\n{AL}ALWAYS: RISK=2\n{BO}ALWAYS: RISK=2", AL],

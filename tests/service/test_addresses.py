@@ -3,6 +3,7 @@
 import pytest
 
 from pbem.demo.mail_app import reply_to
+from pbem.letters.notices import send_notices
 from pbem.seasons.deadlines import pause
 from pbem.seasons.handovers import change_address
 from pbem.seasons.leagues import find_league
@@ -130,7 +131,7 @@ def test_orders_that_fail_dmarc_are_held_until_their_prompt_is_answered(league, 
 def test_mail_still_queued_for_a_lost_address_is_not_sent_there(league):
     with league.installation.transaction() as tx:
         league_row = find_league(tx, "spring")
-        pause(tx, league_row)
+        send_notices(tx, pause(tx, league_row).notices)
         change_address(tx, league_row, "Ash Vale", HOME)
     before = len(league.mails(ANN))
     league.tick()

@@ -97,7 +97,7 @@ def test_a_command_that_cant_be_done_doesnt_spoil_the_orders(fed):
         "Say which of yours",
         "No offer is waiting",
         "one of your own",
-        "Your orders are in",
+        "The rest of your orders are in",
     ):
         assert words in answer
 

@@ -26,7 +26,7 @@ def test_a_long_first_line_is_still_read_from_its_start():
     asked = read_commands(lines_of(f"{WASP} {'a' * 900_000}\nSAME"), [], commissioner=False)
     assert asked.rest[0].text.startswith(WASP)
     assert asked.has("SAME")
-    assert "all of line 1." in asked.unread
+    assert "all of line 1." in asked.too_long
 
 
 @pytest.mark.parametrize(

@@ -115,7 +115,7 @@ def test_in_capitals_it_keeps_nothing_even_if_the_rest_makes_no_sense(league):
 @pytest.mark.parametrize("chat", ["Scrimmage went well", "I liked the\nscrimmage."])
 def test_talk_of_one_leaves_the_orders_in_earnest_and_says_so(league, chat):
     receipt = league.ask(ANN, f"{chat}\n{WASP}")
-    assert "was not taken as a command" in receipt and league.offense() == "wasp"
+    assert "put SCRIMMAGE alone" in receipt and league.offense() == "wasp"
     assert queue.play_scrimmages(league.installation) == 0
 
 

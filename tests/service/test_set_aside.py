@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbem.inbox import queue as handling
+from pbem.inbox import queue
 from tests.world import ANN, BOSS, EVE, SPIRAL, WASP
 
 
@@ -10,7 +10,7 @@ from tests.world import ANN, BOSS, EVE, SPIRAL, WASP
 def crash(league, monkeypatch):
     def crash(send, *arguments):
         with monkeypatch.context() as patch:
-            patch.setattr(handling, "answer_mail", lambda *_: 1 / 0)
+            patch.setattr(queue, "handle_message", lambda *_: 1 / 0)
             send(*arguments)
 
     return crash

@@ -9,7 +9,7 @@ import pytest
 from sqlalchemy import event, select
 
 from pbem.demo.mail_app import reply_to
-from pbem.inbox import pipeline as answering
+from pbem.inbox import pipeline
 from pbem.inbox import queue as handling
 from pbem.inbox.intake import take
 from pbem.outbox import sending as delivery
@@ -75,13 +75,14 @@ def test_the_answers_are_those_that_each_mail_would_get_alone(league):
 def test_a_crash_harms_no_mail_ahead_of_it_and_the_log_tells_of_each_once(
     league, monkeypatch, caplog
 ):
-    respond = answering.respond
+    respond = pipeline.answer_request
 
-    def crashing_late(context, *more):
-        respond(context, *more)
-        assert context.person.address != BOB
+    def crashing_late(request):
+        answer = respond(request)
+        assert request.context.person.address != BOB
+        return answer
 
-    monkeypatch.setattr(answering, "respond", crashing_late)
+    monkeypatch.setattr(pipeline, "answer_request", crashing_late)
     caplog.set_level(logging.INFO, "pbem")
     queue(league, (ANN, WASP), (BOB, SPIRAL), (ANN, SPIRAL))
     handling.handle_inbox(league.installation)
@@ -109,13 +110,13 @@ def test_waiting_mail_is_stored_handled_and_marked_as_sent_together(on_sqlite):
 
 
 def test_slow_mail_ends_the_turn_so_that_other_writers_get_theirs(on_sqlite, monkeypatch):
-    world, respond = on_sqlite, answering.respond
+    world, respond = on_sqlite, pipeline.answer_request
 
-    def slowly(context, *more):
+    def slowly(request):
         world.now += timedelta(seconds=1)
-        respond(context, *more)
+        return respond(request)
 
-    monkeypatch.setattr(answering, "respond", slowly)
+    monkeypatch.setattr(pipeline, "answer_request", slowly)
     queue(world, (ANN, WASP), (BOB, SPIRAL))
     assert handling.handle_next(world.installation)
     assert (world.offense(), world.offense("Bog Rats")) == ("wasp", None)

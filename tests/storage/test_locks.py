@@ -9,8 +9,7 @@ import pytest
 from sqlalchemy import select, text
 
 from pbem.demo.mail_app import new_mail, reply_to
-from pbem.inbox import intake
-from pbem.inbox import pipeline as answering
+from pbem.inbox import intake, pipeline
 from pbem.inbox.intake import take
 from pbem.inbox.queue import handle_inbox, handle_next
 from pbem.installation.transactions import Installation
@@ -109,7 +108,7 @@ def rounds_played(world, slug):
 def test_another_leagues_mail_goes_ahead_but_not_the_same_senders(world, held, meanwhile):
     for coach, words in ((ANN, WASP), (ANN, SPIRAL), (EVE, WASP)):
         take(world.installation, reply_of(world, coach, words), "pipe")
-    with held(answering, "respond", handle_next):
+    with held(pipeline, "answer_request", handle_next):
         assert handle_next(world.installation)
         assert latest_states(world, 3) == ["new", "new", "handled"]
         rest = meanwhile(handle_inbox)
@@ -124,7 +123,7 @@ def test_a_commissioner_who_plays_overtakes_no_earlier_orders(world, held, meanw
     world.ask(BOSS, "RUN ROUND 1")
     for sender, words in ((ANN, SPIRAL), (ANN, WASP), (BOSS, "CONFIRM")):
         take(world.installation, reply_of(world, sender, words), "pipe")
-    with held(answering, "respond", handle_next):
+    with held(pipeline, "answer_request", handle_next):
         rest = meanwhile(handle_inbox)
         until_waiting(world)
     rest.result()
@@ -145,7 +144,7 @@ def test_two_nodes_play_two_leagues_at_the_same_time(world, meanwhile, monkeypat
         monkeypatch.setattr(owner, name, at_first_together)
 
     world.now = world.deadline
-    in_step(Installation, "beside_others")
+    in_step(Installation, "with_shared_lock")
     in_step(rounds, "play_matches")
     assert [node.result() for node in [meanwhile(play_due_rounds), meanwhile(play_due_rounds)]] == [
         [],
@@ -186,7 +185,7 @@ def test_a_round_waits_for_mail_that_another_node_is_storing(world, held, meanwh
 def test_a_round_waits_for_mail_that_another_node_is_handling(world, held, meanwhile):
     take(world.installation, reply_of(world, ANN, WASP), "pipe")
     world.now = world.deadline
-    with held(answering, "respond", handle_next):
+    with held(pipeline, "answer_request", handle_next):
         tending = meanwhile(play_due_rounds)
         until_waiting(world)
     assert tending.result() == []
@@ -204,22 +203,22 @@ def test_one_mail_at_two_doors_at_once_is_stored_once(world, held, meanwhile):
 
 
 def test_a_deadlock_sets_no_message_aside(world, meanwhile, monkeypatch):
-    both_have_one, respond, tries = threading.Barrier(2, timeout=60), answering.respond, []
+    both_have_one, respond, tries = threading.Barrier(2, timeout=60), pipeline.answer_request, []
 
-    def taking_marks_crosswise(context, *more):
-        tries.append(context.person.address)
+    def taking_marks_crosswise(request):
+        tries.append(request.context.person.address)
         is_first_try, names = len(tries) <= 2, ["one", "other"]
-        for name in names if context.person.address == ANN else names[::-1]:
-            set_mark(context.tx.session, name, context.tx.now)
-            context.tx.session.flush()
+        for name in names if request.context.person.address == ANN else names[::-1]:
+            set_mark(request.context.tx.session, name, request.context.tx.now)
+            request.context.tx.session.flush()
             if is_first_try:
                 both_have_one.wait()
                 is_first_try = False
-        respond(context, *more)
+        return respond(request)
 
     for coach in (ANN, EVE):
         take(world.installation, reply_of(world, coach, WASP), "pipe")
-    monkeypatch.setattr(answering, "respond", taking_marks_crosswise)
+    monkeypatch.setattr(pipeline, "answer_request", taking_marks_crosswise)
     assert all(future.result() for future in [meanwhile(handle_next), meanwhile(handle_next)])
     assert (latest_states(world, 2), len(tries)) == (["handled"] * 2, 3)
 
@@ -232,7 +231,7 @@ def test_mail_about_a_league_that_is_not_the_senders_waits_for_it(
 ):
     take(world.installation, reply_of(world, EVE, WASP), "pipe")
     take(world.installation, new_mail(sender, LEAGUE, words, "Hello").as_bytes(), "pipe")
-    with held(answering, "respond", handle_next):
+    with held(pipeline, "answer_request", handle_next):
         straying = meanwhile(handle_next)
         until_waiting(world)
     assert (straying.result(), latest_states(world, 2)) == (True, ["handled"] * 2)
@@ -253,7 +252,10 @@ def test_one_node_sends_at_a_time_and_holds_up_no_handling(world, held, meanwhil
 
 def test_two_nodes_that_start_at_once_migrate_once(world, held, meanwhile, monkeypatch):
     monkeypatch.setenv("PBEM_DATABASE_URL", world.postgres.empty())
+    upgrades, upgrade = [], migrate.upgrade
+    monkeypatch.setattr(migrate, "upgrade", lambda *given: upgrades.append(upgrade(*given)))
     with held(migrate, "upgrade", lambda installation: None):
         second = meanwhile(lambda installation: None)
         until_waiting(world)
     second.result()
+    assert len(upgrades) == 1
