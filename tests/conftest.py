@@ -11,7 +11,7 @@ from tests.postgres import running_postgres
 from tests.world import World
 
 DATABASES = ("sqlite", "postgresql")
-ON_EACH_DATABASE = ("service", "storage")  # folders
+ON_EACH_DATABASE = ("by_mail", "storage")  # folders
 MARKERS = (
     "on_each_database: as if it were in one of those folders",
     "on_postgresql: there alone, whatever --database says",
@@ -33,7 +33,7 @@ def pytest_addoption(parser):
         "--database",
         choices=[*DATABASES, "both"],
         default="sqlite",
-        help="where the service and storage tests keep their leagues",
+        help="where the tests in by_mail and storage keep their leagues",
     )
     parser.addoption("--every-step", action="store_true", help="kill at each step, not at a few")
 
@@ -58,11 +58,11 @@ def pytest_generate_tests(metafunc):
 
 
 def pytest_collection_modifyitems(config, items):
-    """A service test's cases differ in words and rules, so one of each does for PostgreSQL."""
+    """The cases of a test in by_mail differ in words and rules, so one does for PostgreSQL."""
 
     def is_wanted(item):
         case = getattr(item, "callspec", None)
-        if item.path.parent.name != "service" or not case:
+        if item.path.parent.name != "by_mail" or not case:
             return True
         if case.params.get("database") != "postgresql":
             return True

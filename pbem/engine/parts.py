@@ -129,7 +129,9 @@ class _Splitter:
             return {name: shared + own.get(name, []) for name in self._names}
         filled = [part for part in parts if self._read(part.lines, part.name).taken]
         for part in parts:  # a name with nothing under it may be a signature
-            if part in filled or (part.label and not filled and not at_top):
+            may_share_the_next = len(part.lines) == 1 and part is not parts[-1]
+            is_left_blank = not (may_share_the_next or any(x.text.strip() for x in part.lines))
+            if part in filled or (part.label and not at_top and (is_left_blank or not filled)):
                 reading.taken.add(part.line)
                 if part.line not in self._read(part.lines, part.name).taken:
                     reading.pass_over(part.line, part.lines[0].text)

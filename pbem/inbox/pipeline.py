@@ -67,7 +67,7 @@ def handle_form(tx: Transaction, message: Message) -> Answer:
     lines = with_subject(without_keys(lines_of(message.raw.decode())), " ".join(subject))
     context = Context(replace(tx, actor="a coach, on the site"), person, arrival, league)
     request = Request(context, lines, Sender(person, proved=True))
-    answer = Answer.saying("", *note_proof(tx, person, message.arrived_at))
+    answer = Answer.saying("", *note_proof(context.tx, person, message.arrived_at))
     answer = answer_request(request) + answer
     if answer.has_receipt or answer.hold or answer.attachments:
         send_answer(request, answer + Answer.saying("", "This was sent on the web site."))

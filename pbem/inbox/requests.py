@@ -88,7 +88,7 @@ def read_requests(request: Request) -> Requests:
         commissioner=context.from_commissioner,
         names=(name for league in context.leagues for name in league.season.names.values()),
         opens_orders=partial(_opens_orders, context),
-        signed=request.signed,
+        signed=request.signed or context.person.address.partition("@")[0],
     )
     rest, calls = commands.rest, [*commands.calls, *_yes(request, commands)]
     sent_for = cache(partial(_read_for, context, rest))

@@ -73,9 +73,7 @@ def replay_match(
         raise Refusal(f"{entrant.name} had {len(others) + 1} games. Say which: game 1, game 2...")
     corrected, reading = _corrected(round_, entrant, lines, match.corrected_orders)
     match.corrected_orders, match.forfeited_by = match.corrected_orders | corrected, None
-    losses = [
-        f"The result of {_billing(one)}, which is played again." for one in _resting_on(match)
-    ]
+    losses = [f"The result of {_billing(one)}, as it was played." for one in _resting_on(match)]
     news = f"{_billing(match)} was replayed with corrected orders for {entrant.name}."
     intent = f"{_billing(match)} is replayed, with each later match of anyone whom that affects."
     return replace(_play_again(tx, round_, news), losses=losses, intent=intent, reading=reading)

@@ -24,8 +24,8 @@ def bring_up_to_date(engine: Engine, back_up: BackUp, scripts: Path | None = Non
         current = revision_of(connection)  # again, since another process may have got here first
         if current and current not in known:
             raise Refusal(
-                f"The database was written by a newer pbem, or by none that was released (schema "
-                f"{current}; this one knows up to {known[-1]}). Upgrade pbem, or restore a backup."
+                f"The database was written by a newer pbem (schema {current}; this one knows up "
+                f"to {known[-1]}). Upgrade pbem, or restore a backup."
             )
         if current == known[-1]:
             return

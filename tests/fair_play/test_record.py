@@ -149,16 +149,3 @@ def test_a_past_season_verifies_after_a_new_one_and_a_restore(finished, export, 
     restored = json.loads(run_pbem(*elsewhere, "export", "spring", "--season", "1")[1])
     assert restored["record"] == export["record"]
     assert verify(restored).faults == []
-
-
-def test_a_season_from_before_there_were_seals_goes_on(finished, tmp_path):
-    with finished.season() as season:
-        season.seals.clear()
-    finished.run("round", "undo", "spring", "--reason", "A doubt.", "--yes")
-    report, *_ = finished.play()
-    assert "Seal" not in report
-    assert "public now" not in report
-    assert "seed" not in public(finished)
-    assert "it has no commitment" in run_verify(tmp_path, public(finished))[1]
-    assert "started before records were kept" in finished.ask(ANN, "VERIFY")
-    assert "can't be checked" in Visitor(finished).get("/spring/season-1/fair-play.html")

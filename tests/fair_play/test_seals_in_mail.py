@@ -104,5 +104,5 @@ def test_a_seal_never_reads_as_orders(key, anns_mail):
 def test_a_seal_is_no_command_and_cant_be_sent_as_press(league):
     opening = league.latest(ANN)
     assert [seal.number for seal in seals_in(opening.text)] == [0]
-    assert "Your orders are in" in league.ask(ANN, f"{WASP}\n\n{seal_text(opening)}")
+    assert "Orders in" in league.ask(ANN, f"{WASP}\n\n{seal_text(opening)}").subject
     assert "only the server may send" in league.ask(ANN, f"PRESS: {seal_text(opening)}")

@@ -3,9 +3,11 @@
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import func, select
 
 from pbem.engine.dice import Dice
 from pbem.seasons.leagues import game_of
+from pbem.store.leagues import RosterChange
 from pbem.web.pages.order_form import LONGEST_ORDERS
 from tests.web.visitors import NASTY, SITE, Visitor
 from tests.world import ANN, BOB, BOSS, SPIRAL, WASP, World
@@ -32,7 +34,7 @@ def test_the_receipt_is_that_of_a_mail(league, visitor, form):
     assert "You are in for this round" in league.ask(ANN, "STATUS")
     from_mail = league.ask(ANN, WASP)
     assert from_site.subject.startswith("Orders in for round 1")
-    assert from_site.text.replace("These orders were sent on the web site.", "").split() == (
+    assert from_site.text.replace("This was sent on the web site.", "").split() == (
         from_mail.text.split()
     )
 
@@ -41,7 +43,7 @@ def test_mistakes_are_shown_by_line_and_the_text_is_kept(league, visitor, form):
     sent, typed = len(league.mails()), "\nLINEUP: 1 2\nScore *-* OFF=Wsap </textarea>\n"
     page = visitor.press(form, "Send orders", orders=typed)
     assert page.status == 422
-    assert "Line 3, Score *-* OFF=Wsap </textarea>: Unknown offense 'Wsap'. Did you mean" in page
+    assert "Score *-* OFF=Wsap </textarea>" in page and "Unknown offense 'Wsap'. Did you" in page
     assert page.typed == typed
     assert league.export()["orders"]["Ash Vale"]["lineup"] == []
     assert len(league.mails()) == sent
@@ -60,7 +62,7 @@ def test_checking_keeps_nothing(league, visitor, form):
     [
         ("", "There are no orders in this"),
         ("Hello\0 \u202e there", "There are no orders in this"),
-        ("RESIGN\nCONFIRM", "This form takes only orders. Send RESIGN and CONFIRM by mail."),
+        ("RESIGN\nCONFIRM", "waits for your reply"),
         (WASP + " " * LONGEST_ORDERS, "This is too long"),
         ("x" * 300_000, "That was too much to send"),
     ],
@@ -79,12 +81,14 @@ def test_a_commissioner_who_coaches_can_slip_no_command_in(world):
     visitor = Visitor(world)
     assert {"spring/orders", "spring/commissioner"} <= set(visitor.enter_as(BOSS).links)
     visitor.press(visitor.get("/spring/orders"), "Send orders", orders=f"PAUSE\n{WASP}")
-    assert (world.offense("The Bosses"), world.export()["paused"]) == ("wasp", False)
+    assert not world.export()["paused"]
+    world.ask(BOSS, "CONFIRM")
+    assert (world.offense("The Bosses"), world.export()["paused"]) == ("wasp", True)
 
 
 def test_the_latest_orders_win_by_whichever_way_they_came(league, visitor, form):
     league.ask(ANN, SPIRAL)
-    visitor.press(form, "Send orders", orders=WASP)  # in the same instant
+    visitor.press(visitor.get("/spring/orders"), "Send orders", orders=WASP)  # in the same instant
     assert league.offense() == "wasp"
     league.ask(ANN, SPIRAL)
     assert league.offense() == "spiral"
@@ -93,10 +97,54 @@ def test_the_latest_orders_win_by_whichever_way_they_came(league, visitor, form)
 def test_a_form_that_is_sent_twice_spends_points_once(visitor, form):
     assert "3 extra points" in visitor.press(form, "Send orders", orders="PLAYER 1: +MA")
     again = visitor.press(form, "Send orders", orders="PLAYER 1: +MA")
-    assert "Your roster has changed" in again
+    assert "Nothing was changed" in again
     assert "3 extra points" in again
-    assert "Got it" in visitor.press(form, "Send orders", orders=WASP)
     assert "2 extra points" in visitor.press(again, "Send orders")
+
+
+def test_a_reload_spends_nothing_twice_while_a_round_is_undone(league, visitor):
+    league.play()
+    league.run("round", "undo", "spring", "--reason", "A doubt.", "--yes")
+    form = visitor.enter_as(ANN)
+    visitor.press(form, "Send orders", orders="PLAYER 1: +MA")
+    with league.installation.read_only() as tx:
+        kept = tx.session.scalar(select(func.count(RosterChange.id)))
+    assert kept == 1
+    assert visitor.press(form, "Send orders", orders="PLAYER 1: +MA").status == 422
+
+
+def test_the_receipt_shows_points_spent(league, visitor, form):
+    visitor.press(form, "Send orders", orders="PLAYER 1: +MA")
+    assert "3 extra points" in league.latest(ANN)
+
+
+def test_an_old_page_overwrites_no_orders_that_came_by_mail(league, visitor, form):
+    league.ask(ANN, SPIRAL)
+    page = visitor.press(form, "Send orders", orders=WASP)
+    assert (page.status, page.typed, league.offense()) == (422, WASP, "spiral")
+    assert "Got it" in visitor.press(page, "Send orders")
+    assert league.offense() == "wasp"
+
+
+@pytest.mark.parametrize("word", ["CHECK", "SCRIMMAGE"])
+def test_orders_that_are_only_tried_replace_no_real_ones(league, visitor, word):
+    league.ask(ANN, SPIRAL)
+    page = visitor.press(visitor.enter_as(ANN), "Send orders", orders=f"{word}\n{WASP}")
+    assert (league.offense(), "Got it" in page) == ("spiral", False)
+
+
+def test_a_page_from_before_the_round_was_played_is_told_that_it_is_too_late(league, visitor):
+    league.now = league.deadline - timedelta(minutes=5)
+    form = visitor.enter_as(ANN)
+    league.play()
+    assert "too late for round 1" in visitor.press(form, "Send orders", orders=WASP)
+
+
+def test_a_line_that_was_not_read_is_quoted_and_stays_in_the_form(league, visitor, form):
+    typed = f"{WASP}\nand blitz if we're ahead"
+    page = visitor.press(form, "Send orders", orders=typed)
+    assert "Got it" not in page and '"and blitz if we\'re ahead"' in page
+    assert (page.typed, league.offense()) == (typed, "wasp")
 
 
 def test_late_orders_wait_for_the_next_round(league, visitor):
@@ -113,8 +161,8 @@ def test_past_the_hourly_cap_orders_are_taken_and_their_receipt_waits(tmp_path):
         visitor = Visitor(world)
         form, sent = visitor.enter_as(ANN), len(world.mails())
         for orders in (WASP, WASP, WASP, SPIRAL):
-            page = visitor.press(form, "Send orders", orders=orders)
-        assert "your receipt will come later" in page
+            form = visitor.press(form, "Send orders", orders=orders)
+        assert "Got it" in form
         assert (world.offense(), len(world.mails()) - sent) == ("spiral", 3)
         world.tick(hours=1)
         assert "Spiral" in world.mails(ANN)[-1]

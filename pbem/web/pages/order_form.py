@@ -1,6 +1,7 @@
 """The order form. What is sent in it goes the way of a proved mail."""
 
 import re
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import datetime
 from hashlib import sha256
@@ -27,6 +28,8 @@ from pbem.web.pages.tree import Page
 LONGEST_ORDERS = 20_000  # characters
 
 _NO_ORDERS = "Nothing was changed. There are no orders in this. Write lines like the example's."
+_HELD = "Nothing has changed yet. This is in a mail to you, and waits for your reply to that."
+_FOLLOWS = "Your scrimmage's answer comes by mail."
 _TOO_LONG = f"Nothing was changed. This is too long: it can have {LONGEST_ORDERS:,} characters."
 _STALE = (
     "Nothing was changed. You have sent something since this page was shown, by mail or here, "
@@ -70,39 +73,32 @@ def send_orders(
     since, nothing is done, so that an old page or a reload can't overwrite or spend twice.
     """
     round_shown, _, sent_by_then = shown.partition(" ")
-    is_stale = sent_by_then != _latest_sent(tx, coach) or not re.fullmatch(
-        "[0-9]{1,4}", round_shown
-    )
-    if len(text) > LONGEST_ORDERS or (keep and is_stale):
-        return _answered(
-            tx, coach, [note(_TOO_LONG if len(text) > LONGEST_ORDERS else _STALE)], "bad", text
-        )
-    raw, to = text.encode(errors="replace"), f"{coach.league.slug} {0 if is_stale else round_shown}"
-    columns = (
-        token_hex(32),
-        "site",
-        arrived_at,
-        coach.person.address,
-        len(raw),
-        to + " CHECK" * (not keep),
-        raw,
-    )
-    stored = dict(zip(Message._fields[1:], columns, strict=True))
-    with tx.session.begin_nested() as savepoint:
-        number = add_message(tx.session.connection(), **stored, state="handled")
-        answer = handle_form(tx, Message._make((number, *columns)))
-        if not keep:
-            savepoint.rollback()
+    is_fresh = sent_by_then == _latest_sent(tx, coach) and re.fullmatch("[0-9]{1,4}", round_shown)
+    if len(text) > LONGEST_ORDERS:
+        return _answered(tx, coach, [note(_TOO_LONG)], "bad", text)
+    if keep and not is_fresh:
+        return _answered(tx, coach, [note(_STALE)], "bad", text)
+    about = f"{coach.league.slug} {round_shown if is_fresh else 0}{'' if keep else ' CHECK'}"
+    with nullcontext() if keep else tx.rehearsal():
+        answer = handle_form(tx, _store(tx, coach, text, about, arrived_at))
     subject, sections = answer.in_full()
+    if answer.hold:
+        sections.insert(0, note(_HELD))
+    elif not answer.subject:
+        sections.append(note(_FOLLOWS if answer.follows else _NO_ORDERS))
     is_refused = subject.startswith("Not taken") or not (answer.subject or answer.follows)
-    if not answer.subject:
-        sections.append(
-            note("Your scrimmage's answer comes by mail." if answer.follows else _NO_ORDERS)
-        )
     is_all_kept = answer.has_receipt and answer.is_whole and not answer.unread
     tone = "good" if is_all_kept else "bad" if is_refused else "warning"
     page = _answered(tx, coach, sections, tone, None if is_all_kept else text)
     return page if keep else replace(page, facts={**page.facts, "shown": shown})
+
+
+def _store(tx: Transaction, coach: Coach, text: str, about: str, arrived_at: datetime) -> Message:
+    """Keeps the text among the mail, so that it has a place in its order and outlives a restore."""
+    raw = text.encode(errors="replace")
+    columns = (token_hex(32), "site", arrived_at, coach.person.address, len(raw), about, raw)
+    named = dict(zip(Message._fields[1:], columns, strict=True))
+    return Message._make((add_message(tx.session.connection(), **named, state="handled"), *columns))
 
 
 def _answered(
