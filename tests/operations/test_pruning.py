@@ -49,7 +49,7 @@ def test_pruned_mail_is_still_known_again_and_can_still_be_answered(set_up, cloc
     tick(installation)
     assert len(inbox(installation)) == 4
     confirmed, receipt = [one for one in outbox(installation) if one.raw]
-    assert "Sent to the league: We shall win." in confirmed.text
+    assert "To the league: We shall win." in confirmed.text
     assert opened(receipt.raw)["Subject"].startswith("Orders in")
 
 
