@@ -9,7 +9,7 @@ take minutes over some shapes of message, and can't be stopped at a limit.
 
 from pbem.mail.reading.body import read_body, read_text_file
 from pbem.mail.reading.bounces import read_bounce
-from pbem.mail.reading.charsets import decode
+from pbem.mail.reading.charsets import decode, decode_utf8
 from pbem.mail.reading.dmarc import fails_dmarc, passes_dmarc
 from pbem.mail.reading.headers import looks_like_mail
 from pbem.mail.reading.heading import read_heading
@@ -19,6 +19,7 @@ __all__ = [
     "MAX_MESSAGE_BYTES",
     "TooBig",
     "decode",
+    "decode_utf8",
     "fails_dmarc",
     "looks_like_mail",
     "passes_dmarc",

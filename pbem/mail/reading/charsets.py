@@ -4,6 +4,8 @@ import codecs
 import re
 from functools import lru_cache
 
+from pbem.engine.refusal import Refusal
+
 _SAMPLE_BYTES = 16_384
 
 _BYTE_ORDER_MARKS = {
@@ -132,3 +134,14 @@ def _guess(data: bytes) -> str:
 
 def _oddities(sample: bytes, codec: str) -> int:
     return len(_UNLIKELY_IN_THE_WEST.findall(sample.decode(codec, "replace")))
+
+
+decode_mail = decode
+
+
+def decode_utf8(data: bytes, source: object) -> str:
+    """The text of settings or a password, where a wrong guess would be hard to find."""
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Refusal(f"{source} is not UTF-8 text. Save it as UTF-8, and try again.") from None
