@@ -56,7 +56,7 @@ def test_saved_mail_vouches_for_the_true_record_and_no_other(tmp_path, export, a
     assert "seal 2" not in printed
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_files_are_read_as_windows_saves_them(tmp_path, export, anns_mail, encoding):
     saved = {
         tmp_path / "record.json": json.dumps(export, indent=1),

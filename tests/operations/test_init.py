@@ -68,7 +68,9 @@ def test_with_no_terminal_nothing_is_asked(pbem):
 
 
 def test_a_gmail_password_is_all_that_gmail_needs(init, home):
-    ran = init("Spring.League+bb@gmail.com", password="abcd efgh\xa0ijkl mnop\r\n".encode("utf-16"))
+    ran = init(
+        "Spring.League+bb@gmail.com", password="abcd efgh\xa0ijkl mnop\r\n".encode("utf-8-sig")
+    )
     assert servers(home) == [
         ("imaps", "imap.gmail.com:993", GMAIL, "abcdefghijklmnop"),
         ("smtps", "smtp.gmail.com:465", GMAIL, "abcdefghijklmnop"),
@@ -176,12 +178,19 @@ def test_on_a_terminal_other_servers_are_asked_for(home):
     ]
 
 
-@pytest.mark.parametrize("codec", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig"])
 @pytest.mark.parametrize("ending", ["\r\n", "\r"])
 def test_settings_are_read_however_an_editor_saved_them(tmp_path, codec, ending):
     text = f"{WHO}poll_seconds\xa0= 45  # déjà vu\n".replace("\n", ending)
     (tmp_path / "pbem.toml").write_bytes(text.encode(codec))
     assert load_settings(tmp_path).poll_seconds == 45
+
+
+@pytest.mark.parametrize("codec", ["utf-16", "cp1252"])
+def test_settings_in_another_encoding_are_refused_by_name(tmp_path, codec):
+    (tmp_path / "pbem.toml").write_bytes(f"{WHO}# déjà vu\n".encode(codec))
+    with pytest.raises(Refusal, match=r"pbem\.toml is not UTF-8"):
+        load_settings(tmp_path)
 
 
 def test_the_environment_overrides_the_file(tmp_path, monkeypatch):

@@ -1,6 +1,5 @@
 """Finds seals in a coach's saved mail: single messages, mbox files, Maildirs and other folders."""
 
-import codecs
 import html
 import mailbox
 import re
@@ -9,7 +8,7 @@ from contextlib import closing, suppress
 from email import message_from_bytes
 from pathlib import Path
 
-from pbem.mail.reading.charsets import wide_encoding
+from pbem.mail.reading.charsets import decode_mail
 from pbem.service.fair_play.notices import MailedSeal, seals_in
 
 _TAG = re.compile(r"<[^<>]*>")
@@ -29,10 +28,9 @@ def mailed_seals(paths: Iterable[Path]) -> dict[MailedSeal, str]:
 def seals_in_mail(raw: bytes) -> list[MailedSeal]:
     """In any part, so also where it is quoted or forwarded."""
     seals = []
-    if wide := wide_encoding(raw):  # as PowerShell and Notepad may save it
-        raw = raw.decode(wide, "replace").encode()
+    raw = decode_mail(raw).encode()  # PowerShell and Notepad may add a BOM, or save it as UTF-16
     with suppress(RecursionError):  # no mail of ours is nested so deep
-        for part in message_from_bytes(raw.removeprefix(codecs.BOM_UTF8)).walk():
+        for part in message_from_bytes(raw).walk():
             if isinstance(payload := part.get_payload(decode=True), bytes):
                 text = payload.decode(errors="ignore")
                 seals += seals_in(text) or seals_in(html.unescape(_TAG.sub("", text)))

@@ -12,7 +12,7 @@ from sqlalchemy import inspect
 
 from pbem.engine.reading import counted
 from pbem.engine.refusal import Refusal
-from pbem.mail.reading import decode
+from pbem.mail.reading import decode_utf8
 from pbem.reports.stationery import OVERRIDES
 from pbem.service.installation.archive import Archive, open_archive, write_archive
 from pbem.service.installation.later_mail import carry_over_mail
@@ -96,7 +96,8 @@ def _is_a_backup(file: Path) -> bool:
 
 def _name_database(settings: Path, database: str) -> None:
     """The other lines stay as they were written."""
-    rest = re.sub(r"(?m)^[ \t]*database_url[ \t]*=.*\n?", "", decode(settings.read_bytes()))
+    text = decode_utf8(settings.read_bytes(), settings)
+    rest = re.sub(r"(?m)^[ \t]*database_url[ \t]*=.*\n?", "", text)
     line = "" if database == SQLITE else tomli_w.dumps({"database_url": database})
     write_private(settings, line + rest)
 

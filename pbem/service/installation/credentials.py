@@ -9,7 +9,7 @@ from filelock import FileLock
 from pydantic import BaseModel, Field, ValidationError
 
 from pbem.engine.refusal import Refusal
-from pbem.mail.reading import decode
+from pbem.mail.reading import decode_utf8
 from pbem.mail.servers import Unreachable
 from pbem.service.installation.private_files import CLIENT_SECRET_FILE, TOKENS_FILE, write_private
 
@@ -20,8 +20,8 @@ _SECONDS_TO_SPARE = 300  # before an access token runs out
 
 
 def read_secret(data: bytes, source: object) -> str:
-    """A password, however an editor saved it."""
-    lines = decode(data).strip().splitlines()
+    """The password in a file of one line."""
+    lines = decode_utf8(data, source).strip().splitlines()
     if len(lines) != 1:
         raise Refusal(f"{source} must hold the password or secret alone, on one line.")
     return lines[0]

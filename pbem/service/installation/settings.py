@@ -17,7 +17,7 @@ from pbem.engine.reading import listed, unknown
 from pbem.engine.refusal import Refusal
 from pbem.mail.addresses import read_address
 from pbem.mail.providers import PROVIDERS
-from pbem.mail.reading import decode
+from pbem.mail.reading import decode_utf8
 from pbem.mail.servers import TIMEOUT_SECONDS, Server, is_loopback
 from pbem.service.installation.credentials import TokenFile, stored_secret
 from pbem.service.installation.private_files import SETTINGS_FILE
@@ -179,7 +179,7 @@ def load_settings(home: Path) -> Settings:
 
 def _read(path: Path) -> dict[str, object]:
     try:
-        text = decode(path.read_bytes())
+        text = decode_utf8(path.read_bytes(), path)
     except FileNotFoundError:
         raise Refusal(
             f"There is no {path}. Run `pbem init`, or give the right folder with --home."
