@@ -35,6 +35,8 @@ RARE_SEEDS = [
     f"\nOn 1/2/25, a@b wrote:\n> {OPENING}\n> a\nb\n> {CLOSING}\n{OPENING}\n| c\n{CLOSING}",
     "From: =?utf-8?b?YQ==?= (b) <c@d>\nAuthentication-Results: mx; dmarc=pass header.from=d\n\n",
     "Content-Type: text/csv; name*0*=utf-7''%41; charset=iso-2022-jp\n\n\"a\",\x1b$B0!",
+    "Content-Type: multipart/digest; boundary*0*=utf-8''b\n\n--b\n\nSubject: =?x?b?a?=\n\na\n--b--",
+    "Content-Transfer-Encoding: x-uuencode\n\nbegin 644 a\n!80``\nend\n",
     "Content-Type: text/html\n\n<table><td><p hidden>a<pre style='font-size:0'>&#1;<hr>",
     "Content-Type: application/pkcs7-mime\n\n\x06\t*\x86H\x86\xf7\r\x01\x07\x01\xa0\x80\x04\x02\na",
 ]
@@ -47,7 +49,7 @@ def mail_target() -> Target:
         heading = reading.read_heading(raw)
         reading.passes_dmarc(heading, "mx")
         reading.looks_like_mail(raw)
-        texts = [heading.subject, reading.read_bounce(raw)]
+        texts = [heading.subject, heading.name, reading.read_bounce(raw)]
         with suppress(reading.TooBig):
             body = reading.read_body(raw)
             texts += [line.text for line in (*body.lines, *reading.read_text_file(raw))]

@@ -13,6 +13,7 @@ class Heading:
     """What the headers alone say. Addresses are bare and in lower case; nothing is proved."""
 
     sender: str  # "" unless From holds exactly one usable address
+    name: str  # the sender's display name, decoded; or ""
     recipients: tuple[str, ...]  # To, Cc, Delivered-To and X-Original-To
     subject: str  # decoded, on one line
     message_id: str  # with its angle brackets, and safe to put in a header; or ""

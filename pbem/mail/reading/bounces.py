@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 
 from pbem.engine.reading import clip
-from pbem.mail.reading.charsets import decode
-from pbem.mail.reading.headers import top_headers
-from pbem.mail.reading.limits import MAX_TEXT_BYTES, TooBig
+from pbem.mail.reading.charsets import decode_mail
+from pbem.mail.reading.heading import read_heading
+from pbem.mail.reading.limits import TooBig
 from pbem.mail.reading.markup import html_as_text
-from pbem.mail.reading.parts import MAIL_TYPES, Part, Splitter
-from pbem.mail.reading.transfer import one_line
+from pbem.mail.reading.parsing import Parser
+from pbem.mail.reading.parts import MAIL_TYPES, Part, one_line
 
+_BYTES_READ = 100_000  # the notice comes before the mail that it returns
 _LONGEST_NOTICE = 20_000
 _LONGEST_REASON = 200
 
@@ -32,12 +33,12 @@ _REASONS = [  # the most exact first
 def read_bounce(raw: bytes) -> str:
     """The reason that a bounce gives, in one short line. Failing that, its subject."""
     try:
-        notice = "\n".join(_notices(Splitter().split(raw[:MAX_TEXT_BYTES])))
+        notice = "\n".join(_notices(Parser(lambda _: True).parse(raw[:_BYTES_READ])))
     except TooBig:
         notice = ""
     notice = "\n".join(line[:500] for line in notice[:_LONGEST_NOTICE].splitlines())
     found = (hit[1] for pattern in _REASONS if (hit := pattern.search(notice)))
-    reason = one_line(next(found, "")) or top_headers(raw)[0].text("subject")
+    reason = one_line(next(found, "")) or read_heading(raw).subject
     return clip(reason or "No reason was given.", _LONGEST_REASON)
 
 
@@ -47,7 +48,7 @@ def _notices(part: Part) -> Iterator[str]:
         for child in part.children:
             yield from _notices(child)
     if part.kind in ("text/plain", "text/html") or part.kind.endswith("delivery-status"):
-        text = decode(part.content()[:_LONGEST_NOTICE], part.parameter("charset"))
+        text = decode_mail(part.content()[:_LONGEST_NOTICE], part.parameter("charset"))
         if part.kind == "text/html":
             text = html_as_text(text, expects_quote=False)
         yield _RETURNED_MAIL.split(text, maxsplit=1)[0]

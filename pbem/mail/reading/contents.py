@@ -1,14 +1,19 @@
 """Sorting a message's parts into its text, attached text files, forwarded mail and the rest."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Literal
 
 from pbem.engine.reading import clip
-from pbem.mail.reading.headers import looks_like_mail
-from pbem.mail.reading.limits import MAX_TEXT_BYTES, TEXT
-from pbem.mail.reading.parts import MAIL_TYPES, Part, Splitter
+from pbem.mail.reading.charsets import decode_file, decode_mail
+from pbem.mail.reading.heading import looks_like_mail
+from pbem.mail.reading.limits import SIZE, TAGS, TEXT, TooBig
+from pbem.mail.reading.parsing import Parser
+from pbem.mail.reading.parts import MAIL_TYPES, Part, one_line
 from pbem.mail.reading.signatures import inside_smime
-from pbem.mail.reading.transfer import one_line
+
+_Role = Literal["text", "file", "mail", "signed", "document", "ignored"]
 
 _TEXT_FILES = (".txt", ".text", ".csv", ".tsv")
 _TEXT_TYPES = ("text/plain", "text/csv", "text/tab-separated-values", "text/markdown")
@@ -17,6 +22,7 @@ _NO_DOCUMENT = re.compile(
     r"|application/(?:x-)?(?:pgp-|pkcs7-signature|ics|applefile|smil)"
 )
 _NO_DOCUMENT_FILES = (".jpg", ".jpeg", ".png", ".gif", ".heic", ".vcf", ".ics", ".p7s", ".sig")
+_DOCUMENT_STARTS = (b"{\\rtf", b"PK\x03\x04", b"%PDF-", b"\xd0\xcf\x11\xe0")  # whatever the name
 _REST_OF_BODY = re.compile(r"ATT\d+\.(?:txt|html?)")  # Exchange's name for text under a picture
 _EMBEDDED_PICTURE = re.compile(rb";base64,[A-Za-z0-9+/=\r\n]{200,}")
 
@@ -29,6 +35,12 @@ class Text:
     @property
     def is_html(self) -> bool:
         return self.part.kind == "text/html"
+
+    def decode(self) -> str:
+        """The text, by its label. An attached file that has none is as its writer saved it."""
+        label = self.part.parameter("charset")
+        is_saved_file = not label and _role(self.part) == "file"
+        return decode_file(self.data) if is_saved_file else decode_mail(self.data, label)
 
 
 @dataclass(slots=True)
@@ -56,19 +68,58 @@ def _size(texts: list[Text]) -> int:
 
 
 def unpack(raw: bytes) -> tuple[Part, Contents]:
-    """A message and what it holds. Every limit is checked here, before any text is read."""
-    splitter = Splitter()
-    message = splitter.split(raw)
-    contents = _contents(message, splitter)
+    """A message and what it holds. Raises `TooBig` if that is too much to read."""
+    parser = Parser(_is_wanted)
+    message = parser.parse(raw)
+    contents = _contents(message, parser)
     TEXT.check(contents.size())
     return message, contents
 
 
-def _contents(part: Part, splitter: Splitter | None) -> Contents:
-    """Without a `splitter` we are inside an encoded message, and open no more of those."""
+def without_attachments(raw: bytes) -> bytes:
+    """A big message without the bodies of its pictures and documents, which makes it cheap to keep.
+
+    It reads just as the whole does, and is refused just as the whole is.
+    """
+    if not TEXT.most < len(raw) <= SIZE.most:
+        return raw
+    parser = Parser(_is_wanted)
+    with suppress(TooBig):
+        parser.parse(raw)
+    return b"".join(parser.fed)
+
+
+def _role(part: Part) -> _Role:
+    """What a part without children is to us. A document is one that we name, but can't read."""
+    name = "" if _REST_OF_BODY.fullmatch(part.filename) else part.filename.lower()
+    if part.kind in MAIL_TYPES or name.endswith(".eml"):
+        return "mail"
+    if part.kind.endswith("pkcs7-mime"):
+        return "signed"
+    if part.kind.startswith("multipart/"):  # its boundary never came, but the words may be there
+        return "text"
+    if part.kind in ("text/plain", "text/html") and not name and not _is_nameless_file(part):
+        return "text"
+    if _NO_DOCUMENT.match(part.kind) or name.endswith(_NO_DOCUMENT_FILES):
+        return "ignored"
+    return "file" if part.kind in _TEXT_TYPES or name.endswith(_TEXT_FILES) else "document"
+
+
+def _is_nameless_file(part: Part) -> bool:
+    attached = part.keyword("content-disposition") == "attachment"
+    return attached and part.kind == "text/plain" and not part.filename
+
+
+def _is_wanted(part: Part) -> bool:
+    is_of_a_bounce = part.kind.startswith(("message/", "text/rfc822"))
+    return is_of_a_bounce or _role(part) not in ("document", "ignored")
+
+
+def _contents(part: Part, parser: Parser | None) -> Contents:
+    """What a part holds. With no `parser` we are inside an encoded message, and open no other."""
     if not part.children:
-        return _leaf(part, splitter)
-    children = [_contents(child, splitter) for child in part.children]
+        return _leaf(part, parser)
+    children = [_contents(child, parser) for child in part.children]
     if part.kind in MAIL_TYPES:
         return Contents(forwarded=children)
     if part.kind == "multipart/alternative":
@@ -86,49 +137,28 @@ def _alternatives(versions: list[Contents]) -> Contents:
     plain = [each for each in versions if each.plain and not each.plain[0].is_html]
     whole = Contents()
     whole.plain = max((each.plain for each in plain or versions), key=_size)
-    fits = html and _size(html[-1].rich) <= MAX_TEXT_BYTES
-    whole.rich = html[-1].rich if fits else whole.plain
+    whole.rich = html[-1].rich if html and _fits(html[-1].rich) else whole.plain
     for version in versions:
         whole.attach(version)
     return whole
 
 
-def _leaf(part: Part, splitter: Splitter | None) -> Contents:
-    name = "" if _REST_OF_BODY.fullmatch(part.filename) else part.filename
-    if part.kind in MAIL_TYPES or name.lower().endswith(".eml"):
-        return _forwarded(part, part.content(), splitter)
-    if part.kind.endswith("pkcs7-mime") and splitter and (signed := inside_smime(part.content())):
-        return _contents(splitter.split(signed, part.level), None)
-    if part.kind in ("text/plain", "text/html") and not name and not _is_nameless_file(part):
-        data = part.content()
+def _fits(html: list[Text]) -> bool:
+    return _size(html) <= TEXT.most and sum(text.data.count(b"<") for text in html) <= TAGS.most
+
+
+def _leaf(part: Part, parser: Parser | None) -> Contents:
+    role, data = _role(part), part.content()
+    if role == "text":
         text = Text(part, _EMBEDDED_PICTURE.sub(b"", data) if part.kind == "text/html" else data)
         return Contents(rich=[text], plain=[text])
-    if _NO_DOCUMENT.match(part.kind) or name.lower().endswith(_NO_DOCUMENT_FILES):
+    if role == "mail" or (role == "file" and looks_like_mail(data[:10_000])):
+        mails = [_contents(parser.parse(data, part.level + 1), None)] if parser else []
+        return Contents(forwarded=mails)
+    if role == "file" and not data.startswith(_DOCUMENT_STARTS):
+        return Contents(files=[Text(part, data)])
+    if role == "signed" and parser and (signed := inside_smime(data)):
+        return _contents(parser.parse(signed, part.level), None)
+    if role == "ignored":
         return Contents()
-    if part.kind in _TEXT_TYPES or name.lower().endswith(_TEXT_FILES):
-        return _text_file(part, splitter)
-    return _unread(part)
-
-
-def _unread(part: Part) -> Contents:
     return Contents(unread=[clip(part.filename or one_line(part.kind), 100)])
-
-
-def _is_nameless_file(part: Part) -> bool:
-    attached = part.headers.keyword("content-disposition") == "attachment"
-    return attached and part.kind == "text/plain" and not part.filename
-
-
-def _text_file(part: Part, splitter: Splitter | None) -> Contents:
-    data = part.content()
-    if data.startswith((b"{\\rtf", b"PK\x03\x04", b"%PDF-", b"\xd0\xcf\x11\xe0")):
-        return _unread(part)
-    if looks_like_mail(data[:10_000]):
-        return _forwarded(part, data, splitter)
-    return Contents(files=[Text(part, data)])
-
-
-def _forwarded(part: Part, raw: bytes, splitter: Splitter | None) -> Contents:
-    if not splitter:
-        return Contents()
-    return Contents(forwarded=[_contents(splitter.split(raw, part.level + 1), None)])

@@ -1,20 +1,22 @@
 """What our own mail server found when it checked the sender's domain (RFC 8601)."""
 
-from pbem.mail.incoming import Heading
-from pbem.mail.reading.addresses import Token, split_at
+import re
 
-_EQUALS = Token("bare", "=")
+from pbem.mail.incoming import Heading
+
+_COMMENT = r"\((?:\\.|[^()\\])*+\)"
+for _ in range(4):  # comments may hold comments
+    _COMMENT = rf"\((?:\\.|[^()\\]|{_COMMENT})*+\)"
+_WORD = re.compile(rf'{_COMMENT}|("(?:\\.|[^"\\])*+"|[^\s"(;=]+|[;=])|(["(].*)')
 
 
 def passes_dmarc(heading: Heading, server: str) -> bool:
     """Whether the topmost Authentication-Results is `server`'s, and vouches for the From domain."""
     domain = heading.sender.partition("@")[2]
-    stamp, *results = _parts(heading)
-    if not (domain and server and stamp) or stamp[0].text != server.lower():
+    (stamp, *results), is_whole = _clauses(heading)
+    if not (domain and is_whole and stamp[:1] == [server.lower()]):
         return False
-    if any(token.kind == "unclosed" for result in results for token in result):
-        return False
-    verdicts = [result for result in results if _is_dmarc(result)]
+    verdicts = list(filter(_is_dmarc, results))
     return bool(verdicts) and all(_is_pass(verdict, domain) for verdict in verdicts)
 
 
@@ -22,27 +24,30 @@ def fails_dmarc(heading: Heading, server: str) -> bool:
     """Whether the topmost Authentication-Results says so. With `server` known, it must be its."""
     if "fail" not in heading.authentication.lower():
         return False
-    parts = _parts(heading)  # Microsoft's begins with a result, and not with its name
-    if server and [token.text for token in parts[0][:1]] != [server.lower()]:
+    clauses, _ = _clauses(heading)  # Microsoft's begins with a result, and not with its name
+    if server and clauses[0][:1] != [server.lower()]:
         return False
-    return any(_is_dmarc(one) and one[1:3] == [_EQUALS, Token("bare", "fail")] for one in parts)
+    return any(_is_dmarc(words) and words[1:3] == ["=", "fail"] for words in clauses)
 
 
-def _parts(heading: Heading) -> list[list[Token]]:
-    return [
-        [token for token in group if token.kind not in ("space", "comment")]
-        for group in split_at(";", heading.authentication.lower())
-    ]
+def _clauses(heading: Heading) -> tuple[list[list[str]], bool]:
+    """The words between semicolons, without comments; and whether all quotes and comments end."""
+    clauses: list[list[str]] = [[]]
+    for word, unclosed in _WORD.findall(heading.authentication.lower()):
+        if unclosed:
+            return clauses, False
+        if word == ";":
+            clauses.append([])
+        elif word:
+            clauses[-1].append(word)
+    return clauses, True
 
 
-def _is_dmarc(result: list[Token]) -> bool:
-    return bool(result) and result[0].kind == "bare" and result[0].text.split("/")[0] == "dmarc"
+def _is_dmarc(words: list[str]) -> bool:
+    return bool(words) and words[0].split("/")[0] == "dmarc"
 
 
-def _is_pass(verdict: list[Token], domain: str) -> bool:
-    domains = {
-        value.text
-        for name, sign, value in zip(verdict, verdict[1:], verdict[2:], strict=False)
-        if (name, sign) == (Token("bare", "header.from"), _EQUALS)
-    }
-    return verdict[1:3] == [_EQUALS, Token("bare", "pass")] and domains == {domain}
+def _is_pass(words: list[str], domain: str) -> bool:
+    triples = zip(words, words[1:], words[2:], strict=False)
+    domains = {value.strip('"') for *name, value in triples if name == ["header.from", "="]}
+    return words[1:3] == ["=", "pass"] and domains == {domain}

@@ -2,13 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from pbem.mail.markers import CLOSING, OPENING
 from pbem.mail.reading.introductions import ORIGINAL_MESSAGE, ends_attribution
-from pbem.mail.reading.tags import Tag, tags_and_text
+from pbem.mail.reading.limits import LINES
 
 _BLOCKS = {"address", "article", "blockquote", "body", "caption", "center", "dd", "div", "dl", "dt"}
 _BLOCKS |= {"footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "li", "main", "ol"}
@@ -16,7 +15,9 @@ _BLOCKS |= {"p", "pre", "section", "table", "tr", "ul"}
 _CELLS = {"td", "th"}
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "wbr"}
 _ENDED_BY_THE_NEXT = {"p", "li", "td", "th", "tr", "dd", "dt"}
-_UNSEEN = {"template", "xml", "del", "s", "strike"}  # what is struck out was taken back
+_UNSEEN = {"iframe", "noembed", "noframes", "noscript", "script", "style", "template", "title"}
+_UNSEEN |= {"xml", "del", "s", "strike"}  # what is struck out was taken back
+_ATTRIBUTES = ("cite", "class", "hidden", "id", "name", "style", "type")  # all that we look at
 
 _HIDING_STYLE = re.compile(
     r"(?:^|;)(?:display:none|visibility:hidden|mso-hide:all|opacity:0(?![.\d])"
@@ -30,13 +31,12 @@ _INDENT = re.compile(r"indent|margin:0(?:px)?0(?:px)?0(?:px)?40px|margin-left:40
 _QUOTE_BOX = re.compile(r"yahoo_quoted|moz-forward-container|^quote$")
 _CITES = re.compile(r"""type=["']?cite|gmail_quote|divRplyFwdMsg""", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\r\n\f]+")
-_LONGEST_REMEMBERED = 400  # characters of a tag
 
 
 class _Look(NamedTuple):
     """What a tag says of itself."""
 
-    attributes: Mapping[str, str]
+    attributes: dict[str, str]  # in lower case and without spaces
     hidden: bool
     tiny: bool | None  # None if it sets no size
     keeps_lines: bool
@@ -55,20 +55,33 @@ class _Element(NamedTuple):
 
 
 def html_as_text(html: str, *, expects_quote: bool) -> str:
-    """A bare blockquote may be an indent. It is a quote if one is expected, and none is marked."""
+    """The lines that a page shows, with `> ` before those of a quote.
+
+    A bare blockquote may be an indent. It is a quote if one is expected, and none is marked.
+    """
+    from turbohtml import TokenType, tokenize  # slow to import, and plain mail doesn't need it
+
+    look_of = lru_cache(512)(_look_of)  # a page repeats the same few tags
     page = _Page(
         bare_is_quote=expects_quote and not _shows_quote_otherwise(html),
         box_is_quote=CLOSING not in html,  # else the box may end with the coach's own words
     )
-    for piece in tags_and_text(html):
-        if isinstance(piece, str):
-            page.write(piece)
-        elif piece.closes:
-            page.close(piece.name)
-        else:
-            page.open(piece)
+    for token in tokenize(html):
+        if token.type is TokenType.TEXT:
+            page.write(token.data or "")
+        elif token.tag and token.type is TokenType.END_TAG:
+            page.close(token.tag)
+        elif token.tag:
+            page.open(token.tag, look_of(token.tag, *map(token.attr, _ATTRIBUTES)))
     page.end_line()
     return "\n".join(page.lines)
+
+
+def all_text_in(html: str) -> str:
+    """Every word between a page's tags, whether it is shown or not."""
+    from turbohtml import TokenType, tokenize
+
+    return "".join(token.data or "" for token in tokenize(html) if token.type is TokenType.TEXT)
 
 
 def _shows_quote_otherwise(html: str) -> bool:
@@ -78,6 +91,11 @@ def _shows_quote_otherwise(html: str) -> bool:
 
 
 class _Page:
+    """Lays out tags and text as lines.
+
+    It keeps its own stack, since an HTML5 tree may hold many times more elements than the source.
+    """
+
     def __init__(self, *, bare_is_quote: bool, box_is_quote: bool) -> None:
         self.lines: list[str] = []
         self._bare_is_quote = bare_is_quote
@@ -93,7 +111,7 @@ class _Page:
         here = self._stack[-1]
         if here.hidden or here.tiny:
             return
-        first, *others = re.split(r"\r?\n", text) if here.keeps_lines else [_one_spaced(text)]
+        first, *others = text.split("\n", LINES.most) if here.keeps_lines else [_one_spaced(text)]
         self._add(first)
         for line in others:
             self.end_line(even_if_blank=True)
@@ -116,22 +134,22 @@ class _Page:
             line = "".join(self._words).rstrip()
             self.lines.append(f"> {line}" if self._stack[-1].quoted else line)
             self._last_line = line or self._last_line
+            LINES.check(len(self.lines))
         self._words.clear()
         self._break_is_due = False
 
-    def open(self, tag: Tag) -> None:
-        if tag.name in _ENDED_BY_THE_NEXT and self._stack[-1].name == tag.name:
-            self.close(tag.name)
-        look = _usual_look(tag) if len(tag.source) < _LONGEST_REMEMBERED else _look_of(tag)
-        attributes, element = look.attributes, self._inherit(tag.name, look)
+    def open(self, name: str, look: _Look) -> None:
+        if name in _ENDED_BY_THE_NEXT and self._stack[-1].name == name:
+            self.close(name)
+        attributes, element = look.attributes, self._inherit(name, look)
         if not element.hidden:
-            self._make_way_for(tag.name)
-        if tag.name in _VOID:
+            self._make_way_for(name)
+        if name in _VOID:
             return
-        if not element.quoted and self._is_quote(tag.name, attributes):
+        if not element.quoted and self._is_quote(name, attributes):
             self.end_line()
             element = element._replace(quoted=True)
-        self._places[tag.name].append(len(self._stack))
+        self._places[name].append(len(self._stack))
         self._stack.append(element)
         if attributes.get("id", "").endswith("divrplyfwdmsg"):  # Outlook's header, in any language
             self.write(ORIGINAL_MESSAGE)
@@ -187,7 +205,7 @@ class _Page:
             in_cell=parent.in_cell or name in _CELLS,
         )
 
-    def _is_quote(self, name: str, attributes: Mapping[str, str]) -> bool:
+    def _is_quote(self, name: str, attributes: dict[str, str]) -> bool:
         if name not in ("div", "blockquote"):
             return False
         names = [attributes.get(key, "") for key in ("class", "id", "name")]
@@ -207,19 +225,17 @@ def _one_spaced(text: str) -> str:
     return text if text.isprintable() and "  " not in text else _SPACES.sub(" ", text)
 
 
-def _look_of(tag: Tag) -> _Look:
-    attributes = tag.attributes()
+def _look_of(name: str, *values: str | None) -> _Look:
+    pairs = zip(_ATTRIBUTES, values, strict=True)
+    attributes = {key: "".join(value.lower().split()) for key, value in pairs if value is not None}
     style = attributes.get("style", "")
     size = _FONT_SIZE.search(style)
     return _Look(
         attributes,
-        hidden=tag.name in _UNSEEN or "hidden" in attributes or _hides(style),
+        hidden=name in _UNSEEN or "hidden" in attributes or _hides(style),
         tiny=size[1] in ("0", "0.0") if size else None,
-        keeps_lines=tag.name == "pre" or bool(_KEEPS_LINES.search(style)),
+        keeps_lines=name == "pre" or bool(_KEEPS_LINES.search(style)),
     )
-
-
-_usual_look = lru_cache(maxsize=512)(_look_of)  # every reply quotes the same few tags of ours
 
 
 def _hides(style: str) -> bool:

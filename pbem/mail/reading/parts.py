@@ -1,114 +1,127 @@
-"""A message as a tree of MIME parts, split in one pass that stops at the first limit."""
+"""A message, or one of its MIME parts, whose headers can be asked for without ever raising."""
 
 import re
-from dataclasses import dataclass, field
+from collections import defaultdict
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.message import Message
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, cast
 
-from pbem.mail.reading.headers import Headers, as_sent, split_headers
-from pbem.mail.reading.limits import LEVELS, PARTS, SIZE, TEXT
-from pbem.mail.reading.transfer import decode_words, undo_transfer
+from pbem.mail.reading.charsets import decode_mail
+from pbem.mail.reading.limits import LEVELS, PARTS, Tally
 
 MAIL_TYPES = ("message/rfc822", "message/global")
 
-_DASHED_LINE = re.compile(rb"\n--([^\n]*)")
-_LONGEST_FILENAME = 600
-_ENCODED = ("base64", "quoted-printable")
+MAX_HEADER_BYTES = 100_000
+_LONGEST_VALUE = 2000  # `email` takes quadratic time over encoded words,
+_LONGEST_PARAMETERS = 800  # and over these, in every part
+_END_OF_WORD = re.compile(r"[\s;(,]")
 
 
-@dataclass
-class Part:
-    headers: Headers
-    kind: str  # such as "text/plain"
-    level: int
-    body: bytes = b""
-    children: list["Part"] = field(default_factory=list)
+class Part(Message):
+    """Header names are given in lower case, and values come back unfolded."""
 
-    @property
-    def encoding(self) -> str:
-        return self.headers.keyword("content-transfer-encoding")
+    def __init__(self, tally: Tally, level: int = 0) -> None:
+        super().__init__()
+        self.level = level
+        self._tally = tally
+        self._values: defaultdict[str, list[str]] = defaultdict(list)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._values
+
+    def every(self, name: str) -> list[str]:
+        """All the headers of this name, topmost first, and not cut as short as by `first`."""
+        return [" ".join(value.split()) for value in self._values.get(name, ())]
+
+    def first(self, name: str) -> str:
+        return " ".join(self._values[name][0][:_LONGEST_VALUE].split()) if name in self else ""
+
+    def keyword(self, name: str) -> str:
+        """A header's first word, such as the `text/plain` of a Content-Type."""
+        value = self.first(name)
+        return value and _END_OF_WORD.split(value, maxsplit=1)[0].strip('"').lower()
+
+    def parameter(self, name: str, header: str = "content-type") -> str:
+        """The value of a `; name=value` in a header, or ""."""
+        if name not in self.first(header).lower():
+            return ""
+        try:
+            value = self.get_param(name, "", header)
+        except (TypeError, ValueError):  # RFC 2231 pieces that don't fit together
+            return ""
+        if isinstance(value, tuple):
+            return decode_mail(value[2].encode("raw-unicode-escape"), value[0])
+        return value
+
+    @cached_property
+    def kind(self) -> str:
+        """Such as "text/plain"."""
+        kind = self.keyword("content-type")
+        return kind if "/" in kind else self.get_default_type()
 
     @cached_property
     def filename(self) -> str:
-        name = self.headers.parameter("content-disposition", "filename")
-        return decode_words((name or self.parameter("name"))[:_LONGEST_FILENAME])
+        name = self.parameter("filename", "content-disposition") or self.parameter("name")
+        return decode_words(name)
 
-    def parameter(self, name: str) -> str:
-        return self.headers.parameter("content-type", name)
+    @property
+    def children(self) -> list["Part"]:
+        return cast(list[Part], self.get_payload()) if self.is_multipart() else []
 
     def content(self) -> bytes:
-        return undo_transfer(self.body, self.encoding)
+        """The body, with any base64 or quoted-printable undone."""
+        return cast(bytes | None, self.get_payload(decode=True)) or b""
+
+    # What the parser calls
+
+    def set_raw(self, name: str, value: str) -> None:
+        """Keep a header. `Message` itself gets only the first of the three that it acts on."""
+        name, value = name.lower(), value[:MAX_HEADER_BYTES]
+        if not value.isascii():
+            value = decode_mail(value.encode("ascii", "surrogateescape"))
+        self._values[name].append(value)
+        if len(self._values[name]) > 1:
+            return
+        if name == "content-transfer-encoding":
+            self[name] = self.keyword(name)
+        elif name in ("content-type", "content-disposition"):
+            self[name] = self.first(name)[:_LONGEST_PARAMETERS]
+
+    def attach(self, payload: Any) -> None:
+        """Add a child, and stop the parser if that is one too many or too deep."""
+        payload.level = self.level + 1
+        LEVELS.check(payload.level)
+        self._tally.add(PARTS, 1)
+        super().attach(payload)
+
+    def get_content_type(self) -> str:
+        """The type by which the parser opens a part. It can't open a report or an encoded mail."""
+        is_encoded = self.get("content-transfer-encoding") in ("base64", "quoted-printable")
+        if self.kind.startswith("message/") and (is_encoded or self.kind not in MAIL_TYPES):
+            return "application/octet-stream"
+        return self.kind
+
+    def get_boundary(self, failobj: Any = None) -> Any:
+        return self.parameter("boundary").strip()[:200] or failobj
 
 
-class _Delimiter(NamedTuple):
-    boundary: bytes | None  # None at the end of the message
-    is_last: bool
-    start: int
-    end: int
+def decode_words(value: str) -> str:
+    """A header's value with its `=?utf-8?q?...?=` words decoded, on one printable line."""
+    try:
+        pieces = decode_header(value)
+    except HeaderParseError:
+        return one_line(value)
+    return one_line("".join(_decode_piece(*piece) for piece in pieces))
 
 
-class Splitter:
-    """Splits a message, and any messages packed inside it, against one count of the limits."""
+def _decode_piece(piece: str | bytes, label: str | None) -> str:
+    if isinstance(piece, str):
+        return piece
+    return decode_mail(piece, label) if label else piece.decode("raw-unicode-escape", "replace")
 
-    def __init__(self) -> None:
-        self._parts = 0
-        self._framing = 0  # bytes of headers and of lines that might have been delimiters
-        self._raw = b""
-        self._open: list[bytes] = []
 
-    def split(self, raw: bytes, level: int = 0) -> Part:
-        SIZE.check(len(raw))
-        self._raw = as_sent(raw)
-        return self._part(0, level, "text/plain")[0]
-
-    def _part(self, start: int, level: int, default: str) -> tuple[Part, _Delimiter]:
-        headers, body = split_headers(self._raw, start)
-        self._count_framing(body - start)
-        kind = headers.keyword("content-type")
-        part = Part(headers, kind if "/" in kind else default, level)
-        if part.kind.startswith("multipart/"):
-            return part, self._fill_multipart(part, body)
-        if part.kind in MAIL_TYPES and part.encoding not in _ENCODED:
-            LEVELS.check(level + 1)
-            child, after = self._part(body, level + 1, "text/plain")
-            part.children.append(child)
-            return part, after
-        return part, self._fill_leaf(part, body, self._next_delimiter(body))
-
-    def _fill_leaf(self, part: Part, body: int, after: _Delimiter) -> _Delimiter:
-        self._parts += 1
-        PARTS.check(self._parts)
-        part.body = self._raw[body : after.start].removesuffix(b"\r")
-        return after
-
-    def _fill_multipart(self, part: Part, body: int) -> _Delimiter:
-        LEVELS.check(part.level + 1)
-        boundary = part.parameter("boundary").strip().encode(errors="replace")
-        default = MAIL_TYPES[0] if part.kind == "multipart/digest" else "text/plain"
-        self._open.append(boundary)
-        after = self._next_delimiter(body)
-        while after.boundary == boundary and not after.is_last:
-            child, after = self._part(after.end, part.level + 1, default)
-            part.children.append(child)
-        self._open.pop()
-        if after.boundary == boundary:
-            after = self._next_delimiter(after.end)
-        if part.children:
-            return after
-        part.kind = "text/plain"  # the boundary never came, but the words may be there
-        return self._fill_leaf(part, body, after)
-
-    def _next_delimiter(self, start: int) -> _Delimiter:
-        size, boundaries = len(self._raw), set(self._open)
-        for line in _DASHED_LINE.finditer(self._raw, max(start - 1, 0) if boundaries else size):
-            self._count_framing(len(b"\n--"))
-            name = line[1].rstrip()
-            if name in boundaries:
-                return _Delimiter(name, False, line.start(), min(line.end() + 1, size))
-            if name.endswith(b"--") and name[:-2] in boundaries:
-                return _Delimiter(name[:-2], True, line.start(), min(line.end() + 1, size))
-        return _Delimiter(None, True, size, size)
-
-    def _count_framing(self, size: int) -> None:
-        self._framing += size
-        TEXT.check(self._framing)
+def one_line(text: str) -> str:
+    text = " ".join(text.split())
+    return text if text.isprintable() else "".join(filter(str.isprintable, text))

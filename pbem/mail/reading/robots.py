@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from pbem.mail.incoming import Robot
 from pbem.mail.reading import subjects
-from pbem.mail.reading.headers import Headers
+from pbem.mail.reading.parts import Part
 
 _DAEMON = re.compile(r"mail(?:er)?[-_.]?daemon(?:@|$)|mail-?delivery-?(?:sub)?system@")
 _NO_REPLY = re.compile(r"(?:no|do[-_.]?not)[-_.]?reply(?:[-+.][^@]*)?@|auto-?(?:reply|responder)@")
@@ -31,7 +31,7 @@ _RESPONDER_VALUES = {
 
 @dataclass(frozen=True, slots=True)
 class Suspect:
-    headers: Headers
+    headers: Part
     sender: str
     subject: str
     opening: bytes  # the start of the body, where a delivery report states its action
@@ -52,7 +52,7 @@ class Suspect:
 
 def other_report(mail: Suspect) -> bool:
     """A read receipt or a complaint of spam."""
-    kind = mail.headers.parameter("content-type", "report-type").lower()
+    kind = mail.headers.parameter("report-type").lower()
     return kind.endswith(("notification", "feedback-report")) or bool(
         subjects.COMPLAINT.match(mail.subject)
     )

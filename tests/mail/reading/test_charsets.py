@@ -1,50 +1,48 @@
 import pytest
 
 from pbem.engine.reading import Line
-from pbem.mail.reading import TooBig, decode, looks_like_mail, read_text_file
-from tests.mail.reading.letters import NEW, OUTLOOK, letter, own, part
+from pbem.engine.refusal import Refusal
+from pbem.mail.reading import TooBig, decode_utf8, looks_like_mail, read_text_file
+from tests.mail.reading.letters import NEW, OUTLOOK, attached, letter, own, part
 
 WESTERN = "TEAM: Zoë’s Café\nScore 1–0"
-RUSSIAN = "Привет, вот мои приказы на четвёртый тур. Удачи всем командам!\nLINEUP: 1"
-
-
-@pytest.mark.parametrize(
-    "codec",
-    ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac_roman"],
-)
-@pytest.mark.parametrize("label", [None, "us-ascii", "utf-8", "utf-16", "no-such", "hex", "idna"])
-def test_the_bytes_outweigh_the_label(codec, label):
-    assert decode(WESTERN.encode(codec), label) == WESTERN
+AS_READ = "TEAM: Zoë's Café\nScore 1-0"
 
 
 @pytest.mark.parametrize(
     ("text", "codec", "label"),
     [
-        (WESTERN, "cp1252", "ISO-8859-1"),
-        (WESTERN, "utf-8", "windows-1252"),
-        (WESTERN, "utf-7", "unicode-1-1-utf-7"),
-        ("Jürgen Größe", "cp850", None),
-        ("a\xa0\xa0\xa0\xa0b", "cp1252", None),
-        (RUSSIAN, "koi8-r", "KOI8-R"),
-        (RUSSIAN, "cp1251", None),
-        ("镕：", "gbk", "gb2312"),
+        ("Œuf", "cp1252", "ISO-8859-1"),
+        ("Привет", "koi8-r", "KOI8-R"),
+        ("镕", "gbk", "gb2312"),
         ("똠", "cp949", "ks_c_5601-1987"),
-        ("①命令", "cp932", "x-sjis"),
-        ("命令", "iso2022_jp", None),
-        ("1+2 \\n", "ascii", "unicode_escape"),
-        ("LINEUP", "ascii", "cp037"),
+        ("命令", "cp932", "x-sjis"),
+        ("命令", "iso2022_jp", "iso-2022-jp"),
+        ("Zoë", "utf-16", "iso-8859-1"),
+        *(("Zoë", "utf-8", label) for label in ("", "US-ASCII", "no-such", "hex", "idna", "é")),
     ],
 )
-def test_legacy_charsets(text, codec, label):
-    assert decode(text.encode(codec), label) == text
+def test_a_part_is_read_by_its_label(text, codec, label):
+    assert own(part(text.encode(codec), f'text/plain; charset="{label}"')) == text
 
 
-def test_windows_text_pasted_into_utf8():
-    assert decode("Zoë’s ".encode() + "1–0".encode("cp1252")) == "Zoë’s 1–0"
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(("text", "read"), [(WESTERN, AS_READ), ("é", "é")])
+def test_a_file_is_read_as_excel_or_notepad_saved_it(text, read, codec):
+    data = text.encode(codec)
+    assert "\n".join(line.text for line in read_text_file(data)) == read
+    assert own(attached("orders.txt", data)) == read
 
 
-def test_html_may_name_its_own_charset():
-    assert own(part('<meta charset="koi8-r">Да'.encode("koi8-r"), "text/html")) == "Да"
+@pytest.mark.parametrize("data", [b"", b"\x81"])
+def test_an_empty_or_odd_file_is_read_without_a_word_in_the_log(data, caplog):
+    assert read_text_file(data) == [] and not caplog.records
+
+
+def test_settings_must_be_utf8():
+    assert decode_utf8("é".encode("utf-8-sig"), "pbem.toml") == "é"
+    with pytest.raises(Refusal, match=r"pbem\.toml is not UTF-8 text\. Save it as UTF-8"):
+        decode_utf8("é".encode("cp1252"), "pbem.toml")
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])

@@ -22,6 +22,7 @@ def test_a_whole_heading():
         "Authentication-Results: top\nAuthentication-Results: lower"
     ) == Heading(
         sender="zoe@example.org",
+        name="Zoë Quill",
         recipients=("league+a1@example.com", "bob@example.net", "box@example.com"),
         subject="Re: café now",
         message_id="<[a=b@example.org]>",
@@ -47,11 +48,50 @@ def test_a_whole_heading():
         ("<rita@example.org@example.net>", ""),
         ("<\u212aim@example.org>", ""),
         pytest.param("rita@example.org\n" + "X:\n" * 9000 + "From: b@example.net", "", id="buried"),
+        pytest.param("a@example.org\n" + "X:\n" * 40_000 + "From: b@example.net", "", id="deep"),
+        ("rita@example.org\nFrom : bob@example.net", ""),
+        ("rita@example.org\nno header\nFrom: bob@example.net", ""),
+        pytest.param("(" * 1900 + "rita@example.org", "", id="comments"),
         ("Rita", ""),
     ],
 )
 def test_the_sender_is_one_usable_address(value, sender):
     assert heading(f"From: {value}").sender == sender
+
+
+@pytest.mark.parametrize(
+    ("value", "name"),
+    [
+        ("Rita Quill <rita@example.org>", "Rita Quill"),
+        ('"Quill, Rita" <rita@example.org>', "Quill, Rita"),
+        ("Quill, Rita <rita@example.org>", "Quill, Rita"),
+        ("rita@example.org (Rita)", "Rita"),
+        ("=?iso-8859-1?q?Zo=EB?= <rita@example.org>", "Zoë"),
+        ("Zoë 日 <rita@example.org>", "Zoë 日"),
+        ("=?utf-8?q?a=0D=0Ab=00?= <rita@example.org>", "a b"),
+        ("rita@example.org", ""),
+        ("Rita", ""),
+    ],
+)
+def test_the_senders_name(value, name):
+    assert heading(f"From: {value}").name == name
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Subject: =?utf-8?b?a?= \\u12",
+        "Subject: =?utf-8?q?a?= \\ud800 \\U9",
+        "Subject: =?\0?q?é?=",
+        "Content-Type: a/b; report-type*0=a; report-type*=b",
+        "Content-Type: a/b; report-type*=idna''%FFé",
+        "To: " + "a:" * 5000,
+    ],
+    ids=lambda header: header[:40],
+)
+def test_a_header_that_the_library_chokes_on_costs_nothing_else(header):
+    read = heading(header)
+    assert read.sender == "rita@example.org" and read.subject.isprintable()
 
 
 @pytest.mark.parametrize("value", ["<é@x>", "<=?utf-8?q?a?=@x>", "<>", f"<{'a' * 999}@x>"])

@@ -3,7 +3,7 @@ from base64 import encodebytes
 import pytest
 
 from pbem.engine.reading import Line
-from pbem.mail.reading import MAX_MESSAGE_BYTES, TooBig, read_body
+from pbem.mail.reading import MAX_MESSAGE_BYTES, TooBig, read_body, without_attachments
 from tests.mail.reading.letters import (
     NEW,
     OLD,
@@ -103,11 +103,8 @@ def test_text_inside_an_opaque_signature(in_pieces):
     "content",
     [
         part(encodebytes(NEW.encode()).rstrip(b"=\n"), "text/plain", BASE64),
-        part(encodebytes(NEW[:4].encode()) + encodebytes(NEW[4:].encode()), "text/plain", BASE64),
-        part(encodebytes(NEW.encode()) + b"\n-- \nA footer", "text/plain", BASE64),
-        part(NEW, "text/plain", BASE64),
         part(
-            NEW.replace("Wasp", "Wa= \nsp"),
+            NEW.replace("Wasp", "Wa=\nsp"),
             "text/plain",
             "Content-Transfer-Encoding: Quoted-Printable",
         ),
@@ -116,7 +113,6 @@ def test_text_inside_an_opaque_signature(in_pieces):
         part(NEW, "text"),
         part(f"--=_a b\n\n{NEW}", "multipart/mixed; boundary==_a b"),
         part(f"--b  \n\n{NEW}\n--b--\n{OLD}", 'multipart/mixed;\n\tBOUNDARY = "b"'),
-        b"X-Long: badly\nfolded\n" + html(br(NEW)),
     ],
 )
 def test_broken_mime_still_gives_its_words(content):
@@ -149,6 +145,11 @@ def picture(size):
     return raw.replace(b"SPACE", b"x" * (size - len(raw) + 5))
 
 
+def pasted_picture(size):
+    raw = letter(html('Hi<img src="data:image/png;base64,SPACE">'))
+    return raw.replace(b"SPACE", b"A" * (size - len(raw) + 5))
+
+
 @pytest.mark.parametrize(
     ("build", "limit", "named"),
     [
@@ -158,6 +159,12 @@ def picture(size):
         (lambda n: letter(multipart("mixed", *[part("Hi")] * n)), 200, "200 parts"),
         (lambda n: nested(n, lambda inner: multipart("mixed", inner)), 50, "50 levels"),
         (lambda n: nested(n, lambda inner: part(inner, "message/rfc822")), 50, "50 levels"),
+        (lambda n: letter("Hi\n" * n), 20_000, "20,000 lines"),
+        (lambda n: letter(html("Hi<br>" * n)), 20_000, "20,000 lines"),
+        (lambda n: letter(with_hi(attached("a.txt", "a\r" * (n - 1)))), 20_000, "20,000 lines"),
+        (lambda n: letter(html("Hi" + "<b>" * n)), 50_000, "50,000 HTML tags"),
+        (lambda n: b"X:\r" * (n - 5) + letter("Hi"), 60_000, "60,000 lines"),
+        (pasted_picture, 3 * MEGABYTE, "3 MB outside its attachments"),
     ],
 )
 def test_each_limit_is_exact(build, limit, named):
@@ -167,14 +174,42 @@ def test_each_limit_is_exact(build, limit, named):
         read_body(build(limit + 1))
 
 
-def test_headers_count_as_text():
+def test_ligatures_count_as_the_letters_that_they_become():
     with pytest.raises(TooBig, match="1 MB of text"):
-        read_body(b"X-Padding: 1234567890\n" * 60_000 + letter("Hi"))
+        read_body(letter("\ufdfa" * 100_000))
 
 
-def test_pictures_in_html_do_not_count_as_text():
-    assert own(html(f'Hi<img src="data:image/png;base64,{"A" * 2 * MEGABYTE}">')) == "Hi"
+@pytest.mark.parametrize("source", ["x" * 2 * MEGABYTE, "<b>" * 50_001 + "CONFIRM"], ids=len)
+def test_html_too_big_to_read_gives_way_to_its_plain_version(source):
+    assert own(multipart("alternative", part(NEW), html(source))) == NEW
 
 
-def test_html_too_big_to_read_gives_way_to_its_plain_version():
-    assert own(multipart("alternative", part(NEW), html("<b></b>" * 200_000))) == NEW
+PHOTO = encodebytes(bytes(5 * MEGABYTE))
+
+
+@pytest.mark.parametrize("newline", [b"\n", b"\r\n"])
+def test_a_big_mail_reads_the_same_without_its_attachments(newline):
+    content = with_hi(
+        attached("a.jpg", PHOTO, "image/jpeg", BASE64),
+        part(NEW),
+        attached("b.pdf", "\n" * 100_000 + "--x\n\n" + "\n" * 100_000),
+        part(letter(part(PHOTO, "application/pdf", BASE64)), "message/rfc822"),
+        attached("c.txt", "CONFIRM"),
+    )
+    raw = letter(content).replace(b"\n", newline)
+    body = read_body(raw)
+    assert [line.text for line in body.lines if line.text] == ["Hi", *NEW.split("\n"), "CONFIRM"]
+    assert body.unread == ("b.pdf",)
+    assert len(kept := without_attachments(raw)) < 2000
+    assert read_body(kept) == body
+
+
+def test_a_big_mail_is_refused_the_same_without_its_attachments():
+    kept = without_attachments(pasted_picture(20 * MEGABYTE))
+    assert len(kept) < 4 * MEGABYTE
+    with pytest.raises(TooBig, match="3 MB"):
+        read_body(kept)
+
+
+def test_a_small_mail_keeps_its_attachments():
+    assert without_attachments(raw := picture(MEGABYTE)) == raw

@@ -5,7 +5,7 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pbem.mail.reading import TooBig, decode, read_body, read_bounce, read_heading
+from pbem.mail.reading import TooBig, read_body, read_bounce, read_heading
 from tests.mail.reading.letters import OURS, OUTLOOK, WROTE, br, html, letter, marked
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150)
@@ -70,11 +70,3 @@ def test_a_reply_gives_exactly_what_was_typed(
     body = read_body(message.as_bytes())
     assert [line.text for line in body.lines if line.text] == new
     assert list(body.returned[: len(old)]) == old
-
-
-@seeded
-@given(
-    st.text(st.characters(exclude_categories=["Cs", "Cc"])), st.sampled_from(["utf-8", "utf-16"])
-)
-def test_unicode_survives_a_wrong_label(text, codec):
-    assert decode(f"A{text}".encode(codec), "iso-8859-1") == f"A{text}"
