@@ -1,19 +1,25 @@
 """From words to the bytes of a message that threads, and that no machine will answer."""
 
+import secrets
+from binascii import b2a_qp
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from email.header import Header
+from email.message import Message
+from email.policy import compat32
 from email.utils import format_datetime, formataddr
 from functools import lru_cache
 from urllib.parse import quote
 
-from pbem.mail import mime, tokens
+from pbem.mail import tokens
 from pbem.mail.addresses import with_tag
 from pbem.mail.incoming import Heading
 
 _ONE_LINE = 69  # characters of a subject that need no folding
+_LONGEST_LINE = 78
 _REFERENCES_KEPT = 10
+_AS_FOLDED = compat32.clone(linesep="\r\n", max_line_length=None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +42,7 @@ def compose(
     answering: Heading | None = None,
     attachments: Sequence[tuple[str, str, str]] = (),
 ) -> bytes:
-    """Each attachment is a file name, a subtype of `text/` and its content."""
+    """A whole message in 7-bit lines. An attachment is a name, a subtype of `text/` and text."""
     us, slug = letterhead.address, letterhead.slug
     if not letterhead.plus_addressing:
         subject = f"{subject} {tokens.subject_tag(token)}"
@@ -60,10 +66,39 @@ def compose(
         headers["In-Reply-To"] = answering.message_id
         headers["References"] = "\n ".join(thread[-_REFERENCES_KEPT:])
 
-    versions = [mime.text_part(text, "plain"), *([mime.text_part(html, "html")] if html else [])]
-    files = [mime.attachment(*file) for file in attachments]
-    body = mime.multipart("mixed", [mime.multipart("alternative", versions), *files])
-    return mime.with_headers(headers, body).replace(b"\n", b"\r\n")
+    versions = [_text(text, "plain"), *([_text(html, "html")] if html else [])]
+    files = [_attachment(*file) for file in attachments]
+    message = _multipart("mixed", [_multipart("alternative", versions), *files])
+    for name, value in headers.items():
+        message[name] = value
+    return message.as_bytes(policy=_AS_FOLDED)
+
+
+def _text(content: str, subtype: str) -> Message:
+    """A text part. `MIMEText` would use base64, or a quoted-printable that is far slower."""
+    lines = content.encode(errors="replace").splitlines()
+    data, part = b"\n".join(lines) + b"\n", Message()
+    is_plain = data.isascii() and max(map(len, lines), default=0) <= _LONGEST_LINE
+    part["Content-Type"] = f'text/{subtype}; charset="utf-8"'
+    part["Content-Transfer-Encoding"] = "7bit" if is_plain else "quoted-printable"
+    part.set_payload((data if is_plain else b2a_qp(data)).decode())
+    return part
+
+
+def _attachment(filename: str, subtype: str, content: str) -> Message:
+    part = _text(content, subtype)
+    part.add_header("Content-Disposition", "attachment", filename=filename)
+    return part
+
+
+def _multipart(subtype: str, parts: list[Message]) -> Message:
+    """The parts in one, or a single part as it is."""
+    if len(parts) == 1:
+        return parts[0]
+    whole = Message()
+    whole["Content-Type"] = f'multipart/{subtype};\n boundary="=_{secrets.token_hex(12)}"'
+    whole.set_payload([*parts])
+    return whole
 
 
 @lru_cache(maxsize=256)
