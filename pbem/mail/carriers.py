@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Protocol
 
-from pbem.mail.servers import AccountRefused, Rebuffed, Server, Unreachable
+from pbem.mail.servers import AccountRefused, Rebuffed, Server, Unreachable, tls_context
 
 # Gmail's and Microsoft's words for the daily limit: a 5xx, but over by tomorrow.
 _DAILY_LIMIT = re.compile(r"^5\d\d 5\.4\.5\b|SubmissionQuotaExceeded")
@@ -83,7 +83,7 @@ class SmtpCarrier:
         return bool(self._smtp and isinstance(self._smtp.sock, ssl.SSLSocket))
 
     def open(self) -> None:
-        server, trust = self._server, ssl.create_default_context()
+        server, trust = self._server, tls_context()
         token = server.bearer.token() if server.bearer else None
         host, port, me = server.host, server.port, "[127.0.0.1]"  # our real name would wait on DNS
         try:

@@ -13,7 +13,7 @@ from typing import Any
 from imapclient import IMAPClient
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
 
-from pbem.mail.servers import Server, Unreachable
+from pbem.mail.servers import Server, Unreachable, tls_context
 
 _JUNK_NAMES = {"junk", "spam", "junk email", "junk e-mail", "junk mail", "bulk", "bulk mail"}
 _UIDS_A_FETCH = 200
@@ -161,7 +161,7 @@ def open_mailbox(server: Server) -> Iterator[Mailbox]:
     token = server.bearer.token() if server.bearer else None
     client = None
     try:
-        trust = ssl.create_default_context()
+        trust = tls_context()
         client = IMAPClient(
             server.host,
             server.port,

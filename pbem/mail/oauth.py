@@ -10,12 +10,12 @@ from http.client import HTTPException
 from typing import TypeVar
 from urllib.error import HTTPError
 from urllib.parse import parse_qsl, urlencode, urlsplit
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import HTTPSHandler, ProxyHandler, build_opener
 
 from pydantic import BaseModel, Field, ValidationError
 
 from pbem.engine.reading import clip
-from pbem.mail.servers import TIMEOUT_SECONDS, Rebuffed, Unreachable, is_loopback
+from pbem.mail.servers import TIMEOUT_SECONDS, Rebuffed, Unreachable, is_loopback, tls_context
 
 REDIRECT = "http://127.0.0.1:8479/"  # nothing listens there: the address is all that we need
 
@@ -119,7 +119,8 @@ class Client:
 
 def _post(url: str, form: dict[str, str], shape: type[Answer]) -> Answer:
     host = urlsplit(url).hostname or ""
-    opener = build_opener(ProxyHandler({} if is_loopback(host) else None))
+    proxies = ProxyHandler({} if is_loopback(host) else None)
+    opener = build_opener(proxies, HTTPSHandler(context=tls_context()))
     try:
         try:
             with opener.open(url, urlencode(form).encode(), TIMEOUT_SECONDS) as response:

@@ -1,6 +1,7 @@
 """Where a mail server is, how to log in to it, and what to call it when it fails."""
 
 import ipaddress
+import os
 import ssl
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -112,6 +113,18 @@ class Server:
         """The server's words, which may echo ours, made fit for a log."""
         words = str(answer).replace(self.password, "***") if self.password else str(answer)
         return clip(" ".join(words.split()), 300)
+
+
+def tls_context() -> ssl.SSLContext:
+    """A context that trusts the authorities in SSL_CERT_FILE, or else those of the system.
+
+    On Windows and macOS truststore asks the system alone, and would ignore that file.
+    """
+    if os.environ.get("SSL_CERT_FILE"):
+        return ssl.create_default_context()
+    import truststore  # only a run that connects pays for it
+
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def is_loopback(host: str) -> bool:
