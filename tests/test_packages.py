@@ -1,6 +1,7 @@
 """pbem as a wheel, and a fifth game as a package of its own."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -59,14 +60,7 @@ def test_a_fifth_game_plays_a_season_by_mail_and_keeps_the_invariants(tmp_path):
     demo = ("-c", "from pbem.cli import main; main()", "demo", "--game", "tug")
     assert "Champion: Platoon" in python(*demo, packages=packages, cwd=tmp_path)
     assert any("Into the ditch go" in mail for mail in mail_of(tmp_path, "ada"))
-    suite = (
-        "-m",
-        "pytest",
-        "-q",
-        "-p",
-        "no:cacheprovider",
-        "tests/games/test_every_game.py",
-        "-k",
-        "tug",
-    )
-    assert "11 passed" in python(*suite, packages=packages, cwd=ROOT)
+    suite = ("tests/games/test_every_game.py", "-k", "tug", "-rA", "-p", "no:cacheprovider")
+    printed = python("-m", "pytest", *suite, packages=packages, cwd=ROOT)
+    invariants = re.findall(r"^def (test_\w+)", (ROOT / suite[0]).read_text(), re.MULTILINE)
+    assert set(re.findall(r"^PASSED \S+::(\w+)\[", printed, re.MULTILINE)) == set(invariants)

@@ -1,6 +1,5 @@
 """Real mail from public test sets, which is kept beside the checkout and not in it."""
 
-import os
 from pathlib import Path
 
 import pytest
@@ -9,12 +8,12 @@ from pbem.mail.reading import looks_like_mail, read_body, read_bounce, read_head
 
 PUBLIC = Path(__file__).parents[4] / "shared" / "mail" / "public"
 
+pytestmark = pytest.mark.skipif(not PUBLIC.is_dir(), reason=f"There is no {PUBLIC}.")
+
 
 def mails(folder):
     found = {path.name: path.read_bytes() for path in sorted((PUBLIC / folder).glob("*.eml"))}
-    if not found:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop(f"There is no public test mail in {PUBLIC / folder}.")
+    assert found, f"There is no mail in {PUBLIC / folder}."
     return found
 
 
