@@ -97,7 +97,7 @@ def test_a_stranger_cant_get_more_answers_out_of_one_sign_up(world):
 @pytest.mark.parametrize(("size", "limit"), [(2_000_000, "1 MB"), (27_000_000, "25 MB")])
 def test_a_mail_past_a_limit_is_refused_clearly(league, tmp_path, size, limit):
     head = reply_to(league.latest(ANN).message, ANN, WASP).as_bytes()
-    (tmp_path / "big.eml").write_bytes(head + b"padding\n" * (size // 8))
+    (tmp_path / "big.eml").write_bytes(head + (b"x" * 79 + b"\n") * (size // 80))
     league.run("deliver", tmp_path / "big.eml")
     assert f"over the limit of {limit}" in league.latest(ANN)
     assert league.offense() is None
