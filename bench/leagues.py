@@ -94,4 +94,6 @@ def _enter_teams(league: League, dice: Dice) -> None:
         (new,) = game.read_sign_up(lines_of(game.invent_sign_up(dice)), dice).value or []
         if not holder_of(season, new.name):
             roster = game.dump_roster(new.roster)
-            season.sign_ups.append(Entrant(name=new.name, roster=roster, first_roster=roster))
+            season.sign_ups.append(
+                Entrant(name=new.name, former_names=(), roster=roster, first_roster=roster)
+            )

@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Annotated, BinaryIO
@@ -41,8 +41,7 @@ def deliver(
     with ExitStack() as stack:
         try:
             installation = stack.enter_context(open_installation(context))
-            for raw in messages:
-                take(installation, raw, "pipe")
+            _store(installation, messages)
         except Exception as fault:  # the commissioner can mend it, and the mail server will wait
             print(f"The mail was not stored. Try again later. {_cause(fault)}", file=sys.stderr)
             raise typer.Exit(TRY_AGAIN) from None
@@ -106,6 +105,12 @@ def _stopping_on_a_signal() -> Iterator[threading.Event]:
         ended.set()
 
 
+def _store(installation: Installation, messages: Iterator[bytes]) -> None:
+    """Takes each message, and holds on to none, since one may have 25 MB."""
+    for raw in messages:
+        take(installation, raw, "pipe")
+
+
 def _cause(fault: Exception) -> str:
     """A mail server may pass this on to the sender, so an unforeseen fault gives only its kind."""
     if isinstance(fault, Refusal | OSError):
@@ -113,10 +118,10 @@ def _cause(fault: Exception) -> str:
     return str(getattr(fault, "orig", type(fault).__name__)).partition("\n")[0]
 
 
-def _messages(files: list[Path] | None) -> Iterable[bytes]:
+def _messages(files: list[Path] | None) -> Iterator[bytes]:
     """A file that can't be opened is the caller's mistake, and is found before any is stored."""
     if not files:
-        return [_read_message(sys.stdin.buffer)]
+        return iter([_read_message(sys.stdin.buffer)])
     for file in files:
         if not file.is_fifo():
             file.open("rb").close()

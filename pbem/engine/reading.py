@@ -112,7 +112,8 @@ def plain(text: str) -> str:
     text = _TERMINAL_COLOUR.sub("", text)
     text = _LONG_FOREIGN_RUN.sub("\\g<0>\u200b", text)  # a heap of accents normalises slowly
     text = unicodedata.normalize("NFKC", text).translate(_PLAIN_PUNCTUATION)
-    return "".join(c for c in text if c == "\t" or unicodedata.category(c) not in _UNSEEN)
+    unseen = [c for c in set(text) if c != "\t" and unicodedata.category(c) in _UNSEEN]
+    return text.translate(dict.fromkeys(map(ord, unseen))) if unseen else text
 
 
 def lines_of(text: str) -> list[Line]:

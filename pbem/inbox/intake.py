@@ -7,7 +7,7 @@ from datetime import datetime
 
 from pbem.inbox.probes import note_probe, probe_subject
 from pbem.installation.transactions import Installation, Transaction
-from pbem.mail.reading import MAX_MESSAGE_BYTES, read_heading
+from pbem.mail.reading import MAX_MESSAGE_BYTES, read_heading, without_attachments
 from pbem.store.mail import Door
 from pbem.store.queues import add_message, message_with
 
@@ -25,7 +25,8 @@ class Arrival:
         """`size` is for one that wasn't fetched whole."""
         self.door, self.at, self.envelope_to = door, at, envelope_to
         self.size = size or len(raw)
-        self.raw = raw[:_KEPT_OF_AN_OVERSIZED_MESSAGE] if self.size > MAX_MESSAGE_BYTES else raw
+        is_oversized = self.size > MAX_MESSAGE_BYTES
+        self.raw = raw[:_KEPT_OF_AN_OVERSIZED_MESSAGE] if is_oversized else without_attachments(raw)
         self.heading = heading = read_heading(self.raw)
         identity = heading.message_id and heading.message_id + heading.sender
         self.fingerprint = _fingerprint(self.raw, identity)

@@ -23,7 +23,7 @@ from pbem.installation.private_files import (
 )
 from pbem.installation.settings import load_settings
 from pbem.installation.transactions import Installation
-from pbem.mail.reading import decode
+from pbem.mail.reading import decode_utf8
 from pbem.server.later_mail import carry_over_mail
 from pbem.store.database import connect, create_file, file_of, is_in_use, snapshot
 from pbem.store.migrate import rebuilding
@@ -96,7 +96,8 @@ def _is_a_backup(file: Path) -> bool:
 
 def _name_database(settings: Path, database: str) -> None:
     """The other lines stay as they were written."""
-    rest = re.sub(r"(?m)^[ \t]*database_url[ \t]*=.*\n?", "", decode(settings.read_bytes()))
+    text = decode_utf8(settings.read_bytes(), settings)
+    rest = re.sub(r"(?m)^[ \t]*database_url[ \t]*=.*\n?", "", text)
     line = "" if database == SQLITE else tomli_w.dumps({"database_url": database})
     write_private(settings, line + rest)
 

@@ -12,6 +12,7 @@ from pbem.engine.dice import Dice
 from pbem.engine.reading import lines_of
 from pbem.letters.notices import send_notices
 from pbem.outbox.queue import queue_letter
+from pbem.seasons.changes import NeedsKey
 from pbem.seasons.leagues import find_league, game_of
 from pbem.seasons.lifecycle import create_league, start_season
 from pbem.seasons.membership import fill_places, sign_up
@@ -56,7 +57,8 @@ def start_league(installation):
         league, dice = find_league(tx, "spring"), Dice("operations")
         game = game_of(league.season)
         teams = game.read_sign_up(lines_of(game.invent_sign_up(dice)), dice).value
-        sign_up(tx, league, person_for(tx.session, COACH), teams)
+        sign_up(tx, league, person := person_for(tx.session, COACH), teams)
+        send_notices(tx, [NeedsKey(person, league)])
         fill_places(tx, league, 2)
         send_notices(tx, start_season(tx, league).notices)
     opening = [one for one in outbox(installation) if one.address == COACH][-1]
