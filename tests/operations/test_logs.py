@@ -50,7 +50,7 @@ def test_a_mail_can_be_followed_by_its_numbers_and_no_secret_is_logged(
         rf"Message 1 came in.*Message 1 was handled[^\n]*mail {receipt.id}\b.*Mail {receipt.id} "
     )
     assert re.search(message_log + r"\(receipt\): sent", log, re.DOTALL)
-    assert "Message 3 was set aside" in log and "IntegrityError" in log and "handling.py" in log
+    assert "Message 3 was set aside" in log and "IntegrityError" in log and "queue.py" in log
     typed = opened(orders).get_body(["plain"]).get_content().splitlines()[0]
     secrets = [
         "hush",
