@@ -28,17 +28,24 @@ PBEM = Path(sys.executable).with_name("pbem")
 
 
 @contextmanager
-def with_leagues(game: str, coaches: int) -> Iterator[Installation]:
-    """Leagues of 20 that have just started, in a temporary folder. Every coach has orders in."""
+def empty_installation(**settings: str) -> Iterator[Installation]:
+    """In a temporary folder."""
     for name in [name for name in os.environ if name.startswith("PBEM_")]:
         del os.environ[name]  # they may name a real mail server or database
     with TemporaryDirectory(prefix="pbem-bench-") as folder:
-        install(Path(folder), real_time, LEAGUE, BOSS)
+        install(Path(folder), real_time, LEAGUE, BOSS, settings)
         with closing(Installation(Path(folder))) as installation:
-            for number in range(max(1, coaches // LEAGUE_SIZE)):
-                with installation.transaction() as tx:
-                    _start_league(tx, f"league-{number}", game)
             yield installation
+
+
+@contextmanager
+def with_leagues(game: str, coaches: int, **settings: str) -> Iterator[Installation]:
+    """Leagues of 20 that have just started. Every coach has orders in."""
+    with empty_installation(**settings) as installation:
+        for number in range(max(1, coaches // LEAGUE_SIZE)):
+            with installation.transaction() as tx:
+                _start_league(tx, f"league-{number}", game)
+        yield installation
 
 
 def ask_for_orders(installation: Installation) -> dict[str, str]:

@@ -10,7 +10,7 @@ from pbem.engine.refusal import Refusal
 from pbem.letters import export, table_views, views
 from pbem.letters.league_rules import league_rules_table
 from pbem.letters.match_views import full_log
-from pbem.letters.notices import opening_letter
+from pbem.letters.opening import Opening
 from pbem.letters.report import Report
 from pbem.letters.status import status_tables
 from pbem.seasons.attendance import attendance_of, expected, silent
@@ -80,9 +80,8 @@ def standings(
     """Shows a season's table and leaders and, to the commissioner, its whole schedule."""
     found = find_season(context.league, season)
     shown = [*table_views.standings_tables(found), leaders_table(found)]
-    shown += (
-        [table_views.schedule_table(found, context.tx.now)] if context.from_commissioner else []
-    )
+    if context.from_commissioner:
+        shown.append(table_views.Schedule(found, context.tx.now).table())
     return Reply(f"Standings of season {found.number}", [tables(one for one in shown if one.rows)])
 
 
@@ -90,7 +89,7 @@ def standings(
 def schedule(context: Context) -> Reply:
     """Your results and coming matches, with the deadlines as a calendar file."""
     season = context.league.season
-    table = table_views.schedule_table(season, context.tx.now, context.own_coach)
+    table = table_views.Schedule(season, context.tx.now).table(context.own_coach)
     return Reply("The schedule", [tables([table])], views.calendar(context.tx, season))
 
 
@@ -135,7 +134,7 @@ def resend(context: Context) -> Reply:
     if not coach.has_place or not season.started:
         raise Refusal("There is no report to send again yet.")
     played = season.played_rounds
-    letter = Report(tx, played[-1]).letter_to(coach) if played else opening_letter(tx, coach)
+    letter = (Report(tx, played[-1]) if played else Opening(tx, season)).letter_to(coach)
     return Reply(letter.subject, letter.sections, letter.attachments)
 
 

@@ -112,7 +112,7 @@ class _Demo:
                         game.load_roster(coach.entrants[0].roster), Dice("demo", number, coach.id)
                     )
                     for coach in season.coaches
-                    if round_.has_match_for(coach)
+                    if round_.matches_for(coach)
                 }
             self._send_orders(installation, number, orders)
             if number == SECOND_TEAM_ROUND and season.format.has_booker:

@@ -3,16 +3,27 @@
 import hashlib
 import logging
 import re
+import time
+from collections.abc import Callable
 from datetime import datetime
+from typing import TypeVar
+
+from sqlalchemy import func, select
+from sqlalchemy.exc import DBAPIError
 
 from pbem.inbox.probes import note_probe, probe_subject
 from pbem.installation.transactions import Installation, Transaction
 from pbem.mail.reading import MAX_MESSAGE_BYTES, read_heading, without_attachments
+from pbem.store.faults import is_locked
+from pbem.store.leagues import Coach
 from pbem.store.mail import Door
 from pbem.store.queues import add_message, message_with
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
+_SECONDS_A_COACH = 0.2  # ten times what a report takes
 _KEPT_OF_AN_OVERSIZED_MESSAGE = 100_000  # bytes; enough for its headers
 
 
@@ -36,7 +47,23 @@ def take(installation: Installation, raw: bytes, door: Door, *, envelope_to: str
     """The message is committed when this returns."""
     now = installation.clock()  # and not after the wait for the database, which may pass a deadline
     arrival = Arrival(raw, door, now, envelope_to=envelope_to)
-    installation.with_shared_lock(lambda tx: receive(tx, arrival))
+    patiently(installation, lambda tx: receive(tx, arrival))
+
+
+def patiently(installation: Installation, work: Callable[[Transaction], T]) -> T:
+    """Does `work`, and waits for the database for as long as writing to every coach may take."""
+    began = time.monotonic()
+    while True:
+        try:
+            return installation.with_shared_lock(work)
+        except DBAPIError as fault:
+            if not is_locked(fault) or time.monotonic() - began > _longest_job(installation):
+                raise
+
+
+def _longest_job(installation: Installation) -> float:
+    with installation.read_only() as tx:
+        return _SECONDS_A_COACH * tx.session.execute(select(func.count(Coach.id))).scalar_one()
 
 
 def receive(tx: Transaction, arrival: Arrival) -> None:

@@ -69,6 +69,16 @@ class Card:
     allies: tuple[Pair, ...] = ()
     foes: tuple[Pair, ...] = ()
 
+    def is_undercard(self, fixture: Fixture) -> bool:
+        """Whether the card is named for a stage that this fixture is no part of."""
+        return bool(self.bracket) and not self.big_event and not fixture.wins_needed
+
+    def heading(self, number: int) -> str:
+        """What to call all of it, such as "Round 9, with the semi-finals"."""
+        if any(map(self.is_undercard, self.fixtures)):
+            return f"Round {number}, with the {self.title.lower()}"
+        return self.title or f"Round {number}"
+
 
 @dataclass(frozen=True, slots=True)
 class Played:

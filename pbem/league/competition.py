@@ -15,7 +15,7 @@ from pbem.league.federation.feuds import Relations
 from pbem.league.federation.pacts import Pact
 from pbem.league.knockout import draw_bracket, knockout_card, survivors
 from pbem.league.options import Options
-from pbem.league.round_robin import round_robin
+from pbem.league.round_robin import RoundRobin
 from pbem.league.standings import Points, Standing, standings
 from pbem.league.swiss import swiss_card, swiss_rounds
 
@@ -59,26 +59,16 @@ class Competition:
             return {"": self.by_lot}
         return {f"Division {ascii_uppercase[n]}": self.by_lot[n::count] for n in range(count)}
 
-    @cached_property
-    def schedule(self) -> list[Card]:
-        """The cards that are known from the start, which is to say those of a round robin."""
-        if not self._all_meet or len(self.by_lot) < 2:
-            return []
-        legs = 2 if self.options.format == "double-round-robin" else 1
-        drawn = [
-            round_robin(members, self.per_round, legs, self.options.rounds)
-            for members in self.divisions.values()
-        ]
-        return [
-            Card(tuple(Fixture.between(*pair) for d in drawn if n < len(d) for pair in d[n]))
-            for n in range(max(map(len, drawn)))
-        ]
+    def scheduled(self, number: int) -> Card | None:
+        """A round's card, if that is known from the start, as it is in a round robin."""
+        pairs = [pair for drawn in self._round_robins for pair in drawn.pairs(number - 1)]
+        return Card(tuple(Fixture.between(*pair) for pair in pairs)) if pairs else None
 
     @property
     def regular_rounds(self) -> int:
         if self.options.format == "swiss":
             return self.options.rounds or swiss_rounds(len(self.by_lot), self.per_round)
-        return len(self.schedule)
+        return max(map(len, self._round_robins), default=0)
 
     @property
     def total_rounds(self) -> int:
@@ -92,6 +82,15 @@ class Competition:
         return {
             name: standings(members, _among(members, self._counted), points, tiebreakers, survived)
             for name, members in self.divisions.items()
+        }
+
+    @cached_property
+    def places(self) -> dict[int, tuple[int, int]]:
+        """Each entrant's table, counted from 0, and its place there, from 1."""
+        return {
+            row.entrant: (number, place)
+            for number, rows in enumerate(self.tables.values())
+            for place, row in enumerate(rows, start=1)
         }
 
     @property
@@ -153,8 +152,8 @@ class Competition:
         """None once there is a champion. A fixed schedule takes no notice of the `unfit`."""
         played = len(self.history)
         if played < self.regular_rounds:
-            if self.schedule:
-                return self.schedule[played]
+            if card := self.scheduled(played + 1):
+                return card
             rounds = self.regular_rounds if self.version > 1 else None
             return swiss_card(self.ranking, self.per_round, self.history, rounds)
         bracket = self._still_in()
@@ -190,6 +189,12 @@ class Competition:
 
     def _qualifiers(self, unfit: Collection[int]) -> list[int]:
         return self.ranking[: self._qualifying]
+
+    @property
+    def _round_robins(self) -> list[RoundRobin]:
+        legs = 2 if self.options.format == "double-round-robin" else 1
+        divisions = self.divisions.values() if self._all_meet and len(self.by_lot) > 1 else ()
+        return [RoundRobin(one, self.per_round, legs, self.options.rounds) for one in divisions]
 
     @property
     def _counted(self) -> Sequence[Played]:

@@ -1,6 +1,6 @@
 """What was remarkable about the latest round, from the results alone."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
@@ -78,10 +78,9 @@ def news_of(
     return [*news, *_race(before, now, names)]
 
 
-def form_of(entrant: int, history: Sequence[Played]) -> list[str]:
-    """W, D or L for each match, the oldest first."""
-    theirs = (one for one in outcomes_of(history) if entrant in one.fixture.entrants)
-    return ["D" if one.winner is None else "W" if entrant in one.winners else "L" for one in theirs]
+def letter_for(outcome: Outcome, entrant: int) -> str:
+    """W, D or L."""
+    return "D" if outcome.winner is None else "W" if entrant in outcome.winners else "L"
 
 
 def _upsets(
@@ -95,20 +94,25 @@ def _upsets(
 
 
 def _streaks(now: Competition, names: Mapping[int, str]) -> Iterator[Streak]:
-    latest = now.history[-1]
-    for entrant in now.by_lot:
-        form, this_round = form_of(entrant, now.history), form_of(entrant, [latest])
-        if not this_round:
-            continue
+    before, latest = _by_entrant(now.history[:-1]), _by_entrant(now.history[-1:])
+    for entrant in filter(latest.__contains__, now.by_lot):
+        form = [letter_for(one, entrant) for one in before[entrant] + latest[entrant]]
+        defeats = [one for one in latest[entrant] if entrant in _losers(one)]
         if form[-1] != "D" and (length := _run(form, form[-1])) >= STREAK:
             yield Streak(names[entrant], length, "winning" if form[-1] == "W" else "losing")
-        elif "L" in this_round:
-            defeat = next(one for one in latest.outcomes if entrant in _losers(one))
-            until = len(form) - len(this_round) + this_round.index("L")
+        elif defeats:
+            until = form.index("L", len(before[entrant]))
             if (length := _run(form[:until], "W")) >= STREAK:
-                yield Streak(
-                    names[entrant], length, "ended", listed(map(names.get, defeat.winners))
-                )
+                victors = listed(names[one] for one in defeats[0].winners)
+                yield Streak(names[entrant], length, "ended", victors)
+
+
+def _by_entrant(history: Sequence[Played]) -> defaultdict[int, list[Outcome]]:
+    outcomes = defaultdict(list)
+    for outcome in outcomes_of(history):
+        for entrant in outcome.fixture.entrants:
+            outcomes[entrant].append(outcome)
+    return outcomes
 
 
 def _race(before: Competition, now: Competition, names: Mapping[int, str]) -> Iterator[Event]:
@@ -130,22 +134,20 @@ def _race(before: Competition, now: Competition, names: Mapping[int, str]) -> It
 
 def _settled(competition: Competition, places: int) -> dict[int, bool]:
     """Who is sure to qualify, or sure not to, whatever is still to come."""
-    if not competition.schedule:
+    played, rounds = len(competition.history), competition.regular_rounds
+    if not competition.scheduled(1) or rounds > 3 * played + 1:  # too early for any to be
         return {}
-    to_play = competition.schedule[len(competition.history) :]
-    games = Counter(
-        one for card in to_play for fixture in card.fixtures for one in fixture.entrants
-    )
+    to_play = filter(None, map(competition.scheduled, range(played + 1, rounds + 1)))
+    games = Counter(one for card in to_play for match in card.fixtures for one in match.entrants)
     rows, points = competition.tables[""], competition.options.points
     least = {row.entrant: row.points + min(points) * games[row.entrant] for row in rows}
     most = {row.entrant: row.points + max(points) * games[row.entrant] for row in rows}
-    fates = {}
-    for one in least:
-        if sum(most[other] >= least[one] for other in most if other != one) < places:
-            fates[one] = True
-        elif sum(least[other] > most[one] for other in least) >= places:
-            fates[one] = False
-    return fates
+    sure_of, hoped_for = sorted(least.values())[-places], sorted(most.values())[-places - 1]
+    return {
+        one: least[one] > hoped_for
+        for one in least
+        if least[one] > hoped_for or most[one] < sure_of
+    }
 
 
 def _run(form: Sequence[str], letter: str) -> int:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import dropwhile, pairwise
+from functools import cached_property
+from itertools import dropwhile, islice, pairwise
 
 from pbem.engine.events import Event
 from pbem.engine.reading import counted, listed
 from pbem.league.cards import Outcome
 from pbem.league.federation.titles import BELTS
-from pbem.league.standings import Standing
 from pbem.letters.match_views import round_name, swing
 from pbem.seasons.leagues import champion_of, competition_of, game_of
 from pbem.seasons.matches import FORFEIT
@@ -76,12 +76,9 @@ class FrontPage:
         self._names = season.names
         self._champion = champion_of(season)
         self._now = competition_of(season)
+        self._reigns = titles_of(season).reigns
         before = replace(self._now, history=self._now.history[:-1])
-        self._places_before = {
-            row.entrant: place
-            for rows in (before.tables.values() if before.history else ())
-            for place, row in enumerate(rows, start=1)
-        }
+        self.places, self._places_before = self._now.places, before.places if before.history else {}
 
     def round_name(self, coach: Coach) -> str:
         """Returns what to call the round above the headline, which may be of the undercard."""
@@ -107,10 +104,8 @@ class FrontPage:
         """Three things: how the matches went, who shone, and where that leaves the coach."""
         entrant = self._lead(coach)
         own = [pair for one in (entrant, *coach.entrants) for pair in self._played(one)]
-        everyone = [
-            (match, match.outcome) for match in reversed(self._round.matches) if match.outcome
-        ]
-        told = list({match.id: (match, outcome) for match, outcome in own or everyone}.values())
+        everyone = ((one, one.outcome) for one in reversed(self._round.matches) if one.outcome)
+        told = list(dict(own or islice(everyone, 2)).items())
         story: list[Event] = [self._course(*pair) for pair in told[:2]]
         if len(story) == 1 and (more := self._ending(told[0][1]) or self._star(*told[0])):
             story.append(more)
@@ -166,13 +161,13 @@ class FrontPage:
             return {"through": f"{self._verb('go')} through", "out": f"{self._verb('go')} out"}.get(
                 fate, ""
             )
-        place, was = self._place(entrant), self._places_before.get(entrant.id)
+        (_, place), (_, was) = self.places[entrant.id], self._places_before.get(entrant.id, (0, 0))
         verb = "go" if not was or place < was else "stay" if place == was else "drop"
         return f"{self._verb(verb)} {'to ' * (verb == 'drop')}{place_in_words(place)}"
 
     def _title_deed(self, entrant: Entrant) -> str:
         number = self._round.number
-        for reign in (one for one in titles_of(self._season).reigns if entrant.id in one.holders):
+        for reign in (one for one in self._reigns if entrant.id in one.holders):
             if reign.last_at_stake == number:
                 return (
                     f"{self._verb('take' if reign.won_in == number else 'keep')} the {reign.belt}"
@@ -182,12 +177,15 @@ class FrontPage:
         return ""
 
     def _fate(self, entrant: Entrant) -> str:
-        upcoming = self._season.open_round
-        was_in, is_in = (
-            entrant.id in [one.entrant for one in bracket if one]
-            for bracket in (self._round.card.bracket, upcoming.card.bracket if upcoming else ())
-        )
+        was_in, is_in = (entrant.id in still_in for still_in in self._brackets)
         return "through" if is_in else "out" if was_in else "watching"
+
+    @cached_property
+    def _brackets(self) -> list[set[int]]:
+        """Who is in this round's, and who in the next's."""
+        upcoming = self._season.open_round
+        brackets = self._round.card.bracket, upcoming.card.bracket if upcoming else ()
+        return [{one.entrant for one in bracket if one} for bracket in brackets]
 
     def _position(self, entrant: Entrant) -> Position:
         if self._champion:
@@ -195,7 +193,8 @@ class FrontPage:
         upcoming = self._season.open_round
         if upcoming and upcoming.card.bracket:
             return Position(self._fate(entrant), entrant.name)
-        rows, place = self._table_of(entrant), self._place(entrant)
+        division, place = self.places[entrant.id]
+        rows = list(self._now.tables.values())[division]
         behind = rows[0].points - rows[place - 1].points
         how = "top" if place == 1 else "behind" if behind else "level"
         return Position(
@@ -230,13 +229,6 @@ class FrontPage:
                 entrant, player = self._names[best["entrant"]], player_of(best, match)
                 return Star(player or entrant, entrant, max(numbers), stat.meaning, bool(player))
         return None
-
-    def _table_of(self, entrant: Entrant) -> list[Standing]:
-        tables = self._now.tables.values()
-        return next(rows for rows in tables if entrant.id in [row.entrant for row in rows])
-
-    def _place(self, entrant: Entrant) -> int:
-        return [row.entrant for row in self._table_of(entrant)].index(entrant.id) + 1
 
     def _side(self, side: Iterable[int]) -> str:
         return listed(self._names[one] for one in side)

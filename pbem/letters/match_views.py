@@ -90,16 +90,5 @@ def with_entrant(words: str, event: Record, season: Season) -> str:
 
 def round_name(match: Match) -> str:
     """Returns the name of a match's round, unless that is a stage which the match is no part of."""
-    return f"Round {match.round.number}" if _is_undercard(match) else match.round.name
-
-
-def round_heading(round_: Round) -> str:
-    """Returns a heading for all of a round's matches, such as "Round 9, with the semi-finals"."""
-    if any(map(_is_undercard, round_.matches)):
-        return f"Round {round_.number}, with the {round_.name.lower()}"
-    return round_.name
-
-
-def _is_undercard(match: Match) -> bool:
-    card = match.round.card
-    return bool(card.bracket) and not card.big_event and not match.fixture.wins_needed
+    round_ = match.round
+    return f"Round {round_.number}" if round_.card.is_undercard(match.fixture) else round_.name

@@ -1,12 +1,12 @@
 """Writes the mail that a change to a league calls for, and the reminders."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
 
 from pbem.installation.transactions import Transaction
 from pbem.letters import views
+from pbem.letters.opening import Opening
 from pbem.letters.report import Report
-from pbem.letters.table_views import schedule_table
+from pbem.letters.table_views import shortened
 from pbem.mail.tokens import new_key
 from pbem.outbox.kinds import SIGN_UP_TEXT
 from pbem.outbox.queue import queue_letter, tell_commissioner, zone_of
@@ -37,7 +37,7 @@ def send_notices(tx: Transaction, notices: Iterable[changes.Notice]) -> None:
             case changes.Admitted(coach):
                 _send_welcome(tx, coach)
             case changes.SeasonStarted(league):
-                _to_each_coach(tx, league, partial(opening_letter, tx))
+                _to_each_coach(tx, league, Opening(tx, league.season).letter_to)
             case changes.RoundPlayed(round_, correction):
                 _to_each_coach(tx, round_.season.league, Report(tx, round_, correction).letter_to)
 
@@ -65,26 +65,10 @@ def welcome(coach: Coach) -> list[Section]:
     return [*sections, tables(views.sheets(coach)), *views.commitment(coach.league.season)]
 
 
-def opening_letter(tx: Transaction, coach: Coach) -> Letter:
-    league, season = coach.league, coach.league.season
-    is_show = season.format.is_show
-    ahead = views.card_table(season.rounds[0]) if is_show else schedule_table(season, tx.now, coach)
-    sections = [
-        section("headline", lines=[f"Season {season.number} of {league.title} is under way."]),
-        views.coming_up(coach),
-        views.how_to_order(league),
-        views.orders_in_force(tx, coach, "Until you do, this is in force for %s:"),
-        tables([ahead, *views.sheets(coach)]),
-        *views.commitment(season),
-    ]
-    subject = "The season has started: send your orders for round 1"
-    return Letter("opening", subject, sections, views.calendar(tx, season))
-
-
 def _tell_league(tx: Transaction, notice: changes.ToLeague) -> None:
     league, round_ = notice.league, notice.league.season.open_round
     calendar = views.calendar(tx, league.season) * (notice.moves_deadline and not league.paused)
-    card = [tables([views.card_table(round_)])] if round_ and notice.moves_card else []
+    card = [tables([shortened(views.card_table(round_))])] if round_ and notice.moves_card else []
     for coach in league.season.coaches:
         own = [views.coming_up(coach)] if notice.moves_deadline or notice.moves_card else []
         sections = [note(*notice.paragraphs), *own, *card]

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain, islice
 from typing import Any
 
 from sqlalchemy import select
 
 from pbem.engine.events import PLAY, Event, Record
-from pbem.engine.reading import listed
+from pbem.engine.reading import clip, listed
 from pbem.engine.tables import Table
 from pbem.installation.transactions import Transaction
 from pbem.league.news import news_of
@@ -39,6 +40,7 @@ from pbem.templating.letters import Letter, Section, note, points, section
 from pbem.templating.swing import picture
 
 MOST_PRESS = 12  # items of each sort, so that a large league's report isn't clipped
+LONGEST_NOTE = 2000  # characters
 MOST_SUMMARIES = 12  # other matches of a show; the rest are given as results
 
 
@@ -74,7 +76,7 @@ class Report:
                 "league",
                 news=self._league_news(mine, commentator, newsreader),
                 press=self._press(promos=False),
-                tables=self._league_tables,
+                tables=self._league_tables(coach),
                 mine=mine,
             ),
             section("roster", sheets=views.sheets(coach)),
@@ -101,7 +103,7 @@ class Report:
             absence = [
                 "A computer coach is standing in for you. Any reply puts you back in charge."
             ]
-        elif coach.silent_rounds and self._round.has_match_for(coach):
+        elif coach.silent_rounds and self._round.matches_for(coach):
             absence = ["Nothing came from you for this round, so your standing orders were played."]
         return [
             note(*absence),
@@ -111,8 +113,7 @@ class Report:
 
     def _matches(self, coach: Coach, commentator: Commentator) -> list[dict[str, Any]]:
         """The coach's own in full, with a main event or a final; the rest of a show in brief."""
-        theirs = {entrant.id for entrant in coach.entrants}
-        own = [match for match in self._played if theirs.intersection(match.fixture.entrants)]
+        own = [match for match in self._round.matches_for(coach) if match.outcome]
         is_show = self._season.format.is_show
         in_full = own + (self._played[-1:] if is_show or self._season.finished else [])
         in_brief = self._played[-MOST_SUMMARIES:] if is_show else []
@@ -123,8 +124,7 @@ class Report:
                 "title": self._title(match),
                 "story": [commentator.summary(events_of(match))] * bool(match.events),
             }
-            for match in self._played
-            if match in in_full or match in in_brief
+            for match in sorted({*in_full, *in_brief}, key=lambda match: match.number)
         ]
         boxes = [one for one in told if one.get("box_score")]
         for one in boxes[1:]:  # the legend is given once
@@ -149,8 +149,8 @@ class Report:
 
     def _aftermath(self, mine: list[str], commentator: Commentator) -> dict[str, list[str]]:
         by_topic = defaultdict(list)
-        for event in self._aftermath_events:
-            if event["entrant"] in mine and (words := commentator.say(event)):
+        for event in (event for name in mine for event in self._aftermath_events.get(name, ())):
+            if words := commentator.say(event):
                 is_injury = event["topic"] == INJURIES
                 line = with_entrant(words, event, self._season) if is_injury else words
                 by_topic[event["topic"]].append(line)
@@ -159,7 +159,9 @@ class Report:
     def _league_news(
         self, mine: list[str], commentator: Commentator, newsreader: Commentator
     ) -> list[str]:
-        others = [event for event in self._injuries if event["entrant"] not in mine][:MOST_INJURIES]
+        others = islice(
+            (one for one in self._injuries if one["entrant"] not in mine), MOST_INJURIES
+        )
         news = [newsreader.say(event.record()) for event in self._news]
         injuries = [
             with_entrant(words, event, self._season)
@@ -169,9 +171,20 @@ class Report:
         return list(filter(None, news + injuries))
 
     def _press(self, *, promos: bool) -> list[tuple[str, str]]:
-        return [(one.byline, one.text) for one in self._said if one.is_promo == promos][
-            -MOST_PRESS:
+        said = (one for one in reversed(self._said) if one.is_promo == promos)
+        return [(one.byline, one.text) for one in islice(said, MOST_PRESS)][::-1]
+
+    def _league_tables(self, coach: Coach) -> list[Table]:
+        """In a large league, the standings are cut down to the top and the coach's own places."""
+        results, standings, rest = self._whole_tables
+        places = [self._front_page.places[one.id] for one in coach.entrants if not one.waiting]
+        is_large = sum(len(table.rows) for table in standings) > table_views.MOST_ROWS
+        own = [
+            table_views.shortened(table, [place - 1 for where, place in places if where == number])
+            for number, table in enumerate(standings)
+            if not is_large or number in dict(places)
         ]
+        return [table for table in (*results, *own, *rest) if table.rows]
 
     @property
     def _site(self) -> str:
@@ -186,9 +199,13 @@ class Report:
         return [points(f"{CORRECTED}:", late)] if late else []
 
     @cached_property
-    def _aftermath_events(self) -> list[Record]:
-        events = [event for match in self._played for event in events_of(match)]
-        return [event for event in (*events, *events_after(self._round)) if event["topic"] != PLAY]
+    def _aftermath_events(self) -> dict[str, list[Record]]:
+        """By the name of their entrant."""
+        found = defaultdict[str, list[Record]](list)
+        for event in chain(*map(events_of, self._played), events_after(self._round)):
+            if event["topic"] != PLAY:
+                found[event["entrant"]].append(event)
+        return found
 
     @cached_property
     def _injuries(self) -> list[Record]:
@@ -205,18 +222,17 @@ class Report:
         return title_news(self._round)
 
     @cached_property
-    def _league_tables(self) -> list[Table]:
+    def _whole_tables(self) -> tuple[list[Table], list[Table], list[Table]]:
+        """The results, the standings and the rest."""
         season, upcoming = self._season, self._season.open_round
         is_all_told = season.format.is_show and len(self._played) <= MOST_SUMMARIES
-        tables = [] if is_all_told else [table_views.results_table(self._round)]
-        tables += table_views.standings_tables(season)
-        tables += [
-            titles_table(season),
-            relations_table(season),
-            leaders_table(season, shown=1),
-            *([views.card_table(upcoming)] if upcoming else []),
-        ]
-        return [table for table in tables if table.rows]
+        results = [] if is_all_told else [table_views.results_table(self._round)]
+        leaders = leaders_table(season, shown=1)
+        rest = [titles_table(season), relations_table(season)]
+        rest.append(replace(leaders, note=clip(leaders.note, LONGEST_NOTE)))
+        rest += [views.card_table(upcoming)] if upcoming else []
+        cut = table_views.shortened
+        return [*map(cut, results)], table_views.standings_tables(season), [*map(cut, rest)]
 
     @cached_property
     def _said(self) -> list[Press]:

@@ -1,7 +1,7 @@
 """Looking back at a coach's own orders, and ahead at their next opponents."""
 
 from pbem.engine.tables import Table
-from pbem.league.news import form_of
+from pbem.league.news import letter_for
 from pbem.letters.table_views import result_line
 from pbem.seasons.leagues import game_of
 from pbem.seasons.matches import entrant_from
@@ -34,23 +34,21 @@ def orders_tables(match: Match, coach: Coach) -> list[Table]:
 
 def next_opponents(coach: Coach) -> list[Entrant]:
     season = coach.league.season
-    upcoming, entrants = season.open_round, {one.id: one for one in season.entrants}
+    upcoming = season.open_round
     opponents = [
-        entrants[other]
+        season.entrant(other)
         for entrant in coach.entrants
         for match in (upcoming.matches_of(entrant) if upcoming else ())
         if len(match.fixture.sides) == 2
         for other in match.fixture.sides[1 - match.fixture.side_of(entrant.id)]
-        if entrants[other].coach is not coach
     ]
-    return list(dict.fromkeys(opponents))[:MOST_SCOUTED]
+    return [one for one in dict.fromkeys(opponents) if one.coach is not coach][:MOST_SCOUTED]
 
 
 def scouting_note(opponent: Entrant, coach: Coach) -> str:
     """From public history only: the roster, and the events of matches already played."""
     season, game = opponent.season, game_of(opponent.season)
-    seen = [m for round_ in season.played_rounds for m in round_.matches_of(opponent) if m.outcome]
-    form = form_of(opponent.id, [round_.played for round_ in season.played_rounds])
+    form = [letter_for(one.outcome, opponent.id) for one in opponent.matches if one.outcome]
     record = [f"{word} {form.count(letter)}" for letter, word in _FORM.items() if letter in form]
     latest = " ".join(form[-5:])
     sentences = (
@@ -61,7 +59,7 @@ def scouting_note(opponent: Entrant, coach: Coach) -> str:
     roster = game.load_roster(opponent.public_roster)
     sentences += game.scout(opponent.name, roster, matches_watched(opponent))
     theirs = {entrant.id for entrant in coach.entrants}
-    for match in reversed(seen):
+    for match in reversed(opponent.matches):
         fixture = match.fixture
         if match.outcome and len(fixture.entrants) == 2 and theirs.intersection(fixture.entrants):
             sentences.append(

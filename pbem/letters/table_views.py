@@ -1,17 +1,18 @@
 """A season's public record as tables: standings, results, the schedule and the leaders."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
+from itertools import islice
 
 from pbem.engine.catalogue import find_game
-from pbem.engine.reading import listed
+from pbem.engine.reading import counted, listed
 from pbem.engine.tables import Table
 from pbem.installation.transactions import Transaction
-from pbem.league.cards import Card, Outcome
+from pbem.league.cards import Fixture, Outcome
 from pbem.league.standings import Standing
 from pbem.letters.league_rules import season_in_words
-from pbem.letters.match_views import round_heading
 from pbem.letters.views import deadlines_ahead
 from pbem.outbox.queue import zone_of
 from pbem.seasons.billing import fixture_line
@@ -22,6 +23,19 @@ from pbem.store.rounds import Round
 from pbem.templating.wording import ordinal, when
 
 MOST_LOSERS_NAMED = 3
+MOST_ROWS = 24  # of a table that everyone is mailed. Gmail clips a mail at about 100 KB.
+NEIGHBOURS = 2
+
+
+def shortened(table: Table, own_rows: Iterable[int] = (), most: int = MOST_ROWS) -> Table:
+    """Cuts a long table down to its top, and the rows at and around the reader's own."""
+    count = len(table.rows)
+    if count <= most:
+        return table
+    near = {row + step for row in own_rows for step in range(-NEIGHBOURS, NEIGHBOURS + 1)}
+    kept = sorted({*range(most // 2), *(row for row in near if 0 <= row < count)})
+    note = f"{count - len(kept):,} more are left out, to keep this mail short."
+    return replace(table, rows=[table.rows[row] for row in kept], note=note)
 
 
 def standings_tables(season: Season) -> list[Table]:
@@ -53,9 +67,7 @@ def results_table(round_: Round) -> Table:
     names = round_.season.names
     rows = [[result_line(outcome, round_.season)] for outcome in round_.played.outcomes]
     byes = [names[entrant] for entrant in round_.card.byes]
-    return Table(
-        f"{round_heading(round_)}: results", [""], rows, f"Bye: {listed(byes)}." if byes else ""
-    )
+    return Table(f"{round_.heading}: results", [""], rows, f"Bye: {listed(byes)}." if byes else "")
 
 
 def result_line(outcome: Outcome, season: Season) -> str:
@@ -72,25 +84,41 @@ def result_line(outcome: Outcome, season: Season) -> str:
     return f"{line} by {finish}" if finish and outcome.winners else line
 
 
-def schedule_table(season: Season, now: datetime, coach: Coach | None = None) -> Table:
-    """With a coach, only their matches, and by their clock."""
-    theirs = {entrant.id for entrant in (coach.entrants if coach else season.entrants)}
-    zone = zone_of(coach.person, season.league) if coach else season.options.zone
-    names, deadlines = season.names, deadlines_ahead(season)
-    cards: dict[int, Card] = dict(enumerate(competition_of(season).schedule, start=1))
-    rows: list[Sequence[str | int]] = []
-    for round_ in season.played_rounds:
-        results = (o for o in round_.played.outcomes if theirs.intersection(o.fixture.entrants))
-        rows.append([round_.number, "played", "; ".join(result_line(o, season) for o in results)])
-    if season.open_round:
-        cards[season.open_round.number] = season.open_round.played.card
-    for number, deadline in deadlines.items():
-        fixtures = cards[number].fixtures if number in cards else ()
-        lines = [fixture_line(f, names) for f in fixtures if theirs.intersection(f.entrants)]
-        planned = "; ".join(lines) or ("none" if number in cards else "to be drawn")
-        rows.append([number, when(deadline, zone, now), planned])
-    note = "" if season.started else "It is drawn when the season starts."
-    return Table("Schedule", ["Round", "Deadline", "Matches"], rows, note)
+class Schedule:
+    """A season's results and coming matches, worked out once for all of its coaches."""
+
+    def __init__(self, season: Season, now: datetime, most_ahead: int | None = None) -> None:
+        self._season, self._now, competition = season, now, competition_of(season)
+        self._deadlines = dict(islice(deadlines_ahead(season).items(), most_ahead))
+        self._unlisted = competition.total_rounds - len(season.played_rounds) - len(self._deadlines)
+        cards = {number: competition.scheduled(number) for number in self._deadlines}
+        if season.open_round:
+            cards[season.open_round.number] = season.open_round.card
+        self._drawn = {number for number, card in cards.items() if card}
+        self._fixtures: dict[tuple[int, int | None], list[Fixture]] = defaultdict(list)
+        for number, card in cards.items():
+            for fixture in card.fixtures if card else ():
+                for entrant in (None, *fixture.entrants):
+                    self._fixtures[number, entrant].append(fixture)
+
+    def table(self, coach: Coach | None = None) -> Table:
+        """With a coach, only their matches, and by their clock."""
+        season, rows = self._season, list[Sequence[str | int]]()
+        zone = zone_of(coach.person, season.league) if coach else season.options.zone
+        for round_ in season.played_rounds:
+            matches = round_.matches_for(coach) if coach else round_.matches
+            results = (result_line(one.outcome, season) for one in matches if one.outcome)
+            rows.append([round_.number, "played", "; ".join(results)])
+        whose = [entrant.id for entrant in coach.entrants] if coach else [None]
+        for number, deadline in self._deadlines.items():
+            fixtures = {id(one): one for who in whose for one in self._fixtures[number, who]}
+            planned = "; ".join(fixture_line(one, season.names) for one in fixtures.values())
+            unplanned = "none" if number in self._drawn else "to be drawn"
+            rows.append([number, when(deadline, zone, self._now), planned or unplanned])
+        note = "" if season.started else "It is drawn when the season starts."
+        if self._deadlines and self._unlisted > 0:
+            note = f"After these, there are {counted(self._unlisted, 'round')} to play."
+        return Table("Schedule", ["Round", "Deadline", "Matches"], rows, note)
 
 
 def log_table(tx: Transaction, league: League) -> Table:

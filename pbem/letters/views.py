@@ -5,7 +5,6 @@ from datetime import datetime
 
 from pbem.engine.tables import Table
 from pbem.installation.transactions import Transaction
-from pbem.letters.match_views import round_heading
 from pbem.mail.calendar_file import calendar_file
 from pbem.seasons.billing import billed
 from pbem.seasons.leagues import competition_of, game_of
@@ -15,6 +14,8 @@ from pbem.store.leagues import Coach, League, Season
 from pbem.store.rounds import Round
 from pbem.templating.guide import guide_to
 from pbem.templating.letters import Attachment, Section, section
+
+MOST_DEADLINES = 104  # that are listed ahead
 
 
 def coming_up(coach: Coach) -> Section:
@@ -30,7 +31,7 @@ def coming_up(coach: Coach) -> Section:
             matches.append(billed(match.fixture, season, label))
     return section(
         "coming_up",
-        round=round_ and round_heading(round_),
+        round=round_ and round_.heading,
         deadline=round_ and round_.deadline,
         closed=round_ and round_.closed,
         matches=list(dict.fromkeys(matches)),
@@ -46,7 +47,7 @@ def card_table(round_: Round) -> Table:
     season = round_.season
     matches = reversed(round_.matches) if season.format.is_show else round_.matches
     lines = dict.fromkeys(billed(match.fixture, season) for match in matches)
-    return Table(f"Next: {round_heading(round_)}", [""], [[line] for line in lines])
+    return Table(f"Next: {round_.heading}", [""], [[line] for line in lines])
 
 
 def orders_in_force(tx: Transaction, coach: Coach, title: str = "In force for %s:") -> Section:
@@ -87,7 +88,9 @@ def deadlines_ahead(season: Season) -> dict[int, datetime]:
         return {}
     deadlines = {season.open_round.number: season.open_round.deadline}
     rhythm = season.options.rhythm
-    for number in range(season.open_round.number, competition_of(season).total_rounds):
+    for number in range(season.open_round.number, competition_of(season).total_rounds)[
+        :MOST_DEADLINES
+    ]:
         deadlines[number + 1] = rhythm.next_deadline(deadlines[number])
     return deadlines
 

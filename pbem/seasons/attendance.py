@@ -55,7 +55,7 @@ def attendance_of(tx: Transaction, round_: Round) -> dict[int, Attendance]:
 
 def expected(round_: Round) -> list[Coach]:
     """Coaches who have a match in this round, and are in charge of it."""
-    return [c for c in round_.season.coaches if round_.has_match_for(c) and not c.is_absent]
+    return [c for c in round_.season.coaches if round_.matches_for(c) and not c.is_absent]
 
 
 def silent(tx: Transaction, round_: Round) -> list[Coach]:

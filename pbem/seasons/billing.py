@@ -1,5 +1,7 @@
 """A match that is yet to be played, in words."""
 
+from collections.abc import Mapping
+
 from pbem.engine.match import SINGLES
 from pbem.engine.reading import listed
 from pbem.league.cards import GRUDGE, TITLE_SHOT, Fixture
@@ -22,5 +24,5 @@ def billed(fixture: Fixture, season: Season, label: str = "") -> str:
     return ": ".join(filter(None, [billing_of(fixture, season) or label, line]))
 
 
-def fixture_line(fixture: Fixture, names: dict[int, str]) -> str:
+def fixture_line(fixture: Fixture, names: Mapping[int, str]) -> str:
     return " v ".join(listed(names[entrant] for entrant in side) for side in fixture.sides)

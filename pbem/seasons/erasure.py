@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from sqlalchemy import or_, select
+from sqlalchemy import select, update
 
 from pbem.engine.refusal import Refusal
 from pbem.installation.transactions import Transaction
@@ -66,10 +66,20 @@ def _blank_inbound(tx: Transaction, addresses: list[str]) -> None:
 
 def _blank_outbound(tx: Transaction, words: list[str], kinds: list[str] | None = None) -> None:
     """Mail to others that names them, such as a digest. What is still to be sent must go first."""
-    might = or_(*(Outbound.text.icontains(word, autoescape=True) for word in words))
-    for mail in tx.session.scalars(select(Outbound).where(Outbound.state != "queued", might)).all():
-        if mail.kind in kinds if kinds else _mentions([mail.text], words):
-            mail.raw, mail.text, mail.remark = b"", "", ""
+    sent = select(Outbound.id, Outbound.kind, Outbound.text).where(Outbound.state != "queued")
+    telling = [
+        mail.id
+        for mail in tx.session.execute(sent.execution_options(yield_per=100))
+        if (
+            mail.kind in kinds and any(word in mail.text for word in words)
+            if kinds
+            else _mentions([mail.text], words)
+        )
+    ]
+    for number in telling:
+        tx.session.execute(
+            update(Outbound).filter_by(id=number).values(raw=b"", text="", remark="")
+        )
 
 
 def _names(raw: bytes, addresses: list[str]) -> bool:

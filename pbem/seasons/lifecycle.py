@@ -19,6 +19,7 @@ from pbem.seasons.orders import keep_orders, standing_orders
 from pbem.seasons.results import ratings_of
 from pbem.seasons.rounds import open_next_round
 from pbem.seasons.sealing import seal_opening, seal_ruling
+from pbem.seasons.summaries import keep_summaries
 from pbem.store.base import Json
 from pbem.store.leagues import Entrant, League, Offer, Season
 from pbem.templating.wording import when
@@ -107,6 +108,7 @@ def new_season(tx: Transaction, league: League, *, fresh: bool) -> Change:
     old = league.season
     if not old.finished:
         raise Refusal(f"Season {old.number} of {league.slug} has no champion yet.")
+    keep_summaries(league)
     game, ratings = game_of(old), ratings_of(old)
     season, successors = _add_season(league, old.options), {}
     for entrant in old.sign_ups:

@@ -4,7 +4,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import selectinload, undefer
 
 from pbem.installation.transactions import Transaction
-from pbem.store.leagues import Coach, League, Season
+from pbem.store.leagues import Coach, Entrant, League, Season
 from pbem.store.rounds import Match, Round
 
 _ROUNDS_SCOUTED = 1  # before the one to be played; older ones are fetched if they are wanted
@@ -18,5 +18,7 @@ def load_season(tx: Transaction, season: Season) -> None:
     rounds = select(Round).filter_by(season_id=season.id)
     records = selectinload(Round.matches).undefer(Match.stat_lines)
     tx.session.scalars(rounds.options(undefer(Round.card), records)).all()
+    entrants = select(Entrant).filter_by(season_id=season.id)
+    tx.session.scalars(entrants.options(selectinload(Entrant.matches))).all()
     watched = select(Match).where(Match.round_id.in_(latest))
     tx.session.scalars(watched.options(undefer(Match.events), undefer(Match.inputs))).all()

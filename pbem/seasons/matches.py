@@ -117,7 +117,7 @@ def _play(
         engine.Match(sides, fixture.kind, fixture.options, for_title, card.big_event), dice
     )
 
-    by_name = {entrant.name: number for number, entrant in entrants.items()}
+    by_name = {entrants[number].name: number for number in fixture.entrants}
     for name, roster in result.rosters.items():
         entrants[by_name[name]].roster = game.dump_roster(roster)
     match.events = [event.record() for event in result.events]

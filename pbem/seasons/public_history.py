@@ -11,7 +11,6 @@ MATCHES_WATCHED = 4
 
 def matches_watched(entrant: Entrant) -> list[list[Json]]:
     """Returns the events of its latest matches. A forfeit has none, and is not counted."""
-    rounds = entrant.season.played_rounds
-    played = [match for round_ in rounds for match in round_.matches_of(entrant) if match.outcome]
-    latest = islice((match for match in reversed(played) if match.events), MATCHES_WATCHED)
+    played = (match for match in reversed(entrant.matches) if match.outcome and match.events)
+    latest = islice(played, MATCHES_WATCHED)
     return [events_of(match) for match in reversed(list(latest))]

@@ -77,13 +77,15 @@ def set_card(tx: Transaction, round_: Round, card: Card) -> None:
     forfeits = defaultdict(list)  # two sides may meet more than once
     for match in round_.matches:
         forfeits[match.fixture.sides].append(match.forfeited_by)
-    round_.card = card
+    round_.card, round_.heading = card, card.heading(round_.number)
     if round_.matches:
         round_.matches.clear()
         tx.session.flush()
     for number, fixture in enumerate(card.fixtures, start=1):
         forfeited_by = (forfeits[fixture.sides] or [None]).pop(0)
-        round_.matches.append(Match(number=number, fixture=fixture, forfeited_by=forfeited_by))
+        match = Match(number=number, fixture=fixture, forfeited_by=forfeited_by)
+        round_.matches.append(match)
+        match.entrants = list(map(round_.season.entrant, fixture.entrants))
     tx.session.flush()
 
 

@@ -36,9 +36,10 @@ def fixtures_for(scrimmage: Scrimmage) -> list[tuple[Entrant, Fixture, int]]:
     """Each with its entrant and game number. Where the mail names some, only they play."""
     coach, season = scrimmage.coach, scrimmage.coach.league.season
     playing = [one for one in coach.entrants if str(one.id) in scrimmage.trials] or coach.entrants
-    if scrimmage.opponent_id in season.names:
-        others = [one for one in playing if one.id != scrimmage.opponent_id]
-        fixtures = [(one, Fixture.between(one.id, scrimmage.opponent_id), 1) for one in others]
+    opponent = next((one for one in season.sign_ups if one.id == scrimmage.opponent_id), None)
+    if opponent:
+        others = [one for one in playing if one is not opponent]
+        fixtures = [(one, Fixture.between(one.id, opponent.id), 1) for one in others]
     else:
         round_, most = season.open_round, game_of(season).matches_per_round
         fixtures = [
@@ -49,8 +50,8 @@ def fixtures_for(scrimmage: Scrimmage) -> list[tuple[Entrant, Fixture, int]]:
     if not fixtures:
         rival = next((one.name for one in season.entrants if one.coach is not coach), "name")
         why = (
-            f"{season.names[scrimmage.opponent_id]} can't be on both sides. Name an opponent"
-            if scrimmage.opponent_id in season.names
+            f"{opponent.name} can't be on both sides. Name an opponent"
+            if opponent
             else "You have no match coming up, so you need an opponent. Name one"
         )
         raise Refusal(f"{why}: SCRIMMAGE v {rival}")

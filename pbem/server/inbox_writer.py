@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 
-from pbem.inbox.intake import Arrival, receive
+from pbem.inbox.intake import Arrival, patiently, receive
 from pbem.installation.transactions import Installation, Transaction
 from pbem.mail.listener import NotNow
 from pbem.server.outages import note_outage
@@ -33,7 +33,7 @@ class InboxWriter:
         if not self._waiting:
             return
         try:
-            count = self._installation.with_shared_lock(self._receive_waiting)
+            count = patiently(self._installation, self._receive_waiting)
         except Exception as fault:
             self._turn_away(fault)
             return

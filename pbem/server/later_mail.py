@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from sqlalchemy import Connection, Engine, func, select
+from sqlalchemy import Connection, Engine, LargeBinary, func, select, type_coerce
 from sqlalchemy.exc import SQLAlchemyError
 
 from pbem.engine.refusal import Refusal
@@ -12,9 +12,10 @@ from pbem.installation.private_files import DATABASE_FILE, SECRET_FILE
 from pbem.installation.settings import load_settings
 from pbem.store.database import connect, snapshot
 from pbem.store.mail import Inbound
+from pbem.store.migrate import revision_of
 from pbem.store.queues import add_message, message_with
 
-_AS_IT_CAME = ("fingerprint", "door", "arrived_at", "sender", "size", "envelope_to", "raw")
+_AS_IT_CAME = ("fingerprint", "door", "arrived_at", "sender", "size", "envelope_to")
 
 
 def carry_over_mail(replaced: Path, restored: Path) -> int:
@@ -38,7 +39,10 @@ def carry_over_mail(replaced: Path, restored: Path) -> int:
 
 
 def _messages_after(source: Connection, latest: int) -> Iterator[dict[str, object]]:
-    later = select(*(getattr(Inbound, column) for column in _AS_IT_CAME)).where(
+    """Reads either form of the inbox, since an upgrade may not have opened this database yet."""
+    is_packed = (revision_of(source) or "") >= "0007"
+    raw = Inbound.raw if is_packed else type_coerce(Inbound.raw, LargeBinary).label("raw")
+    later = select(*(getattr(Inbound, column) for column in _AS_IT_CAME), raw).where(
         Inbound.id > latest, Inbound.door != "imap", func.length(Inbound.raw) > 0
     )
     yield from map(dict, source.execute(later.order_by(Inbound.id)).mappings())

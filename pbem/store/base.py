@@ -1,5 +1,6 @@
 """The declarative base, and the column types that make SQLite and PostgreSQL behave alike."""
 
+import zlib
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any, ClassVar
@@ -11,6 +12,7 @@ from sqlalchemy import (
     DateTime,
     Dialect,
     Executable,
+    LargeBinary,
     MetaData,
     Text,
     TypeDecorator,
@@ -41,6 +43,30 @@ class Words(TypeDecorator[str]):
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
         return value and value.replace("\0", "").encode(errors="replace").decode()
+
+
+class Packed(TypeDecorator[bytes]):
+    """Bytes that are stored compressed. None at all are stored as none."""
+
+    impl = LargeBinary
+    cache_ok = True
+
+    def process_bind_param(self, value: bytes | None, dialect: Dialect) -> bytes | None:
+        return value and zlib.compress(value)
+
+    def process_result_value(self, value: bytes | None, dialect: Dialect) -> bytes | None:
+        return value and zlib.decompress(value)
+
+
+class PackedText(TypeDecorator[str]):
+    impl = Packed
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> bytes | None:
+        return None if value is None else value.encode(errors="replace")
+
+    def process_result_value(self, value: bytes | None, dialect: Dialect) -> str | None:
+        return None if value is None else value.decode()
 
 
 class Shaped(TypeDecorator[Any]):
@@ -82,6 +108,7 @@ class Row(DeclarativeBase):
     )
     type_annotation_map: ClassVar = {
         datetime: Moment,
+        bytes: Packed,
         str: Words,
         Json: JSON(none_as_null=True),
         list[Json]: JSON(none_as_null=True),

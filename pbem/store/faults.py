@@ -28,6 +28,13 @@ def is_outage(fault: BaseException) -> bool:
     return bool(outage_behind(fault))
 
 
+def is_locked(fault: BaseException) -> bool:
+    """Whether the wait for another writer ran out."""
+    cause = getattr(fault, "orig", None)
+    is_busy = getattr(cause, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+    return is_busy or getattr(cause, "sqlstate", None) == "55P03"
+
+
 def is_deadlock(fault: BaseException) -> bool:
     return getattr(getattr(fault, "orig", None), "sqlstate", None) == _DEADLOCK
 

@@ -1,10 +1,12 @@
 """Leagues, their seasons, and who plays in them."""
 
+from collections.abc import Iterator, Mapping
 from datetime import datetime
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sqlalchemy import ForeignKey, Index, UniqueConstraint
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy.orm import Mapped, mapped_column, object_session, relationship
 
 from pbem.engine.reading import Line, listed
 from pbem.league.competition import LEAGUE_RULES, Competition
@@ -16,7 +18,7 @@ from pbem.store.base import Json, Row, Shaped, Words
 from pbem.store.people import Person
 
 if TYPE_CHECKING:
-    from pbem.store.rounds import Round
+    from pbem.store.rounds import Match, Round
 
 
 class League(Row):
@@ -55,6 +57,7 @@ class Season(Row):
     options: Mapped[Options] = mapped_column(Shaped(Options))
     numbers: Mapped[Json] = mapped_column(deferred=True)  # its own copy of the game's numbers
     league_rules: Mapped[int] = mapped_column(default=LEAGUE_RULES)  # the version it started under
+    summary: Mapped[Json | None] = mapped_column(deferred=True)  # once a later season has opened
 
     league: Mapped[League] = relationship(back_populates="seasons")
     sign_ups: Mapped[list["Entrant"]] = relationship(
@@ -77,8 +80,17 @@ class Season(Row):
         return {entrant.id: entrant.opening_rating for entrant in self.entrants}
 
     @property
-    def names(self) -> dict[int, str]:
-        return {entrant.id: entrant.name for entrant in self.sign_ups}
+    def names(self) -> Mapping[int, str]:
+        return _Names(self)
+
+    def entrant(self, number: int) -> "Entrant":
+        """Finds one by its id, without loading the others."""
+        session = object_session(self)
+        return session.get_one(Entrant, number) if session else self._unstored_entrants[number]
+
+    @cached_property
+    def _unstored_entrants(self) -> dict[int, "Entrant"]:
+        return {entrant.id: entrant for entrant in self.sign_ups}
 
     @property
     def coaches(self) -> list["Coach"]:
@@ -104,6 +116,22 @@ class Season(Row):
     @property
     def finished(self) -> bool:
         return self.started and not self.open_round
+
+
+class _Names(Mapping[int, str]):
+    """A season's present names by entrant, each looked up when it is wanted."""
+
+    def __init__(self, season: Season) -> None:
+        self._season = season
+
+    def __getitem__(self, number: int) -> str:
+        return self._season.entrant(number).name
+
+    def __iter__(self) -> Iterator[int]:
+        return (entrant.id for entrant in self._season.sign_ups)
+
+    def __len__(self) -> int:
+        return len(self._season.sign_ups)
 
 
 class Seal(Row):
@@ -169,7 +197,7 @@ class Entrant(Row):
 
     season_id: Mapped[int] = mapped_column(ForeignKey("seasons.id"), index=True)
     coach_id: Mapped[int | None] = mapped_column(ForeignKey("coaches.id"), index=True)
-    predecessor_id: Mapped[int | None] = mapped_column(ForeignKey("entrants.id"))
+    predecessor_id: Mapped[int | None] = mapped_column(ForeignKey("entrants.id"), index=True)
     name: Mapped[str]
     former_names: Mapped[tuple[str, ...]] = mapped_column(Shaped(tuple[str, ...]), default=())
     roster: Mapped[Json]
@@ -180,9 +208,20 @@ class Entrant(Row):
     handed_over_after: Mapped[int] = mapped_column(default=0)  # rounds under an earlier coach
     lot: Mapped[int] = mapped_column(default=0)  # its place in the draw
     opening_rating: Mapped[float] = mapped_column(default=NEWCOMER)
+    summary: Mapped[Json | None] = mapped_column(deferred=True)  # once a later season has opened
 
     season: Mapped[Season] = relationship(back_populates="sign_ups")
     coach: Mapped[Coach | None] = relationship(back_populates="all_entrants")
+    predecessor: Mapped["Entrant | None"] = relationship(
+        back_populates="successor", remote_side="Entrant.id"
+    )
+    successor: Mapped["Entrant | None"] = relationship(back_populates="predecessor")
+    matches: Mapped[list["Match"]] = relationship(
+        secondary="match_entrants",
+        back_populates="entrants",
+        order_by="Match.id",
+        passive_deletes=True,
+    )
 
     @property
     def public_roster(self) -> Json:

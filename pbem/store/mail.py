@@ -8,7 +8,7 @@ from sqlalchemy import BigInteger, ForeignKey, Index, select
 from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 
 from pbem.engine.reading import Line
-from pbem.store.base import Row, Shaped, Words
+from pbem.store.base import PackedText, Row, Shaped, Words
 from pbem.store.leagues import League
 from pbem.store.people import Person
 
@@ -96,7 +96,7 @@ class Outbound(Row):
     not_before: Mapped[datetime | None]
     sent_at: Mapped[datetime | None]
     remark: Mapped[str] = mapped_column(default="")  # why it waits, failed or bounced
-    text: Mapped[str] = mapped_column(deferred=True)
+    text: Mapped[str] = mapped_column(PackedText, deferred=True)
     raw: Mapped[bytes] = mapped_column(deferred=True)
 
     person: Mapped[Person | None] = relationship()

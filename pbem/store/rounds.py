@@ -3,12 +3,20 @@
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy import Column, ForeignKey, Table, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pbem.league.cards import Card, Fixture, Outcome, Played
 from pbem.store.base import Json, Row, Shaped, Words
 from pbem.store.leagues import Coach, Entrant, Season
+
+# Who is in each fixture, so that an entrant's matches are found without loading the others.
+Table(
+    "match_entrants",
+    Row.metadata,
+    Column("entrant_id", ForeignKey("entrants.id", ondelete="CASCADE"), primary_key=True),
+    Column("match_id", ForeignKey("matches.id", ondelete="CASCADE"), primary_key=True, index=True),
+)
 
 
 class Round(Row):
@@ -20,6 +28,7 @@ class Round(Row):
     season_id: Mapped[int] = mapped_column(ForeignKey("seasons.id"))
     number: Mapped[int]
     card: Mapped[Card] = mapped_column(Shaped(Card), deferred=True)
+    heading: Mapped[str] = mapped_column(default="")  # such as "Round 9, with the semi-finals"
     opened_at: Mapped[datetime]
     deadline: Mapped[datetime]
     reminded: Mapped[bool] = mapped_column(default=False)
@@ -45,12 +54,12 @@ class Round(Row):
         """Whether orders that arrived then count for this round."""
         return not self.closed and (arrived_at <= self.cutoff or self.season.league.paused)
 
-    def has_match_for(self, coach: Coach) -> bool:
-        theirs = {entrant.id for entrant in coach.entrants}
-        return any(theirs.intersection(match.fixture.entrants) for match in self.matches)
+    def matches_for(self, coach: Coach) -> list["Match"]:
+        theirs = {match for entrant in coach.entrants for match in self.matches_of(entrant)}
+        return sorted(theirs, key=lambda match: match.number)
 
     def matches_of(self, entrant: Entrant) -> list["Match"]:
-        return [match for match in self.matches if entrant.id in match.fixture.entrants]
+        return [match for match in entrant.matches if match.round is self]
 
     @property
     def name(self) -> str:
@@ -81,6 +90,9 @@ class Match(Row):
     stat_lines: Mapped[list[Json]] = mapped_column(default=list, deferred=True)
 
     round: Mapped[Round] = relationship(back_populates="matches")
+    entrants: Mapped[list[Entrant]] = relationship(
+        secondary="match_entrants", back_populates="matches", passive_deletes=True
+    )
 
 
 class Attendance(Row):

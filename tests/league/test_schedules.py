@@ -11,7 +11,13 @@ from pbem.league.cards import Outcome, Played
 from pbem.league.competition import Competition
 from pbem.league.knockout import draw_bracket, is_needed
 from pbem.league.options import Options
-from pbem.league.round_robin import round_robin
+from pbem.league.round_robin import RoundRobin
+
+
+def round_robin(*shape, **length):
+    drawn = RoundRobin(*shape, **length)
+    assert not drawn.pairs(len(drawn))
+    return list(map(drawn.pairs, range(len(drawn))))
 
 
 def season(count, winner, per_round=2, **options):

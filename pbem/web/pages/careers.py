@@ -3,15 +3,27 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from pbem.engine.tables import Table
 from pbem.letters.match_views import round_name
-from pbem.seasons.results import titles_of
+from pbem.seasons.summaries import APPEARANCES, performances, verdict
 from pbem.store.leagues import Entrant, Season
-from pbem.web.pages.season_record import APPEARANCES, SeasonRecord, performer_file, verdict
+from pbem.web.pages.season_record import SeasonRecord, performer_file
 from pbem.web.pages.tree import INDEX, Folder, Page
 
 Row = list[str | int]
+
+
+class Stint(NamedTuple):
+    """One season of a career."""
+
+    path: str
+    form: list[str]
+    ratings: list[float]
+    honours: list[str]
+    is_solo: bool
+    totals: dict[str, dict[str, int]]  # by performer
 
 
 class Career:
@@ -25,111 +37,102 @@ class Career:
         self._stats = self._record.game.stats
         self._headings = [stat.heading for stat in self._stats.values()]
         self._legend = ", ".join(f"{one.heading} {one.meaning}" for one in self._stats.values())
-        self._seasons = {
-            f"Season {one.season.number}": (record_of_season(one.season), one.id)
+        self._stints = {
+            f"Season {one.season.number}": Stint(
+                record.link_to(one.id).path, **(one.summary or record.summariser.of_entrant(one))
+            )
             for one in _lineage(entrant)
+            for record in [record_of_season(one.season)]
             if not one.waiting
         }
+        self._now = self._stints[f"Season {entrant.season.number}"]
+        self._squad = {} if self._now.is_solo else self._now.totals
 
     def folder(self) -> Folder:
         players = {performer_file(name): partial(self._player, name) for name in self._squad}
         return {INDEX: self._entrant_page, **players}
 
-    @property
-    def _squad(self) -> dict[str, Counter[str]]:
-        record, entrant = self._record, self._entrant.id
-        return {} if record.is_solo(entrant) else record.totals_of(entrant)
-
     def _entrant_page(self) -> Page:
-        record, entrant = self._record, self._entrant
+        record, entrant, stints = self._record, self._entrant, self._stints
         upcoming = entrant.season.open_round
         fixtures = [match.fixture for match in upcoming.matches_of(entrant)] if upcoming else []
         squad = [[name, *self._numbers(totals)] for name, totals in self._squad.items()]
+        honours = (
+            f"{honour.capitalize()}, {season.lower()}"
+            for season, stint in stints.items()
+            for honour in stint.honours
+        )
         return record.page(
             "entrant",
             entrant.name,
             noun=record.game.entrant_noun,
             by_computer=not entrant.coach and not entrant.season.finished,
             place=record.place_of(entrant.id),
-            record=Counter(record.form_of(entrant.id)),
-            rating=round(record.rating_history[entrant.id][-1]),
-            honours=self._honours(),
+            record=Counter(self._now.form),
+            rating=round(self._now.ratings[-1]),
+            honours=list(dict.fromkeys(honours)),
             ratings=[
                 rating
-                for index, (then, own) in enumerate(self._seasons.values())
-                for rating in then.rating_history[own][bool(index) :]
+                for index, stint in enumerate(stints.values())
+                for rating in stint.ratings[bool(index) :]
             ],
             upcoming=record.fixtures(fixtures),
             results=[
-                (round_name(match), verdict(outcome, entrant.id), record.link_to_match(match))
-                for match, outcome in reversed(record.results_of(entrant.id))
+                (round_name(match), verdict(match, entrant), record.link_to_match(match))
+                for match in reversed(entrant.matches)
+                if match.outcome
             ],
             sheets=record.game.sheet(entrant.name, record.game.load_roster(entrant.public_roster)),
             squad=Table("Players", ["Player", "P", *self._headings], squad, self._note()),
-            players=dict(record.link_to_performer(entrant.id, name) for name in self._squad),
+            players={name: self._now.path + performer_file(name) for name in self._squad},
             career=self._career(),
-            seasons={name: then.link_to(own).path for name, (then, own) in self._seasons.items()},
+            seasons={season: stint.path for season, stint in stints.items()},
         )
 
     def _career(self) -> Table:
         rows: list[Row] = []
-        for name, (then, own) in self._seasons.items():
-            form, totals = then.form_of(own), sum(then.totals_of(own).values(), Counter[str]())
-            record = [len(form), *map(form.count, ("won", "drawn", "lost"))]
-            rows.append([name, *record, *(totals[key] for key in self._stats)])
+        for season, stint in self._stints.items():
+            record = [len(stint.form), *map(stint.form.count, ("won", "drawn", "lost"))]
+            totals = (sum(one.get(key, 0) for one in stint.totals.values()) for key in self._stats)
+            rows.append([season, *record, *totals])
         columns = ["Season", "P", "W", "D", "L", *self._headings]
         return Table("Career", columns, _with_total(rows), self._note("W won, D drawn, L lost"))
 
-    def _honours(self) -> list[str]:
-        honours = []
-        for name, (then, own) in self._seasons.items():
-            if then.champion == then.link_to(own):
-                honours.append(f"Champion, {name.lower()}")
-            reigns = (one for one in titles_of(then.season).reigns if own in one.holders)
-            honours += [f"{reign.belt.capitalize()}, {name.lower()}" for reign in reigns]
-        return list(dict.fromkeys(honours))
-
     def _player(self, name: str) -> Page:
-        record, entrant = self._record, self._entrant.id
-        seasons = {
-            season: (then.link_to_performer(own, name).path, then.totals_of(own)[name])
-            for season, (then, own) in self._seasons.items()
-            if name in then.totals_of(own)
-        }
-        rows = [[season, *self._numbers(totals)] for season, (_, totals) in seasons.items()]
+        record, entrant = self._record, self._entrant
+        stints = {season: one for season, one in self._stints.items() if name in one.totals}
+        rows = [[season, *self._numbers(stint.totals[name])] for season, stint in stints.items()]
         return record.page(
             "player",
             name,
-            side=record.link_to(entrant),
+            side=record.link_to(entrant.id),
             stats=self._stats,
-            totals=self._squad[name],
+            totals=Counter(self._squad[name]),
             appearances=self._squad[name][APPEARANCES],
             career=Table(
                 "Career", ["Season", "P", *self._headings], _with_total(rows), self._note()
             ),
-            seasons={season: path for season, (path, _) in seasons.items()},
+            seasons={season: one.path + performer_file(name) for season, one in stints.items()},
             matches=[
                 (match.round.number, record.link_to_match(match), line["numbers"])
-                for match, lines in reversed(list(record.performances(entrant)))
+                for match, lines in reversed(list(performances(entrant)))
                 for line in lines
                 if line["performer"] == name
             ],
         )
 
-    def _numbers(self, totals: Counter[str]) -> Row:
-        return [totals[key] for key in (APPEARANCES, *self._stats)]
+    def _numbers(self, totals: dict[str, int]) -> Row:
+        return [totals.get(key, 0) for key in (APPEARANCES, *self._stats)]
 
     def _note(self, more: str = "") -> str:
         return ", ".join(filter(None, ["P played", more, self._legend])) + "."
 
 
 def _lineage(entrant: Entrant) -> list[Entrant]:
-    everyone = {one.id: one for season in entrant.season.league.seasons for one in season.sign_ups}
-    successors = {one.predecessor_id: one for one in everyone.values()}
     line = [entrant]
-    while earlier := everyone.get(line[0].predecessor_id or 0):
+    while earlier := line[0].predecessor:
         line.insert(0, earlier)
-    while later := successors.get(line[-1].id):
+    while later := line[-1].successor:
         line.append(later)
     return line
 

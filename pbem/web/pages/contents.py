@@ -8,7 +8,6 @@ from pbem.letters.league_rules import (
     deadlines_in_words,
     league_rules_table,
 )
-from pbem.seasons.leaders import leaders_table
 from pbem.seasons.leagues import playable_leagues
 from pbem.store.leagues import Entrant, League, Season
 from pbem.store.rounds import Round
@@ -95,7 +94,7 @@ class _LeagueSite:
                 "path": record.path,
                 "champion": record.champion,
                 "stage": record.stage,
-                "awards": leaders_table(season, form="full").rows if season.finished else [],
+                "awards": (season.summary or record.summariser.of_season())["awards"],
             }
             for season in reversed(self._league.seasons)
             for record in [self._record_of_season(season)]

@@ -12,7 +12,6 @@ from sqlalchemy import func, select
 from pbem.inbox.pipeline import handle_form
 from pbem.installation.transactions import Transaction
 from pbem.letters import views
-from pbem.letters.match_views import round_heading
 from pbem.outbox.queue import as_fragment, zone_of
 from pbem.seasons.leagues import game_of
 from pbem.seasons.orders import described_orders, standing_orders
@@ -45,7 +44,7 @@ def order_form(tx: Transaction, coach: Coach) -> Page:
         matches = [match for entrant in coach.entrants for match in round_.matches_of(entrant)]
     if round_ and round_.takes(tx.now) and not coach.league.paused:
         due = when(round_.deadline, zone_of(coach.person, coach.league), tx.now)
-        stage = f"{round_heading(round_)}: due by {due}."
+        stage = f"{round_.heading}: due by {due}."
     return record.page(
         "orders",
         "Your orders",

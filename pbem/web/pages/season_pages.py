@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from pbem.league.cards import Bracket, Outcome, Seeded
 from pbem.league.knockout import survivors
-from pbem.letters.match_views import round_heading
 from pbem.letters.table_views import standings_tables
 from pbem.letters.title_views import held_since, relations_table, title_history_table
 from pbem.letters.views import deadlines_ahead
 from pbem.seasons.leaders import season_totals
 from pbem.seasons.results import titles_of
+from pbem.seasons.summaries import form_of
 from pbem.store.rounds import Round
 from pbem.templating.wording import when
 from pbem.web.pages.season_record import Scoreline, SeasonRecord
@@ -51,7 +51,7 @@ def standings(record: SeasonRecord) -> Page:
         started=season.started,
         tables=standings_tables(season) if season.entrants else [],
         paths=record.paths_by_name,
-        form={one.name: record.form_of(one.id)[-FORM_SHOWN:] for one in season.entrants},
+        form={one.name: form_of(one)[-FORM_SHOWN:] for one in season.entrants},
         bracket=_bracket(record, [one for one in season.rounds if one.card.bracket]),
         belts=_belts(record) if season.started else [],
         rounds=[_card(record, round_) for round_ in [*latest, upcoming] if round_],
@@ -59,10 +59,11 @@ def standings(record: SeasonRecord) -> Page:
 
 
 def schedule(record: SeasonRecord) -> Page:
-    season, drawn = record.season, record.competition.schedule
+    season = record.season
     rounds = [_card(record, round_) for round_ in season.rounds]
     for number, deadline in list(deadlines_ahead(season).items())[1:]:
-        fixtures = drawn[number - 1].fixtures if number <= len(drawn) else ()
+        card = record.competition.scheduled(number)
+        fixtures = card.fixtures if card else ()
         date = f"Due {when(deadline, season.options.zone, record.tx.now)}"
         rounds.append(RoundCard(number, f"Round {number}", date, record.fixtures(fixtures), []))
     return record.page("schedule", "Schedule", rounds=rounds)
@@ -87,7 +88,7 @@ def leaders(record: SeasonRecord) -> Page:
 
 
 def ratings(record: SeasonRecord) -> Page:
-    best_first = sorted(record.rating_history.items(), key=lambda entry: -entry[1][-1])
+    best_first = sorted(record.summariser.rating_history.items(), key=lambda entry: -entry[1][-1])
     histories = [(record.link_to(entrant), history) for entrant, history in best_first]
     return record.page(
         "ratings",
@@ -127,7 +128,7 @@ def _card(record: SeasonRecord, round_: Round) -> RoundCard:
             else f"Due {when(round_.deadline, zone, record.tx.now)}"
         )
     byes = list(map(record.link_to, round_.card.byes))
-    return RoundCard(round_.number, round_heading(round_), date, record.card_of(round_), byes)
+    return RoundCard(round_.number, round_.heading, date, record.card_of(round_), byes)
 
 
 def _belts(record: SeasonRecord) -> list[dict[str, object]]:

@@ -1,27 +1,25 @@
 """A season's public record, ready for pages. What several pages need is worked out once."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 
+from pbem.engine.catalogue import find_game
+from pbem.engine.game import AnyGame
 from pbem.installation.transactions import Transaction
-from pbem.league.cards import Fixture, Outcome
+from pbem.league.cards import Fixture
 from pbem.league.competition import Competition
-from pbem.league.ratings import ratings
 from pbem.letters.table_views import result_line
 from pbem.seasons.billing import billing_of
 from pbem.seasons.leagues import competition_of, game_of
 from pbem.seasons.seal_text import CORRECTED
 from pbem.seasons.sealing import corrected_after_reveal
-from pbem.store.base import Json
+from pbem.seasons.summaries import Summariser, is_solo
 from pbem.store.leagues import Season
 from pbem.store.rounds import Match, Round
 from pbem.templating.wording import ordinal, when
 from pbem.web.pages.tree import Link, Masthead, Page
-
-APPEARANCES = "times played"  # counted beside the game's own stats
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,10 +43,8 @@ class SeasonRecord:
     def __init__(self, tx: Transaction, season: Season) -> None:
         self.tx = tx
         self.season = season
-        self.game = game_of(season)
         self.names = season.names
         self.path = f"{season.league.slug}/season-{season.number}/"
-        self._totals: dict[int, dict[str, Counter[str]]] = {}
 
     def page(self, template: str, title: str, /, **facts: object) -> Page:
         return Page(template, title, self.masthead, facts)
@@ -75,16 +71,25 @@ class SeasonRecord:
         return competition_of(self.season)
 
     @cached_property
+    def game(self) -> AnyGame:
+        return game_of(self.season)
+
+    @cached_property
+    def summariser(self) -> Summariser:
+        return Summariser(self.season)
+
+    @cached_property
     def champion(self) -> Link | None:
-        return self.link_to(self.competition.champion()) if self.season.finished else None
+        kept = self.season.summary
+        champion = kept["champion"] if kept else self.summariser.champion
+        return self.link_to(champion) if champion else None
 
     @property
     def stage(self) -> str:
         """Where the season stands, in a sentence."""
-        round_ = self.season.open_round
         if self.champion:
             return f"Won by {self.champion.text}."
-        if not round_:
+        if not (round_ := self.season.open_round):
             return "Open for sign-up."
         if self.season.league.paused:
             return f"Paused before round {round_.number}."
@@ -95,7 +100,7 @@ class SeasonRecord:
     # Where things are
 
     def folder_of(self, entrant: int) -> str:
-        return f"{self.game.entrant_noun}-{entrant}"
+        return f"{find_game(self.season.league.game).entrant_noun}-{entrant}"
 
     def link_to(self, entrant: int) -> Link:
         return Link(self.names[entrant], f"{self.path}{self.folder_of(entrant)}/")
@@ -103,10 +108,8 @@ class SeasonRecord:
     def link_to_performer(self, entrant: int, name: str) -> Link:
         """A wrestler is their own only performer, and has no second page."""
         own = self.link_to(entrant)
-        return own if self.is_solo(entrant) else Link(name, own.path + performer_file(name))
-
-    def is_solo(self, entrant: int) -> bool:
-        return all(len(lines) == 1 for _, lines in self.performances(entrant))
+        is_own = is_solo(self.season.entrant(entrant))
+        return own if is_own else Link(name, own.path + performer_file(name))
 
     @cached_property
     def paths_by_name(self) -> dict[str, str]:
@@ -114,28 +117,13 @@ class SeasonRecord:
 
     # Matches
 
-    @cached_property
-    def _results(self) -> dict[int, list[tuple[Match, Outcome]]]:
-        results = defaultdict(list)
-        for match in (match for round_ in self.season.played_rounds for match in round_.matches):
-            if match.outcome:
-                for entrant in match.fixture.entrants:
-                    results[entrant].append((match, match.outcome))
-        return results
-
-    def results_of(self, entrant: int) -> list[tuple[Match, Outcome]]:
-        return self._results.get(entrant, [])
-
-    def form_of(self, entrant: int) -> list[str]:
-        return [verdict(outcome, entrant) for _, outcome in self.results_of(entrant)]
-
     def place_of(self, entrant: int) -> str:
         """Such as "2nd of 8"; nothing before there are results to go by."""
-        for division, rows in self.competition.tables.items():
-            for place, row in enumerate(rows, start=1):
-                if row.entrant == entrant and self.season.played_rounds:
-                    return f"{ordinal(place)} of {len(rows)}{division and f' in {division}'}"
-        return ""
+        if not self.season.played_rounds:
+            return ""
+        table, place = self.competition.places[entrant]
+        division, rows = list(self.competition.tables.items())[table]
+        return f"{ordinal(place)} of {len(rows)}{division and f' in {division}'}"
 
     def card_of(self, round_: Round) -> list[Scoreline]:
         """A show's main event comes first. A series may have games that were never needed."""
@@ -175,36 +163,6 @@ class SeasonRecord:
         assert match.outcome
         path = f"{self.path}round-{match.round.number}/match-{match.number}.html"
         return Link(result_line(match.outcome, self.season), path)
-
-    # Numbers
-
-    @cached_property
-    def rating_history(self) -> dict[int, list[float]]:
-        """Each entrant's rating as the season opened, and after each round."""
-        steps = [self.season.opening_ratings]
-        for round_ in self.season.played_rounds:
-            steps.append(ratings(steps[-1], round_.played.outcomes))
-        return {entrant: [step[entrant] for step in steps] for entrant in steps[0]}
-
-    def performances(self, entrant: int) -> Iterator[tuple[Match, list[Json]]]:
-        """Each match that an entrant has numbers for, with its own performers' lines."""
-        for match, _ in self.results_of(entrant):
-            if lines := [line for line in match.stat_lines if line["entrant"] == entrant]:
-                yield match, lines
-
-    def totals_of(self, entrant: int) -> dict[str, Counter[str]]:
-        """By performer. One who is the entrant goes by its present name."""
-        if entrant not in self._totals:
-            totals, is_solo = defaultdict[str, Counter[str]](Counter), self.is_solo(entrant)
-            for line in (line for _, lines in self.performances(entrant) for line in lines):
-                name = self.names[entrant] if is_solo else line["performer"]
-                totals[name].update({**line["numbers"], APPEARANCES: 1})
-            self._totals[entrant] = dict(totals)
-        return self._totals[entrant]
-
-
-def verdict(outcome: Outcome, entrant: int) -> str:
-    return "drawn" if outcome.winner is None else "won" if entrant in outcome.winners else "lost"
 
 
 def performer_file(name: str) -> str:

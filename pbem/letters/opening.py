@@ -1,0 +1,33 @@
+"""The mail that opens a season."""
+
+from pbem.installation.transactions import Transaction
+from pbem.letters import views
+from pbem.letters.table_views import Schedule, shortened
+from pbem.store.leagues import Coach, Season
+from pbem.templating.letters import Letter, section, tables
+
+ROUNDS_LISTED = 12
+
+
+class Opening:
+    """Works out once what is the same for every coach."""
+
+    def __init__(self, tx: Transaction, season: Season) -> None:
+        self._tx, self._season = tx, season
+        self._schedule = Schedule(season, tx.now, ROUNDS_LISTED)
+        self._card = shortened(views.card_table(season.rounds[0]))
+        self._calendar = views.calendar(tx, season)
+
+    def letter_to(self, coach: Coach) -> Letter:
+        season, league = self._season, coach.league
+        ahead = self._card if season.format.is_show else self._schedule.table(coach)
+        sections = [
+            section("headline", lines=[f"Season {season.number} of {league.title} is under way."]),
+            views.coming_up(coach),
+            views.how_to_order(league),
+            views.orders_in_force(self._tx, coach, "Until you do, this is in force for %s:"),
+            tables([ahead, *views.sheets(coach)]),
+            *views.commitment(season),
+        ]
+        subject = "The season has started: send your orders for round 1"
+        return Letter("opening", subject, sections, self._calendar)
