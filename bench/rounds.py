@@ -21,7 +21,7 @@ from pbem.store.mail import Outbound
 
 MOST_SECONDS_A_THOUSAND = 30
 MOST_GROWTH = 1.2  # in the time for each coach
-SHORTEST_REPORT = 5000  # bytes
+SHORTEST_REPORT = 2000  # bytes, compressed
 
 
 class TimedRound:

@@ -1,4 +1,4 @@
-"""What keeps large and old leagues quick and small: indexes, summaries and compressed mail."""
+"""What keeps large and old leagues quick and small: an index, summaries and compression."""
 
 import zlib
 
@@ -8,6 +8,16 @@ from alembic import op
 revision = "0007"
 down_revision = "0006"
 
+_PACKED = [
+    ("outbox", "text"),
+    ("matches", "inputs"),
+    ("matches", "events"),
+    ("matches", "stat_lines"),
+    ("rounds", "before"),
+    ("rounds", "orders"),
+    ("seals", "entry"),
+]
+
 
 def upgrade() -> None:
     op.add_column("seasons", sa.Column("summary", sa.JSON()))
@@ -15,15 +25,10 @@ def upgrade() -> None:
     op.create_index("ix_entrants_predecessor_id", "entrants", ["predecessor_id"])
     _add_headings()
     _index_matches()
-    op.alter_column("outbox", "text", new_column_name="old_text")
-    op.add_column("outbox", sa.Column("text", sa.LargeBinary(), nullable=False, server_default=""))
-    for table, old, new in [
-        ("inbox", "raw", "raw"),
-        ("outbox", "raw", "raw"),
-        ("outbox", "old_text", "text"),
-    ]:
-        _compress(table, old, new)
-    op.drop_column("outbox", "old_text")
+    for table in ("inbox", "outbox"):
+        _compress(table, "raw", "raw")
+    for table, column in _PACKED:
+        _pack(table, column)
 
 
 def _add_headings() -> None:
@@ -60,9 +65,23 @@ def _index_matches() -> None:
     op.bulk_insert(index, rows)
 
 
+def _pack(table: str, column: str) -> None:
+    """Replaces a column of text or JSON by one of compressed bytes."""
+    is_optional = table == "rounds"
+    default = None if is_optional else ""
+    op.alter_column(table, column, new_column_name="unpacked")
+    op.add_column(
+        table, sa.Column(column, sa.LargeBinary(), nullable=is_optional, server_default=default)
+    )
+    _compress(table, "unpacked", column)
+    op.drop_column(table, "unpacked")
+
+
 def _compress(name: str, old: str, new: str) -> None:
     table, connection = sa.table(name, *map(sa.column, {"id", old, new})), op.get_bind()
+    stored = sa.select(table.c[old] if old == new else sa.cast(table.c[old], sa.Text()))
     for number in connection.scalars(sa.select(table.c.id)).all():
-        if value := connection.scalar(sa.select(table.c[old]).where(table.c.id == number)):
-            packed = zlib.compress(value.encode() if isinstance(value, str) else value)
-            connection.execute(table.update().where(table.c.id == number).values({new: packed}))
+        value = connection.scalar(stored.where(table.c.id == number))
+        data = value.encode() if isinstance(value, str) else value
+        packed = {new: data and zlib.compress(data)}
+        connection.execute(table.update().where(table.c.id == number).values(packed))

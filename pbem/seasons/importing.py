@@ -8,6 +8,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from pbem.engine.reading import Line, Reading, counted, listed, squash
@@ -38,9 +39,10 @@ def import_coaches(tx: Transaction, league: League, lines: Sequence[Line]) -> Ch
     keys = _SIGN_UP_KEY.findall(f"{guide_to(game).sign_up}\n{guide_to(game).full_sign_up}")
     rows, ignored, taken = read_rows(lines, keys)
     faults, invited, losses, entered = [], [], list[str](), Counter[Person]()
+    people = _people_in(tx, rows)
     for row in rows:
         try:
-            person = person_for(tx.session, read_address(row.address))
+            person = people[read_address(row.address)]
             reading = membership.read_sign_up(league, person, row.sign_up)
             faults += [f"Line {row.number}: {fault.message}" for fault in reading.errors]
             if not reading.found:
@@ -48,12 +50,14 @@ def import_coaches(tx: Transaction, league: League, lines: Sequence[Line]) -> Ch
             elif reading.value and not reading.errors:
                 if entered[person] and game.entrants_per_coach == 1:
                     raise Refusal(f"{person.address} is on an earlier line too.")
-                losses += membership.sign_up(tx, league, person, reading.value).losses
+                with tx.session.no_autoflush:  # a flush looks through the whole league
+                    losses += membership.sign_up(tx, league, person, reading.value).losses
                 entered[person] += 1
         except Refusal as refusal:
             faults.append(f"Line {row.number}: {refusal}")
     if faults:
         raise Refusal("\n".join(["Nobody was imported.", *faults]))
+    tx.session.flush()
     notices: list[Notice] = [Admitted(membership.enrol(tx, league, one)) for one in entered]
     notices += membership.invite(tx, league, invited).notices if invited else ()
     news = (
@@ -123,3 +127,13 @@ def _key_for(heading: str, keys: list[str]) -> str | None:
             if squash(key) == spelling:
                 return f"{key} {number[0] if number else ''}".strip()
     return None
+
+
+def _people_in(tx: Transaction, rows: Sequence[_Row]) -> dict[str, Person]:
+    """By address, for the rows that have a good one."""
+    people = {}
+    for row in rows:
+        with suppress(Refusal):
+            address = read_address(row.address)
+            people[address] = person_for(tx.session, address)
+    return people

@@ -13,6 +13,7 @@ from pbem.league.formats import format_of
 from pbem.league.options import FIXED_AT_PLAYOFFS, FIXED_AT_START, Options, option_key
 from pbem.seasons.changes import Change, LeagueOpened, SeasonStarted, ToLeague
 from pbem.seasons.leagues import all_slugs, competition_of, game_of, log_action, open_round_of
+from pbem.seasons.loading import load_season
 from pbem.seasons.matches import draw_lots
 from pbem.seasons.membership import admit_waiting
 from pbem.seasons.orders import keep_orders, standing_orders
@@ -89,6 +90,7 @@ def start_season(tx: Transaction, league: League) -> Change:
             f"A season needs two {noun}s, and {league.slug} has {len(season.entrants)}. "
             "Wait for more to confirm their sign-up, or fill places with computer coaches."
         )
+    load_season(tx, season)
     competition_of(season).check_can_start()
     season.numbers, season.league_rules = _todays_numbers(league), LEAGUE_RULES
     lots = draw_lots(season.seed, len(season.entrants))

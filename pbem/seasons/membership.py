@@ -1,7 +1,7 @@
 """Getting into a league: signing up, invitations, the waiting list and computer coaches."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from sqlalchemy import update
@@ -20,6 +20,8 @@ from pbem.store.mail import Outbound, Priority
 from pbem.store.people import Person, person_for
 
 MOST_PLACES_TO_FILL = 128
+
+_squashed = lru_cache(maxsize=20_000)(squash)
 
 
 def read_sign_up(
@@ -120,8 +122,8 @@ def check_room_for_another(coach: Coach) -> None:
 def holder_of(season: Season, name: str) -> Entrant | None:
     """The entrant that has this name, or had it: old reports must go on meaning them."""
     wanted = squash(name)
-    former = (one for one in season.sign_ups if wanted in map(squash, one.former_names))
-    present = (one for one in season.sign_ups if squash(one.name) == wanted)
+    former = (one for one in season.sign_ups if wanted in map(_squashed, one.former_names))
+    present = (one for one in season.sign_ups if _squashed(one.name) == wanted)
     return next(present, None) or next(former, None)
 
 
@@ -155,7 +157,8 @@ def _enter(
     entrant.coach = coach
     how = "is waiting for a place" if entrant.waiting else "signed up"
     log_action(tx, league, f"{new.name} {how}.")
-    tx.session.flush()
+    if tx.session.autoflush:
+        tx.session.flush()  # which gives it an id
     return entrant
 
 

@@ -1,5 +1,6 @@
 """The declarative base, and the column types that make SQLite and PostgreSQL behave alike."""
 
+import json
 import zlib
 from datetime import UTC, datetime
 from functools import cached_property
@@ -67,6 +68,17 @@ class PackedText(TypeDecorator[str]):
 
     def process_result_value(self, value: bytes | None, dialect: Dialect) -> str | None:
         return None if value is None else value.decode()
+
+
+class PackedJson(TypeDecorator[Any]):
+    impl = Packed
+    cache_ok = True
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> bytes | None:
+        return None if value is None else json.dumps(value, separators=(",", ":")).encode()
+
+    def process_result_value(self, value: bytes | None, dialect: Dialect) -> Any:
+        return None if value is None else json.loads(value)
 
 
 class Shaped(TypeDecorator[Any]):

@@ -14,7 +14,7 @@ from pbem.league.federation.pacts import Pact, PactKind
 from pbem.league.formats import format_of
 from pbem.league.options import Options
 from pbem.league.ratings import NEWCOMER
-from pbem.store.base import Json, Row, Shaped, Words
+from pbem.store.base import Json, PackedJson, Row, Shaped, Words
 from pbem.store.people import Person
 
 if TYPE_CHECKING:
@@ -146,7 +146,7 @@ class Seal(Row):
     season_id: Mapped[int] = mapped_column(ForeignKey("seasons.id"))
     number: Mapped[int]  # from 0, which is the commitment
     digest: Mapped[str]
-    entry: Mapped[Json] = mapped_column(deferred=True)  # secret until the season ends
+    entry: Mapped[Json] = mapped_column(PackedJson, deferred=True)  # secret until the season ends
     round_number: Mapped[int | None]  # 0 for the opening, and None for a ruling
     ends_season: Mapped[bool] = mapped_column(default=False)
     # A fingerprint of each roster as the round left it, by which the next finds what has changed.

@@ -7,7 +7,7 @@ from sqlalchemy import Column, ForeignKey, Table, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pbem.league.cards import Card, Fixture, Outcome, Played
-from pbem.store.base import Json, Row, Shaped, Words
+from pbem.store.base import Json, PackedJson, Row, Shaped, Words
 from pbem.store.leagues import Coach, Entrant, Season
 
 # Who is in each fixture, so that an entrant's matches are found without loading the others.
@@ -35,9 +35,9 @@ class Round(Row):
     played_at: Mapped[datetime | None]
     # Set when the round is first played and kept through an undo, so that undo can't roll again.
     closed: Mapped[bool] = mapped_column(default=False)
-    orders: Mapped[Json | None] = mapped_column(deferred=True)
+    orders: Mapped[Json | None] = mapped_column(PackedJson, deferred=True)
     # What an undo puts back.
-    before: Mapped[Json | None] = mapped_column(deferred=True)
+    before: Mapped[Json | None] = mapped_column(PackedJson, deferred=True)
     # What the passing week did to the rosters.
     events: Mapped[list[Json]] = mapped_column(default=list, deferred=True)
 
@@ -85,9 +85,9 @@ class Match(Row):
     # The record, once played.
     outcome: Mapped[Outcome | None] = mapped_column(Shaped(Outcome))
     rules_version: Mapped[int | None]
-    inputs: Mapped[list[Json]] = mapped_column(default=list, deferred=True)
-    events: Mapped[list[Json]] = mapped_column(default=list, deferred=True)
-    stat_lines: Mapped[list[Json]] = mapped_column(default=list, deferred=True)
+    inputs: Mapped[list[Json]] = mapped_column(PackedJson, default=list, deferred=True)
+    events: Mapped[list[Json]] = mapped_column(PackedJson, default=list, deferred=True)
+    stat_lines: Mapped[list[Json]] = mapped_column(PackedJson, default=list, deferred=True)
 
     round: Mapped[Round] = relationship(back_populates="matches")
     entrants: Mapped[list[Entrant]] = relationship(

@@ -17,7 +17,7 @@ def test_an_undercard_is_no_semi_final_and_a_reign_ends_with_its_season(world):
     assert "to now" in world.ask(ANN, "TITLES")
     with world.season() as season:
         semi_finalists = {one.entrant for one in season.open_round.card.bracket}
-        names = season.names
+        names = dict(season.names)
     (other, *_) = undercard = sorted(names.keys() - semi_finalists)
     world.run("league", "replace", "spring", names[other], BOB)
     (report,) = (mail for mail in world.play() if mail.to == BOB)
