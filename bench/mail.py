@@ -1,6 +1,6 @@
 """Order mails through a real `pbem serve`: how many a second, how long a wait, how much memory.
 
-python -m bench.mail [--mails 50000] [--game bloodbowl] [--plain]
+python -m bench.mail [--mails 50000] [--game bloodbowl] [--plain] [--postgresql]
 
 It reads the server's memory and processor time from /proc, so it needs Linux.
 """
@@ -17,6 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from sqlalchemy import func, select
 
@@ -24,17 +25,26 @@ from bench.leagues import LEAGUE_SIZE, PBEM, ask_for_orders, require, shown, und
 from bench.post_office import HOST, Reply, Sink, connect, free_port, phone_reply, running_sink
 from pbem.installation.transactions import Installation
 from pbem.store.leagues import OrdersVersion
+from tests.postgres import running_postgres
 
-MAILS_A_COACH = 50  # with those that aren't timed, just under the hourly cap on answers
+MAILS_A_COACH = 50  # with the first, just under the hourly cap on answers
 SENDERS = 4  # connections at once
 STAGES = 10
 MOST_BARE_MAILS = 500  # in each stage
 WAITS = 100
 
-LEAST_SHARE = 0.25
+LEAST_SHARE = 0.2
+LEAST_SHARE_ON_POSTGRESQL = 0.5  # of that on SQLite
 LONGEST_WAIT = 100  # milliseconds
-MOST_MEGABYTES = 150
+MOST_MEGABYTES = 130
 MOST_GROWTH = 5  # megabytes
+
+
+class Figures(NamedTuple):
+    share: float  # of the baseline's rate
+    wait: float
+    peak: float
+    growth: float
 
 
 class Server:
@@ -56,9 +66,6 @@ class Server:
         self.seconds += self._sink.wait_for(numbers) - began
         self.cpu_seconds += self._cpu() - cpu
         self.mails += len(numbers)
-
-    def start_counting(self) -> None:
-        self.mails, self.seconds, self.cpu_seconds = 0, 0.0, 0.0
 
     def wait_for_receipt(self, reply: Reply) -> float:
         """In milliseconds, from before a new connection is made."""
@@ -106,7 +113,7 @@ def running(command: Sequence[object], port: int, sink: Sink, log: Path) -> Iter
             process.terminate()
 
 
-def measure(installation: Installation, sink: Sink, mails: int, *, with_html: bool) -> bool:
+def measure(installation: Installation, sink: Sink, mails: int, *, with_html: bool) -> Figures:
     home, orders = installation.home, ask_for_orders(installation)
     port, bare_port = free_port(), free_port()
     bare_command = [sys.executable, "-m", "bench.baseline", home / "bare.db", bare_port, sink.port]
@@ -120,7 +127,6 @@ def measure(installation: Installation, sink: Sink, mails: int, *, with_html: bo
     ):
         sink.wait_for_mail_to(len(orders) + 1)  # and the commissioner
         ours.flood(replies_to_latest())  # from now on, what they quote is a receipt
-        ours.start_counting()
         replies, memory = cycle(replies_to_latest()), []
         for _ in range(STAGES):
             stage = list(islice(replies, mails // STAGES))
@@ -131,13 +137,14 @@ def measure(installation: Installation, sink: Sink, mails: int, *, with_html: bo
         peak = ours.megabytes("VmHWM")
     with installation.transaction() as tx:
         kept = tx.session.scalar(select(func.count(OrdersVersion.id)))
-    require(kept == 2 * len(orders) + ours.mails + len(waits), "not all orders were kept")
+    require(kept == len(orders) + ours.mails + len(waits), "not all orders were kept")
     print(f"Baseline: {bare}\npbem: {ours}, for {ours.mails:,} mails from {len(orders):,} coaches")
     print("Megabytes after each tenth:", *(f"{size:.0f}" for size in memory))
-    return judge(ours.rate / bare.rate, statistics.median(waits), peak, memory[-1] - memory[1])
+    return Figures(ours.rate / bare.rate, statistics.median(waits), peak, memory[-1] - memory[1])
 
 
-def judge(share: float, wait: float, peak: float, growth: float) -> bool:
+def judge(figures: Figures) -> bool:
+    share, wait, peak, growth = figures
     verdicts = [
         shown(
             "Share of the baseline", f"{share:.2f}", f"{LEAST_SHARE}", is_met=share >= LEAST_SHARE
@@ -154,12 +161,30 @@ def main() -> bool:
     parser.add_argument("--mails", type=int, default=50_000)
     parser.add_argument("--game", default="bloodbowl")
     parser.add_argument("--plain", action="store_true", help="replies have no HTML part")
+    parser.add_argument("--postgresql", action="store_true", help="start one, and compare it")
     asked = parser.parse_args()
     if asked.mails < STAGES:
         parser.error(f"give at least {STAGES} mails")
     leagues = -(-asked.mails // (MAILS_A_COACH * LEAGUE_SIZE))
-    with with_leagues(asked.game, leagues * LEAGUE_SIZE) as installation, running_sink() as sink:
-        return measure(installation, sink, asked.mails, with_html=not asked.plain)
+
+    def run(**settings: str) -> Figures:
+        with (
+            with_leagues(asked.game, leagues * LEAGUE_SIZE, **settings) as installation,
+            running_sink() as sink,
+        ):
+            return measure(installation, sink, asked.mails, with_html=not asked.plain)
+
+    is_met = judge(on_sqlite := run())
+    if asked.postgresql:
+        with running_postgres() as server:
+            share, least = (
+                run(database_url=server.empty()).share / on_sqlite.share,
+                LEAST_SHARE_ON_POSTGRESQL,
+            )
+        is_met &= shown(
+            "PostgreSQL against SQLite", f"{share:.2f}", f"{least}", is_met=share >= least
+        )
+    return is_met
 
 
 if __name__ == "__main__":

@@ -66,7 +66,7 @@ def with_subject(lines: Sequence[Line], subject: str) -> tuple[Line, ...]:
 
 def read_commands(
     lines: Sequence[Line],
-    slugs: Sequence[str],
+    slugs: Iterable[str],
     *,
     commissioner: bool,
     names: Iterable[str] = (),
@@ -105,7 +105,7 @@ def _set_trials_apart(found: Commands) -> None:
 
 @dataclass
 class _Reader:
-    slugs: Sequence[str]
+    slugs: Iterable[str]  # like the names, these are read only if a line calls for them
     commissioner: bool
     names: Iterable[str]
     opens_orders: Callable[[Sequence[Line]], bool]
@@ -116,6 +116,10 @@ class _Reader:
     @cached_property
     def _squashed_names(self) -> set[str]:
         return set(map(squash, self.names))
+
+    @cached_property
+    def _slugs(self) -> list[str]:
+        return list(self.slugs)
 
     def read_body(self, lines: list[Line]) -> None:
         at, mid_sentence = 0, False
@@ -217,10 +221,10 @@ class _Reader:
         first, _, rest = text.partition(" ")
         slug = first.strip("\"'<>,.!:")
         could_begin_a_name = bool(rest) and action.keyword != "JOIN" and not slug.islower()
-        if slug.lower() in self.slugs and not could_begin_a_name:
+        if slug.lower() in self._slugs and not could_begin_a_name:
             return slug.lower(), rest
         is_alone = slug and not rest and action.keyword in ("JOIN", "LEAGUE")
-        if is_alone and (shouted or self._closest(slug, self.slugs)):
+        if is_alone and (shouted or self._closest(slug, self._slugs)):
             return slug, ""  # "JOIN sprng" deserves an answer, and "Join us" is prose
         return None, text
 

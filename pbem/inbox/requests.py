@@ -1,7 +1,7 @@
 """From a mail's lines to what they ask for, and of which league."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
@@ -81,10 +81,10 @@ class Requests:
 
 
 def read_requests(request: Request) -> Requests:
-    context, slugs = request.context, slugs_known_to(request.context.tx, request.context.person)
+    context = request.context
     commands = read_commands(
         request.lines,
-        slugs,
+        _slugs_if_wanted(context),
         commissioner=context.from_commissioner,
         names=(name for league in context.leagues for name in league.season.names.values()),
         opens_orders=partial(_opens_orders, context),
@@ -93,7 +93,7 @@ def read_requests(request: Request) -> Requests:
     rest, calls = commands.rest, [*commands.calls, *_yes(request, commands)]
     sent_for = cache(partial(_read_for, context, rest))
     has_orders = {one.league: sent_for(one.league).found for one in context.person.memberships}
-    league = _named_league(context, calls, slugs)
+    league = _named_league(context, calls)
     joins = [call for call in calls if call.action.keyword == "JOIN"]
     if not league and not joins:
         league = _implied_league(context, has_orders, has_calls=bool(calls))
@@ -109,6 +109,10 @@ def read_requests(request: Request) -> Requests:
     context = replace(context, chosen_league=league)
     later = [call for call in calls if call not in joins]
     return Requests(context, [*first, *later, *_tables_asked_for(context, rest)], commands)
+
+
+def _slugs_if_wanted(context: Context) -> Iterator[str]:
+    yield from slugs_known_to(context.tx, context.person)
 
 
 def _call(keyword: str, line: Line, **arguments: object) -> Call:
@@ -134,14 +138,14 @@ def _read_for(context: Context, lines: Sequence[Line], league: League) -> Readin
     return Reading([] if game_of(league.season).read_orders(lines, None).found else None)
 
 
-def _named_league(context: Context, calls: Sequence[Call], slugs: list[str]) -> League | None:
+def _named_league(context: Context, calls: Sequence[Call]) -> League | None:
     """The league that a command names. A private one is refused as if there were none such."""
     named = list(dict.fromkeys(call.slug for call in calls if call.slug))
     if len(named) > 1:
         raise Refusal("This mail names more than one league. Please send one mail for each.")
     if not named:
         return None
-    if named[0].lower() in slugs:
+    if named[0].lower() in (slugs := slugs_known_to(context.tx, context.person)):
         return find_league(context.tx, named[0])
     advice = f"Choose from {listed(slugs[:20], 'or')}." if slugs else "Ask your commissioner."
     guess = closest(named[0], slugs)

@@ -15,7 +15,7 @@ from pbem.store.rounds import Round
 from pbem.templating.guide import guide_to
 from pbem.templating.letters import Attachment, Section, section
 
-MOST_DEADLINES = 104  # that are listed ahead
+MOST_DEADLINES = 52  # that are listed ahead
 
 
 def coming_up(coach: Coach) -> Section:

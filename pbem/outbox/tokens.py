@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from sqlalchemy import Select, bindparam, select
-from sqlalchemy.orm import undefer
+from sqlalchemy.orm import joinedload, undefer
 
 from pbem.installation.transactions import Transaction
 from pbem.mail import tokens
@@ -32,7 +32,7 @@ def mail_with(
     """Our mails with these tokens, in order. Those `answered` may be from before a restore."""
     wanted = list(dict.fromkeys([*answered, *earlier]))
     named = {f"token{place}": token for place, token in enumerate(wanted)}
-    stored = tx.session.scalars(_with_tokens(*named), named).all() if named else ()
+    stored = tx.session.scalars(_with_tokens(*named), named).unique().all() if named else ()
     found = {mail.token: mail for mail in stored}
     for token in [one for one in dict.fromkeys(answered) if one not in found][:_MOST_RECOVERED]:
         if mail := _recover(tx, token, sender):
@@ -80,4 +80,7 @@ def _request_of(tx: Transaction, hold: Hold) -> str:
 def _with_tokens(*names: str) -> Select[Outbound]:
     """A statement for each number of them, since one with a list is written out at every use."""
     mails = select(Outbound).where(Outbound.token.in_([bindparam(name) for name in names]))
-    return mails.options(undefer(Outbound.text))
+    reader = joinedload(Outbound.person).options(
+        joinedload(Person.aliases), joinedload(Person.memberships).lazyload(Coach.person)
+    )
+    return mails.options(undefer(Outbound.text), reader, joinedload(Outbound.league))

@@ -150,7 +150,7 @@ def _enter(
     tx: Transaction, league: League, coach: Coach | None, new: SignUp[Any], old: Entrant | None
 ) -> Entrant:
     season, roster = league.season, game_of(league.season).dump_roster(new.roster)
-    entrant = old or Entrant(waiting=not _has_room(season))
+    entrant = old or Entrant(waiting=not _has_room(season), former_names=())
     entrant.name, entrant.roster, entrant.first_roster = new.name, roster, roster
     if not old:
         season.sign_ups.append(entrant)
