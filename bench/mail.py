@@ -125,7 +125,7 @@ def measure(installation: Installation, sink: Sink, mails: int, *, with_html: bo
         running([PBEM, "--home", home, "serve"], port, sink, home / "pbem.log") as ours,
         running(bare_command, bare_port, sink, home / "bare.log") as bare,
     ):
-        sink.wait_for_mail_to(len(orders) + 1)  # and the commissioner
+        sink.wait_for_mail_to(len(orders))
         ours.flood(replies_to_latest())  # from now on, what they quote is a receipt
         replies, memory = cycle(replies_to_latest()), []
         for _ in range(STAGES):

@@ -43,7 +43,7 @@ def extend(
     context: Context, until: Annotated[list[str], "'2 days', 'sun 20:00' or a date and time."]
 ) -> Change:
     """Moves the deadline, and tells the league. A date such as 2027-01-24 can bring it forward."""
-    return deadlines.extend(context.tx, context.league, " ".join(until))
+    return deadlines.extend(context.tx, context.league, " ".join(until), context.arrival.at)
 
 
 @commissioners(

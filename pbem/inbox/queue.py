@@ -102,7 +102,7 @@ def _is_from_commissioner(tx: Transaction, message: Message) -> bool:
 
 
 def _handle(tx: Transaction, message: Message) -> str:
-    if not (reason := handle_message(tx, message)):
+    if not (reason := handle_message(replace(tx, cause=message.fingerprint), message)):
         return "handled"
     if reason == PRIVATE:
         tx.session.execute(update(Inbound).filter_by(id=message.id).values(raw=b""))

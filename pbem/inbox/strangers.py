@@ -12,7 +12,7 @@ from pbem.installation.transactions import Transaction
 from pbem.letters import views
 from pbem.mail.addresses import without_tag
 from pbem.mail.incoming import Heading
-from pbem.outbox.kinds import STRANGER
+from pbem.outbox.kinds import SIGN_UP_TEXT, STRANGER
 from pbem.seasons.leagues import game_of
 from pbem.seasons.membership import read_sign_up
 from pbem.seasons.people import invitations_of, is_known, leagues_known_to, may_join, slugs_known_to
@@ -33,6 +33,8 @@ def admit(tx: Transaction, sender: Sender, heading: Heading, lines: Sequence[Lin
     if not _is_joining(tx, sender, commands):
         if is_ours or sender.strange_address:
             return sender
+        if commissioner := _commissioner_behind(sender, heading, lines):
+            return commissioner
         if letter := _how_to_join(tx, sender, commands):
             answer_stranger(tx, letter, heading)
         return Sender(None)
@@ -74,6 +76,19 @@ def _is_joining(tx: Transaction, sender: Sender, commands: Commands) -> bool:
     if thread and thread.league and read_sign_up(thread.league, person, commands.rest).found:
         return True
     return commands.has("CONFIRM") and waiting_hold(tx.session, person) is not None
+
+
+def _commissioner_behind(sender: Sender, heading: Heading, lines: Sequence[Line]) -> Sender | None:
+    """The commissioner, unproved, for a ruling in reply to the sign-up text, as that asks for.
+
+    Their address may only forward to this one. The answer goes to theirs.
+    """
+    calls = read_commands(lines, [], commissioner=True).calls
+    is_theirs = any(one.action.for_commissioner or one.action.keyword == "STATUS" for one in calls)
+    for mail in sender.cited:
+        if mail.kind == SIGN_UP_TEXT and is_theirs:
+            return Sender(mail.person, strange_address=heading.sender, league=mail.league)
+    return None
 
 
 def _how_to_join(tx: Transaction, sender: Sender, commands: Commands) -> Letter | None:

@@ -36,6 +36,7 @@ class Transaction:
     secret: bytes
     now: datetime
     actor: str  # whom the audit log names
+    cause: str = ""  # the fingerprint of the message that is being handled
 
     @contextmanager
     def rehearsal(self) -> Iterator[None]:

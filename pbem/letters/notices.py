@@ -7,7 +7,7 @@ from pbem.letters import views
 from pbem.letters.opening import Opening
 from pbem.letters.report import Report
 from pbem.letters.table_views import shortened
-from pbem.mail.tokens import new_key
+from pbem.mail.tokens import new_key, random_token
 from pbem.outbox.kinds import SIGN_UP_TEXT
 from pbem.outbox.queue import queue_letter, tell_commissioner, zone_of
 from pbem.seasons import changes
@@ -101,8 +101,11 @@ def _send_welcome(tx: Transaction, coach: Coach) -> None:
 
 
 def _send_key(tx: Transaction, person: Person, league: League | None) -> None:
-    """Gives them a new key, in a mail of its own, because reports get forwarded."""
-    key = new_key()
+    """Gives them a new key, in a mail of its own, because reports get forwarded.
+
+    A message that is handled again after a restore gives the same key, which they may have used.
+    """
+    key = new_key(tx.secret, (person.address, tx.cause or random_token()))
     person.key_digest = key_digest(tx, key)
     queue_letter(tx, Letter("key", "Your personal key", [section("key", key=key)]), person, league)
 

@@ -28,12 +28,13 @@ from pbem.letters.title_views import relations_table, title_news, titles_table
 from pbem.seasons.billing import billing_of
 from pbem.seasons.leaders import leaders_table
 from pbem.seasons.leagues import competition_of, game_of
-from pbem.seasons.orders import standing_orders, warnings_on
+from pbem.seasons.orders import has_sent_orders, standing_orders, warnings_on
 from pbem.seasons.pacts import in_words, offers_to
 from pbem.seasons.present_names import events_after, events_of
 from pbem.seasons.seal_text import CORRECTED
 from pbem.seasons.sealing import corrected_after_reveal
 from pbem.store.leagues import Coach, Press
+from pbem.store.mail import waiting_hold
 from pbem.store.rounds import Match, Round
 from pbem.templating.commentary import Commentator
 from pbem.templating.letters import Letter, Section, note, points, section
@@ -104,12 +105,20 @@ class Report:
                 "A computer coach is standing in for you. Any reply puts you back in charge."
             ]
         elif coach.silent_rounds and self._round.matches_for(coach):
-            absence = ["Nothing came from you for this round, so your standing orders were played."]
+            absence = [self._why_no_orders(coach)]
         return [
             note(*absence),
             points("Waiting for your ACCEPT or DECLINE:", map(in_words, offers_to(coach))),
             points("Before then, please note:", dict.fromkeys(remarks)),
         ]
+
+    def _why_no_orders(self, coach: Coach) -> str:
+        has_own = any(has_sent_orders(self._tx, entrant) for entrant in coach.entrants)
+        played = f"{'your standing' if has_own else 'the default'} orders were played"
+        held = waiting_hold(self._tx.session, coach.person)
+        if held and held.arrived_at >= self._round.opened_at:
+            return f"Your mail for this round is still waiting for your CONFIRM, so {played}."
+        return f"Nothing came from you for this round, so {played}."
 
     def _matches(self, coach: Coach, commentator: Commentator) -> list[dict[str, Any]]:
         """The coach's own in full, with a main event or a final; the rest of a show in brief."""

@@ -48,8 +48,9 @@ def round_of(token: str) -> int:
     return 32 * _LETTERS.index(token[0]) + _LETTERS.index(token[1])
 
 
-def new_key() -> str:
-    return "-".join(["pbem", *(_random(4) for _ in range(4))])
+def new_key(secret: bytes, occasion: object) -> str:
+    """A personal key, which is the same whenever the occasion is."""
+    return "-".join(["pbem", *(_signature(secret, "key", occasion, part)[:4] for part in range(4))])
 
 
 def message_id(token: str, our_address: str) -> str:

@@ -72,7 +72,7 @@ def _change_card(
     season, old = round_.season, round_.card
     working = {wrestler for fixture in old.fixtures for wrestler in fixture.entrants}
     idle = {*resting, *(season.names.keys() - working)}
-    set_card(tx, round_, competition_of(season).rebooked(old, kept, idle))
+    news += set_card(tx, round_, competition_of(season).rebooked(old, kept, idle))
     if any(f.wins_needed and f.sides not in [k.sides for k in kept] for f in old.fixtures):
         news += " Where a tournament match is off, the higher seed goes through."
     seal_ruling(season, news)

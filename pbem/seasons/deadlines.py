@@ -1,6 +1,6 @@
 """Moving a deadline, and stopping the clock."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from pbem.engine.refusal import Refusal
 from pbem.installation.transactions import Transaction
@@ -12,13 +12,16 @@ from pbem.store.rounds import Round
 from pbem.templating.wording import when
 
 
-def extend(tx: Transaction, league: League, until: str) -> Change:
-    """Moves the open round's deadline: later, or earlier with at least a day's notice."""
+def extend(tx: Transaction, league: League, until: str, asked_at: datetime) -> Change:
+    """Moves the open round's deadline: later, or earlier with at least a day's notice.
+
+    An extension that was asked for in time holds, however late its mail is read.
+    """
     round_, zone = open_round_of(league), league.season.options.zone
     deadline = read_new_deadline(until, round_.deadline, zone)
     if deadline - tx.now > FURTHEST_DEADLINE:
         raise Refusal("That is over three years away. Check the year, or PAUSE the league.")
-    if deadline <= tx.now:
+    if deadline <= min(asked_at, tx.now):
         raise Refusal(f"That has passed: it is now {when(tx.now, zone, tx.now)}.")
     old, new = (when(one, zone, tx.now) for one in (round_.deadline, deadline))
     is_earlier = deadline < round_.deadline

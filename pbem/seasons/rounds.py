@@ -72,8 +72,11 @@ def unfit_entrants(season: Season) -> list[int]:
     return [one.id for one in season.entrants if not game.is_fit(game.load_roster(one.roster))]
 
 
-def set_card(tx: Transaction, round_: Round, card: Card) -> None:
-    """Gives an unplayed round its matches. A forfeit stands if its match is still on the card."""
+def set_card(tx: Transaction, round_: Round, card: Card) -> str:
+    """Gives an unplayed round its matches. A forfeit stands if its match is still on the card.
+
+    Returns a sentence on any that doesn't.
+    """
     forfeits = defaultdict(list)  # two sides may meet more than once
     for match in round_.matches:
         forfeits[match.fixture.sides].append(match.forfeited_by)
@@ -87,6 +90,9 @@ def set_card(tx: Transaction, round_: Round, card: Card) -> None:
         round_.matches.append(match)
         match.entrants = list(map(round_.season.entrant, fixture.entrants))
     tx.session.flush()
+    lapsed = (sides[side] for sides, left in forfeits.items() for side in left if side is not None)
+    names = listed(dict.fromkeys(round_.season.names[one] for side in lapsed for one in side))
+    return names and f" The forfeit by {names} lapses, since that match is off the card."
 
 
 def _close_orders(tx: Transaction, round_: Round) -> None:

@@ -90,11 +90,14 @@ def award_forfeit(
         raise Refusal("Only the open round, or the latest one played, can have a forfeit.")
     matches = _matches(round_, entrant, game_number)
     _keep_as_published(round_)
+    if any(len(match.fixture.sides) != 2 for match in matches):
+        raise Refusal("Only a match between two sides can be forfeited.")
+    billings = listed(dict.fromkeys(map(_billing, matches)))
+    news = f"{entrant.name} forfeited {billings} in round {round_number}."
+    if any(one.forfeited_by == 1 - one.fixture.side_of(entrant.id) for one in matches):
+        news += " That replaces the other side's forfeit, since only one side can lose a match."
     for match in matches:
-        if len(match.fixture.sides) != 2:
-            raise Refusal("Only a match between two sides can be forfeited.")
         match.forfeited_by = match.fixture.side_of(entrant.id)
-    news = f"{entrant.name} forfeited {listed(map(_billing, matches))} in round {round_number}."
     played = [match for match in matches if match.published_as == "played"]
     news += " What the play did to the rosters stands." * bool(played)
     if not round_.played_at:
@@ -139,7 +142,11 @@ def _play_again(tx: Transaction, round_: Round, news: str) -> Change:
         for match, old in zip(round_.matches, outcomes, strict=True)
         if match.outcome != old
     ]
-    news += f" What came out differently: {listed(changed)}." if changed else " No result changed."
+    news += (
+        f" What came out differently: {listed(dict.fromkeys(changed))}."
+        if changed
+        else " No result changed."
+    )
     if season.open_round:
         news += _revise_card(tx, season.open_round, before)
     notices = make_waiting_changes(tx, season, round_.number + 1)
@@ -153,10 +160,11 @@ def _revise_card(tx: Transaction, upcoming: Round, before: Competition) -> str:
     card = competition_of(season).revised_card(drawn, before, unfit_entrants(season))
     if card == drawn:
         return ""
-    set_card(tx, upcoming, card)
+    lapses = set_card(tx, upcoming, card)
     new = (fixture_line(one, season.names) for one in card.fixtures if one not in drawn.fixtures)
     matches = listed(dict.fromkeys(new))
-    return f" So round {upcoming.number} " + (f"now has {matches}." if matches else "has changed.")
+    how = f"now has {matches}" if matches else "has changed"
+    return f" So round {upcoming.number} {how}.{lapses}"
 
 
 def _deadline_after_undo(tx: Transaction, round_: Round) -> datetime:

@@ -118,3 +118,13 @@ def test_press_to_single_coaches_is_rationed(league):
     many = "\n".join(f"PRESS TO Bog Rats: taunt {number}" for number in range(30))
     sent = [mail for _ in range(2) for mail in league.reply(ANN, many) if mail.to == BOB]
     assert len(sent) == 30
+
+
+@pytest.mark.parametrize("command", ["START", "STATUS"])
+def test_a_commissioner_whose_address_only_forwards_can_answer_the_first_mail(world, command):
+    world.open_league(coaches=2)
+    (answer,) = world.reply("boss@work.example", command, world.mails(BOSS)[0])
+    assert answer.to == BOSS and world.export()["deadline"] is None
+    if command == "START":
+        world.reply("boss@work.example", "CONFIRM", answer)
+        assert world.export()["deadline"]

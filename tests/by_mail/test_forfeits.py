@@ -117,3 +117,20 @@ def test_a_cups_champion_tops_its_table(world):
     assert record["standings"][0]["name"] == record["champion"]
     assert {row["name"] for row in record["standings"][:2]} == finalists
     assert json.loads(world.run("export", "spring"))["record"][0]["league_rules"] == 2
+
+
+def test_everyone_is_told_when_a_forfeit_lapses_with_its_match(world):
+    start(world, 4, format="cup", best_of=1)
+    world.play()
+    first, second = world.export()["matches"]
+    finalist = first["sides"][first["winner"]][0]
+    world.run("round", "forfeit", "spring", finalist, "--round", 2)
+    forfeit_by_winner(world, second)
+    assert f"The forfeit by {finalist} lapses" in world.export()["log"][-1]["text"]
+
+
+def test_a_forfeit_by_the_other_side_says_that_it_replaces_the_first(world):
+    start(world, 2, format="cup", best_of=1)
+    (home,), (away,) = world.export()["card"][0]["sides"]
+    assert "replaces" not in world.run("round", "forfeit", "spring", home, "--round", 1)
+    assert "replaces" in world.run("round", "forfeit", "spring", away, "--round", 1)

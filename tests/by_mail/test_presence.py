@@ -42,3 +42,10 @@ def test_a_new_league_is_balanced_unless_classic_is_asked_for(world, game):
     world.confirmed(BOSS, f"CREATE mailed {game}")
     presets = [world.export(slug)["preset"] for slug in ("spring", "old", "mailed")]
     assert presets == ["balanced", "classic", "balanced"]
+
+
+def test_a_report_says_that_orders_were_left_waiting_for_a_confirm(league):
+    league.write(ANN, WASP)
+    to_ann, to_bob, *_ = league.play()
+    assert "waiting for your CONFIRM" in to_ann and "Nothing came" not in to_ann
+    assert "Nothing came from you for this round, so the default orders" in to_bob

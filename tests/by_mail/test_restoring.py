@@ -4,7 +4,8 @@ import pytest
 
 from pbem.demo.mail_app import new_mail, reply_to
 from pbem.inbox.intake import take
-from tests.world import ANN, BOB, CAT, DAN, LEAGUE, SPIRAL, WASP, World
+from pbem.mail.tokens import KEY
+from tests.world import ANN, BOB, BOSS, CAT, DAN, LEAGUE, SPIRAL, WASP, World
 
 pytestmark = pytest.mark.sqlite_only
 
@@ -76,3 +77,25 @@ def test_overrides_are_in_a_backup(league, tmp_path):
     with World(tmp_path / "other") as other:
         restore(other, file)
     assert (other.home / "templates/mail/receipt.j2").read_text() == "Noted, boss."
+
+
+def test_orders_sent_during_an_extension_still_count(league, backup):
+    league.tick(league.deadline, hours=-20)
+    league.write(BOSS, "EXTEND 2 days")
+    league.reply(BOSS, "CONFIRM")
+    league.tick(days=2)
+    league.reply(ANN, WASP)
+    league.play()
+    before = record(league)
+    restore(league, backup)
+    league.tick(hours=1)
+    assert record(league) == before
+
+
+def test_a_key_that_was_sent_since_the_backup_still_works(league, backup):
+    (key,) = {key for mail in league.reply(ANN, "NEWKEY") for key in KEY.findall(mail.text)}
+    league.write(ANN, f"{WASP}\n{key}")
+    restore(league, backup)
+    league.tick()
+    assert league.offense() == "wasp"
+    assert key not in "".join(mail.text for mail in league.reply(ANN, "NEWKEY"))
