@@ -1,38 +1,61 @@
-"""Trouble that the commissioner should hear of once, and not every minute."""
+"""Tells the commissioner of lasting trouble, once, and of its end."""
 
 import logging
 from datetime import timedelta
+from zoneinfo import ZoneInfo
 
 from sqlalchemy import delete, select
 
 from pbem.installation.transactions import Transaction
 from pbem.outbox.queue import tell_commissioner
-from pbem.store.marks import Mark, find_mark, has_mark, set_mark
+from pbem.store.mail import Outbound
+from pbem.store.marks import Mark, clear_mark, find_mark, has_mark, set_mark
 from pbem.templating.letters import Letter, note
+from pbem.templating.wording import when
 
 log = logging.getLogger(__name__)
 
 MAILBOX = "The mailbox can't be read"
 SENDING = "Mail can't be sent"
 
+_ALL_CLEARS = {  # each alarm in the past tense, and how long it must have lasted to be news
+    MAILBOX: ("the mailbox could not be read", timedelta(hours=1)),
+    SENDING: ("mail could not be sent", timedelta(hours=1)),
+}
 _TROUBLE, _TOLD = "trouble: ", "told: "
 
 
 def raise_alarm(tx: Transaction, what: str, details: str, after: timedelta = timedelta(0)) -> None:
-    """Note the trouble, and tell the commissioner once it has lasted as long as `after`."""
+    """Notes the trouble, and tells the commissioner once it has lasted as long as `after`."""
     earlier = trouble(tx, what)
     if not earlier:
         log.warning("%s. %s", what, details)
     since = set_mark(tx.session, _TROUBLE + what, earlier.at if earlier else tx.now, details).at
     if abs(tx.now - since) >= after and not has_mark(tx.session, _TOLD + what):
-        set_mark(tx.session, _TOLD + what, tx.now)
-        tell_commissioner(tx, Letter("alarm", what, [note(f"{what}.", details)]))
+        set_mark(tx.session, _TOLD + what, tx.now, queue_alarm(tx, what, f"{what}.", details))
 
 
 def clear_alarm(tx: Transaction, what: str) -> None:
-    if has_mark(tx.session, _TROUBLE + what):
-        tx.session.execute(delete(Mark).where(Mark.name.in_([_TROUBLE + what, _TOLD + what])))
-        log.info("Over now: %s", what)
+    """Ends the trouble. An alarm that has not left yet is deleted, since it is no longer true."""
+    if not (mark := trouble(tx, what)):
+        return
+    if told := find_mark(tx.session, _TOLD + what):
+        tx.session.execute(delete(Outbound).filter_by(token=told.text, state="queued"))
+        clear_mark(tx.session, told.name)
+    past, long_enough = _ALL_CLEARS.get(what, ("", timedelta.max))
+    if abs(tx.now - mark.at) >= long_enough:
+        began, ended = (when(moment, ZoneInfo("UTC"), tx.now) for moment in (mark.at, tx.now))
+        news = f"From {began} until {ended}, {past}. That is over."
+        queue_alarm(tx, f"Over now: {past}", news, f'At the time, pbem noted: "{mark.text}"')
+    clear_mark(tx.session, mark.name)
+    log.info("Over now: %s", what)
+
+
+def queue_alarm(tx: Transaction, subject: str, *paragraphs: str) -> str:
+    """Queues an urgent mail to the commissioner, and returns its token."""
+    tell_commissioner(tx, Letter("alarm", subject, [note(*paragraphs)]))
+    tokens = select(Outbound.token).filter_by(kind="alarm", written_at=tx.now)
+    return tx.session.scalars(tokens.order_by(Outbound.id.desc()).limit(1)).one()
 
 
 def trouble(tx: Transaction, what: str) -> Mark | None:

@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 from pbem.installation.private_files import OUTBOX
 from pbem.installation.transactions import Installation
 from pbem.mail.carriers import Carrier, MaildirCarrier, Refused, SmtpCarrier
-from pbem.mail.servers import AccountRefused, Server, Unreachable
+from pbem.mail.servers import Server, Unreachable
 from pbem.outbox.alarms import SENDING, clear_alarm, raise_alarm
 from pbem.outbox.backoff import with_backoff
 from pbem.outbox.quota import Allowance, allowance, has_mail_waited, note_waiting_mail
@@ -42,9 +42,8 @@ def send_outbox(
             while (left := line.kept_until - time.monotonic()) > 0 and more_comes(left):
                 _send_as_sole_sender(installation, line)
     except Unreachable as fault:
-        with installation.transaction() as tx:
-            patience = timedelta(hours=0 if isinstance(fault, AccountRefused) else 1)
-            raise_alarm(tx, SENDING, str(fault), after=patience)
+        with installation.transaction() as tx:  # no mail could leave until it was untrue
+            raise_alarm(tx, SENDING, str(fault), after=timedelta.max)
         raise
 
 
@@ -138,10 +137,9 @@ def _send_all(
         test = line.refusals and line.refusals.write_test_mail(queue_is_empty=not allowed.batch)
         if not (batch := [test] if test else allowed.batch):
             return
-        has_sent = _send_some(installation, batch, line, journal)
-        allowed = _settle_and_look(installation, connection, journal)
-        if has_sent:
+        if _send_some(installation, batch, line, journal):
             line.note_that_it_works()
+        allowed = _settle_and_look(installation, connection, journal)
 
 
 def _send_some(

@@ -11,6 +11,7 @@ from pbem.installation.transactions import Installation
 from pbem.mail.composing import Letterhead, compose
 from pbem.mail.servers import Unreachable
 from pbem.mail.tokens import random_token
+from pbem.outbox.alarms import queue_alarm
 from pbem.outbox.queue import NO_LEAGUE
 from pbem.store.faults import outage_behind
 from pbem.store.marks import set_mark
@@ -59,10 +60,11 @@ def outage_since(installation: Installation) -> datetime | None:
 
 
 def _end_outage(installation: Installation) -> None:
-    with (
-        installation.transaction() as tx
-    ):  # an idle tick writes nothing, and so proves nothing of the disk
-        set_mark(tx.session, "last outage", tx.now)
+    with installation.transaction() as tx:
+        set_mark(tx.session, "last outage", tx.now)  # tests the disk, as an idle tick doesn't
+        if _recall(installation, _TOLD):
+            news = f"The database came back on {when(tx.now, ZoneInfo('UTC'), tx.now)}."
+            queue_alarm(tx, "Over now: the database could not be used", news)
     for name in (_TOLD, _TRIED, _BEGAN):
         installation.unwritten.pop(name, None)
         with suppress(OSError):

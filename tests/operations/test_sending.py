@@ -165,11 +165,11 @@ def test_a_refused_login_is_tried_ever_less_but_a_new_password_at_once(
     (home / "secrets/password").write_text("hush-wrong")
     write_to(installation, ANN)
     assert minutes_of(relay.logins, installation, clock, 125) == [0, 2, 6, 14, 30, 62, 122]
-    (alarm,) = [one.text for one in outbox(installation) if one.kind == "alarm"]
-    assert "535 5.7.8" in " ".join(alarm.split()) and "hush" not in alarm
     (home / "secrets/password").write_text("right")
     send_outbox(installation)
     assert states(installation) == ["sent"]
+    (alarm,) = [one.text for one in outbox(installation) if one.kind == "alarm"]
+    assert "535 5.7.8" in " ".join(alarm.split()) and "hush" not in alarm
 
 
 def test_a_passing_fault_at_login_does_not_blame_the_password(set_up, start_relay):

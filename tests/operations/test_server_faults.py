@@ -1,13 +1,15 @@
 """Mail servers that fail. Each fault mends by itself, and a lasting one is reported once."""
 
 import logging
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
+from sqlalchemy.exc import OperationalError
 
 from pbem.server.polling import poll
-from pbem.server.tick import tick
+from pbem.server.tick import STEPS, tick
 from tests.operations.relay import HOST, free_port
 from tests.operations.rig import (
     BOSS,
@@ -83,6 +85,7 @@ def test_a_fault_of_the_mailbox(set_up, provider, imap, clock, warnings, part, f
     setattr(imap, part, usual)
     assert tick(set_up(imap_url=imap.url)) == []
     assert [one.raw.split() for one in inbox(installation)] == [raw.split()]
+    assert "could not be read. That is over." in " ".join(alarms(installation)[1].text.split())
 
 
 @pytest.mark.parametrize("fault", ["no greeting", "hang after the mail", "421", "530"])
@@ -96,10 +99,40 @@ def test_a_fault_of_the_way_out(set_up, start_relay, wire_to, clock, warnings, f
     if fault.isdigit():
         relay.answers["MAIL"] = f"{fault} Not today"
     tick_for_hours(installation, clock)
-    assert (len(alarms(installation)), len(warnings()), relay.taken) == (1, 1, [])
+    assert (len(warnings()), relay.taken) == (1, [])
     wire.hang_at, relay.answers = None, {}
     assert tick(set_up(smtp_url=url)) == []
     assert sorted(relay.taken) == [COACH, BOSS]
+    (all_clear,) = alarms(installation)
+    assert b"Subject: Over now" in all_clear.raw and "From Monday 1 January, 09" in all_clear.text
+
+
+def test_an_alarm_that_could_not_leave_in_time_is_never_sent(
+    set_up, provider, imap, start_relay, clock
+):
+    relay = start_relay()
+    installation = set_up(imap_url=imap.url, smtp_url=relay.url())
+    usual, imap.reword, relay.answers["MAIL"] = imap.reword, refusing, "421 Not today"
+    tick_for_hours(installation, clock)
+    imap.reword, relay.answers = usual, {}
+    clock.advance(hours=1)
+    assert tick(installation) == []
+    assert [b"Subject: Over now" in one.raw for one in alarms(installation)] == [True, True]
+
+
+def test_the_end_of_a_database_outage_is_told_too(set_up, start_relay, clock):
+    def locked(_installation):
+        fault = sqlite3.OperationalError("database is locked")
+        fault.sqlite_errorcode = sqlite3.SQLITE_BUSY
+        raise OperationalError("", (), fault)
+
+    relay, got = start_relay(), []
+    relay.pass_on = got.append
+    installation = set_up(smtp_url=relay.url())
+    for steps in ({"handling": locked}, {"handling": locked}, STEPS, STEPS):
+        tick(installation, steps)
+        clock.advance(minutes=10)
+    assert [b"Subject: Over now" in raw for raw in got] == [False, True]
 
 
 def test_nodes_that_poll_at_once_take_each_mail_once(set_up, provider):
@@ -138,7 +171,7 @@ def test_a_serving_process_rides_out_one_fault_of_the_mailbox_after_another(
 
     imap.cut_at = None
     wait_for(lambda: rounds_played(installation) and visit(f"{site}/healthz") == (200, "ok\n"))
-    assert [one.address for one in alarms(installation)] == [BOSS]
+    assert {one.address for one in alarms(installation)} == {BOSS}
     assert served.log.count("WARNING The mailbox can't be read") == 1
 
     fetched = imap.times_asked(b"BODY.PEEK")
