@@ -163,7 +163,7 @@ class SmtpCarrier:
             self._check("MAIL", *smtp.mail(sender, options))
             self._check("RCPT", *smtp.rcpt(recipient))
             yield smtp
-        except Refused:
+        except (Refused, AccountRefused):
             with suppress(OSError):  # the next command will find that out
                 smtp.rset()
             raise

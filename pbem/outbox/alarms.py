@@ -17,10 +17,12 @@ log = logging.getLogger(__name__)
 
 MAILBOX = "The mailbox can't be read"
 SENDING = "Mail can't be sent"
+REFUSED = "The mail server refuses our mail"
 
 _ALL_CLEARS = {  # each alarm in the past tense, and how long it must have lasted to be news
     MAILBOX: ("the mailbox could not be read", timedelta(hours=1)),
     SENDING: ("mail could not be sent", timedelta(hours=1)),
+    REFUSED: ("the mail server refused our mail", timedelta(0)),
 }
 _TROUBLE, _TOLD = "trouble: ", "told: "
 
@@ -37,7 +39,7 @@ def raise_alarm(tx: Transaction, what: str, details: str, after: timedelta = tim
 
 def clear_alarm(tx: Transaction, what: str) -> None:
     """Ends the trouble. An alarm that has not left yet is deleted, since it is no longer true."""
-    if not (mark := trouble(tx, what)):
+    if not (mark := has_mark(tx.session, _TROUBLE + what) and trouble(tx, what)):
         return
     if told := find_mark(tx.session, _TOLD + what):
         tx.session.execute(delete(Outbound).filter_by(token=told.text, state="queued"))
@@ -49,6 +51,16 @@ def clear_alarm(tx: Transaction, what: str) -> None:
         queue_alarm(tx, f"Over now: {past}", news, f'At the time, pbem noted: "{mark.text}"')
     clear_mark(tx.session, mark.name)
     log.info("Over now: %s", what)
+
+
+def withdraw_alarm(tx: Transaction, what: str, undelivered: Outbound) -> bool:
+    """Deletes this mail if it is the alarm, so that the next `raise_alarm` writes a true one."""
+    told = find_mark(tx.session, _TOLD + what)
+    if not told or told.text != undelivered.token:
+        return False
+    tx.session.delete(undelivered)
+    clear_mark(tx.session, told.name)
+    return True
 
 
 def queue_alarm(tx: Transaction, subject: str, *paragraphs: str) -> str:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, func, select, update
 from pbem.engine.reading import counted
 from pbem.installation.settings import Settings
 from pbem.installation.transactions import Transaction
+from pbem.outbox import account
 from pbem.outbox.alarms import clear_alarm, raise_alarm, trouble
 from pbem.store.leagues import Coach, League, Season
 from pbem.store.mail import Outbound, Priority
@@ -43,8 +44,12 @@ class Allowance:
 
 
 def allowance(connection: Connection, settings: Settings, now: datetime, most: int) -> Allowance:
-    """Up to `most` mails. Urgent mail keeps the order it was written in, while it all fits."""
-    if not settings.sending_limits:
+    """Picks up to `most` mails to send now. During a pause, that is only alarms.
+
+    Urgent mail keeps the order that it was written in, while it all fits.
+    """
+    is_paused = account.is_paused(connection, now)
+    if not (settings.sending_limits or is_paused):
         return Allowance(next_queued(connection, now, most, list(Priority)), Counter())
     room, held_back = dict.fromkeys(Priority, most), Counter[Priority]()
     if settings.sends_per_day:
@@ -57,7 +62,7 @@ def allowance(connection: Connection, settings: Settings, now: datetime, most: i
             room[priority] = min(room[priority], share - sent)
     one_by_one = [(priority,) for priority in Priority]
     in_turn = one_by_one if held_back.keys() & URGENT else [URGENT, *one_by_one[len(URGENT) :]]
-    for priorities in in_turn:
+    for priorities in [(Priority.ALARM,)] if is_paused else in_turn:
         count = min(most, room[priorities[0]])
         if count > 0 and (batch := next_queued(connection, now, count, priorities)):
             return Allowance(batch, held_back)

@@ -1,201 +1,149 @@
-"""Decides whether a refusal is one mail's fault or the account's, and what becomes of the mail.
-
-The server's words can't be trusted to say which. So a mail is given up only once the server has
-shown that it takes others, and sending is paused only once it has refused those who took mail
-before.
-"""
+"""Puts off or gives up the mail that the server refuses, after finding out whose fault that is."""
 
 import logging
 from datetime import timedelta
 from enum import Enum, auto
 
-from sqlalchemy import select, update
+from sqlalchemy import select
 
 from pbem.engine.reading import listed
 from pbem.installation.transactions import Installation, Transaction
 from pbem.mail.carriers import Carrier, Dropped, Refused
 from pbem.mail.servers import AccountRefused, Unreachable
+from pbem.outbox import account
+from pbem.outbox.alarms import REFUSED, queue_alarm, trouble, withdraw_alarm
+from pbem.outbox.backoff import LONGEST_PAUSE
 from pbem.outbox.bounces import watch_address
-from pbem.outbox.queue import tell_commissioner
 from pbem.outbox.troubled_mail import undelivered
 from pbem.store.mail import Outbound
+from pbem.store.marks import clear_mark
 from pbem.store.queues import QueuedMail
-from pbem.templating.letters import Letter, note
 
 log = logging.getLogger(__name__)
 
 GIVE_UP_AFTER = 120  # tries, which is five days
-LONGEST_BACKOFF = timedelta(hours=1)
 LONGEST_BACKOFF_AFTER_A_DROP = timedelta(hours=6)  # since each try may deliver another copy
 
-_MOST_WITNESSES = 8  # addresses that are asked about, since servers hang up on many refusals
-_MAIL_SEARCHED_FOR_WITNESSES = 500
-_DOUBTS_BEFORE_A_TEST = 3
+_DEFERRALS_BEFORE_A_TEST = 4
 
 
 class _Blame(Enum):
     MAIL = auto()
     ACCOUNT = auto()
+    RELAYING = auto()  # the account's, but mail for its own domain may still leave
     UNKNOWN = auto()
 
 
 class Refusals:
-    """Follows the refusals on one connection."""
+    """Handles the refusals on one connection."""
 
     def __init__(self, installation: Installation, carrier: Carrier) -> None:
         self._installation, self._carrier = installation, carrier
-        self._doubted: dict[str, str] = {}  # token and address of each refused since any left
-        self._last_refusal = Refused("")
-        self._refused_witnesses: set[str] = set()
-        self._test_mail: str | None = None  # its token
+        self._doubted: dict[str, str] = {}  # why good addresses were refused, since any mail left
+        self._refused_when_asked: set[str] = set()
+        self._test_mail = ""  # its token
+        self._has_sent = False
 
     def note_sent(self) -> None:
         self._doubted.clear()
-        self._refused_witnesses.clear()
-        self._test_mail = None
+        self._refused_when_asked.clear()
+        self._has_sent = True
 
     def note(self, queued: QueuedMail, refusal: Refused | Unreachable) -> None:
-        """Puts the mail off or gives it up. Raises `Unreachable` if sending must stop."""
-        if isinstance(refusal, Unreachable):
-            with self._installation.transaction() as tx:
-                _note_broken_line(tx, queued, refusal)
+        """Puts the mail off or gives it up. Raises `Unreachable` if the connection is of no use."""
+        blame = _Blame.ACCOUNT if isinstance(refusal, AccountRefused) else _Blame.UNKNOWN
+        if isinstance(refusal, Refused) and refusal.of_recipient:
+            blame = self._ask_about_others(queued.address)
+        elif isinstance(refusal, Refused) and queued.token == self._test_mail:
+            blame = _Blame.ACCOUNT
+        is_broken = isinstance(refusal, Unreachable) and blame is _Blame.UNKNOWN
+        with self._installation.transaction() as tx:
+            # By token: if its reader has been erased, a new mail may have its number.
+            mail = tx.session.scalar(select(Outbound).filter_by(token=queued.token))
+            if mail and not withdraw_alarm(tx, REFUSED, mail):
+                if is_broken:
+                    _note_broken_connection(tx, mail, refusal)
+                else:
+                    self._put_off(tx, mail, refusal, blame)
+        if is_broken:
             raise refusal
-        self._last_refusal = refusal
-        blame = self._blame(queued, refusal)
-        with self._installation.transaction() as tx:
-            mail = _row_of(tx, queued)
-            if blame is _Blame.ACCOUNT:
-                self._keep_all(tx, mail)
-            elif mail:
-                if not (mail.not_before or refusal.of_recipient) and _took_mail(tx, mail.address):
-                    self._doubted[mail.token] = mail.address
-                _put_off(tx, mail, refusal, blame)
-        if blame is _Blame.ACCOUNT:
-            raise AccountRefused(
-                f"The mail server refuses mail to everyone ({refusal}). Nothing is given up, and "
-                "sending is tried again within the hour. If this lasts, look at the mail account."
-            )
 
-    def write_test_mail(self, *, queue_is_empty: bool) -> QueuedMail | None:
-        """A mail to the commissioner, if it takes one to tell whose fault the refusals are."""
-        at_the_end = 1 if self._last_refusal.is_permanent else 2  # one deferral is nothing unusual
-        if len(self._doubted) < (at_the_end if queue_is_empty else _DOUBTS_BEFORE_A_TEST):
-            return None
-        addresses = listed(dict.fromkeys(self._doubted.values()))
-        news = f"The mail server refused mail to {addresses} ({self._last_refusal})."
-        advice = "It will be tried again. STATUS shows what becomes of it."
+    def queue_test_mail(self) -> bool:
+        """Writes to the commissioner, if the refusals so far leave it open whose fault they are."""
+        if not self._doubted:
+            return False
+        news = f"Mail to {listed(self._doubted)} was refused ({[*self._doubted.values()][-1]})."
+        advice = "It was kept for another try. STATUS shows what has become of it."
         with self._installation.transaction() as tx:
-            tell_commissioner(tx, Letter("alarm", "Some mail was refused", [note(news, advice)]))
-            newest = select(*(getattr(Outbound, column) for column in QueuedMail._fields))
-            queued = QueuedMail(
-                *tx.session.execute(newest.order_by(Outbound.id.desc()).limit(1)).one()
-            )
-        self._test_mail = queued.token
-        return queued
+            self._test_mail = queue_alarm(tx, "Some mail was refused", news, advice)
+        self._doubted.clear()
+        return True
 
-    def _blame(self, queued: QueuedMail, refusal: Refused) -> _Blame:
-        if queued.token == self._test_mail:
-            return _Blame.ACCOUNT
-        if refusal.of_recipient:
-            return self._ask_about_others(queued.address)
-        with self._installation.read_only() as tx:
-            mail = _row_of(tx, queued)
-            is_as_before = mail and mail.remark[:3] == str(refusal)[:3]
-            is_alone = mail and is_as_before and _others_left_since_its_last_try(tx, mail)
-            return _Blame.MAIL if is_alone else _Blame.UNKNOWN
+    def _put_off(self, tx: Transaction, mail: Outbound, refusal: Exception, blame: _Blame) -> None:
+        is_permanent = isinstance(refusal, Refused) and refusal.is_permanent
+        is_alone = blame is _Blame.MAIL or _is_refused_alone_again(tx, mail, refusal)
+        has_alarm = trouble(tx, REFUSED) is not None
+        mail.attempts, mail.remark, mail.tried_at = mail.attempts + 1, str(refusal), tx.now
+        backoff = timedelta(minutes=2 ** min(mail.attempts - 1, 10))
+        mail.not_before = tx.now + min(backoff, LONGEST_PAUSE)
+        if blame is _Blame.UNKNOWN and account.are_many_refused(tx, mail):
+            blame = _Blame.ACCOUNT
+        if blame in (_Blame.ACCOUNT, _Blame.RELAYING):
+            self._doubted.clear()
+            if not (has_alarm and mail.kind == "alarm"):  # or alarms could prolong a pause for ever
+                account.blame_account(tx, mail, pause=blame is _Blame.ACCOUNT)
+            if mail.token == self._test_mail:
+                tx.session.delete(mail)  # the alarm says more
+        elif not has_alarm and (mail.attempts >= GIVE_UP_AFTER or (is_permanent and is_alone)):
+            mail.state = "failed"
+            watch_address(tx, mail)
+        elif not is_alone and mail.kind != "alarm" and account.state_before(tx, mail) == "sent":
+            is_time = mail.attempts == (1 if is_permanent else _DEFERRALS_BEFORE_A_TEST)
+            if is_time or (has_alarm and self._has_sent):
+                self._doubted[mail.address] = mail.remark
+        log.info("Mail %d (%s): %s %s", mail.id, mail.kind, mail.state, mail.remark)
 
     def _ask_about_others(self, refused: str) -> _Blame:
-        """Asks the server about addresses that took mail before, without sending to them.
-
-        A server that has stopped relaying still takes mail for its own domain, so one of those
-        can't show that several addresses elsewhere are dead.
-        """
-        us = self._installation.settings.address
+        """Asks the server about addresses that took mail before, without sending to them."""
+        us, commissioner = (settings := self._installation.settings).address, settings.commissioner
         with self._installation.read_only() as tx:
-            witnesses = [one for one in _witnesses(tx) if one != refused]
-        has_refused_outsiders = False
-        for witness in sorted([*witnesses, us], key=lambda one: _same_domain(one, us)):
-            if witness in self._refused_witnesses or not self._carrier.takes_mail_for(us, witness):
-                self._refused_witnesses.add(witness)
-                has_refused_outsiders |= not _same_domain(witness, us)
-            elif (
-                _same_domain(witness, us)
-                and not _same_domain(refused, us)
-                and has_refused_outsiders
-            ):
-                return _Blame.UNKNOWN
-            else:
-                return _Blame.UNKNOWN if self._carrier.takes_mail_for(us, refused) else _Blame.MAIL
-        return _Blame.ACCOUNT
+            good = account.good_addresses_like(tx, refused)
+        if self._takes_any([one for one in good if one != refused]):
+            return _Blame.UNKNOWN if self._carrier.takes_mail_for(us, refused) else _Blame.MAIL
+        if not self._takes_any([one for one in (commissioner, us) if one != refused]):
+            return _Blame.ACCOUNT
+        count = len(self._refused_when_asked.union(good))
+        return _Blame.RELAYING if count >= account.FEWEST_ADDRESSES else _Blame.UNKNOWN
 
-    def _keep_all(self, tx: Transaction, refused: Outbound | None) -> None:
-        """Clears every refusal that may have been the account's, for when the pause ends."""
-        put_off = update(Outbound).where(Outbound.state == "queued", Outbound.remark != "")
-        tx.session.execute(put_off.values(not_before=None, tried_at=None))
-        if refused and refused.token == self._test_mail:
-            tx.session.delete(refused)  # the alarm about sending says more
-        elif refused:
-            refused.attempts += 1  # so that another is tried first
-            refused.remark = str(self._last_refusal)
+    def _takes_any(self, addresses: list[str]) -> bool:
+        for address in addresses:
+            if address not in self._refused_when_asked:
+                if self._carrier.takes_mail_for(self._installation.settings.address, address):
+                    return True
+                self._refused_when_asked.add(address)
+        return False
 
 
 def queue_failed_mail(tx: Transaction) -> int:
-    """Makes all recent mail that was given up or put off due again. Returns how many."""
-    count = 0
-    for mail in undelivered(tx):
-        is_still_theirs = mail.person and mail.person.address == mail.address and not mail.revoked
-        if is_still_theirs and mail.raw:
-            mail.state, mail.attempts, mail.remark = "queued", 0, ""
-            mail.not_before = mail.tried_at = None
-            count += 1
-    return count
+    """Ends a pause, and makes recent mail that was given up or put off due. Returns how many."""
+    clear_mark(tx.session, account.PAUSE)
+    again = [mail for mail in undelivered(tx) if account.queue_again(tx, mail, None)]
+    for mail in again:
+        mail.attempts = 0
+    return len(again)
 
 
-def _note_broken_line(tx: Transaction, queued: QueuedMail, fault: Unreachable) -> None:
-    if mail := _row_of(tx, queued):
-        if isinstance(fault, Dropped) and mail.attempts:  # the first may have been bad luck
-            backoff = timedelta(minutes=5 ** min(mail.attempts, 4))
-            mail.not_before = tx.now + min(backoff, LONGEST_BACKOFF_AFTER_A_DROP)
-        mail.attempts, mail.remark, mail.tried_at = mail.attempts + 1, str(fault), tx.now
+def _note_broken_connection(tx: Transaction, mail: Outbound, fault: Exception) -> None:
+    if isinstance(fault, Dropped) and mail.attempts:  # the first may have been bad luck
+        backoff = timedelta(minutes=5 ** min(mail.attempts, 4))
+        mail.not_before = tx.now + min(backoff, LONGEST_BACKOFF_AFTER_A_DROP)
+    mail.attempts, mail.remark, mail.tried_at = mail.attempts + 1, str(fault), tx.now
 
 
-def _put_off(tx: Transaction, mail: Outbound, refusal: Refused, blame: _Blame) -> None:
-    mail.attempts, mail.remark, mail.tried_at = mail.attempts + 1, str(refusal), tx.now
-    if mail.attempts >= GIVE_UP_AFTER or (refusal.is_permanent and blame is _Blame.MAIL):
-        mail.state = "failed"
-        watch_address(tx, mail)
-    else:
-        backoff = timedelta(minutes=2 ** min(mail.attempts - 1, 10))
-        mail.not_before = tx.now + min(backoff, LONGEST_BACKOFF)
-    log.info("Mail %d (%s): %s %s", mail.id, mail.kind, mail.state, mail.remark)
-
-
-def _row_of(tx: Transaction, queued: QueuedMail) -> Outbound | None:
-    """None if its reader has been erased. A new mail may then have its number."""
-    return tx.session.scalar(select(Outbound).filter_by(token=queued.token))
-
-
-def _witnesses(tx: Transaction) -> list[str]:
-    """The addresses that took mail most lately, and the commissioner's."""
-    sent = select(Outbound.address).where(Outbound.sent_at.is_not(None), Outbound.state == "sent")
-    latest = sent.order_by(Outbound.sent_at.desc()).limit(_MAIL_SEARCHED_FOR_WITNESSES)
-    addresses = list(dict.fromkeys(tx.session.scalars(latest)))[:_MOST_WITNESSES]
-    return list(dict.fromkeys([*addresses, tx.settings.commissioner]))
-
-
-def _took_mail(tx: Transaction, address: str) -> bool:
-    """Whether the last mail to this address that was settled either way was sent."""
-    settled = select(Outbound.state).filter_by(address=address)
-    latest = settled.where(Outbound.state != "queued").order_by(Outbound.id.desc()).limit(1)
-    return tx.session.scalar(latest) == "sent"
-
-
-def _others_left_since_its_last_try(tx: Transaction, mail: Outbound) -> bool:
-    if not mail.tried_at:
+def _is_refused_alone_again(tx: Transaction, mail: Outbound, refusal: Exception) -> bool:
+    """Whether it is refused as it was last time, although others have left in between."""
+    if not mail.tried_at or mail.remark[:3] != str(refusal)[:3] or trouble(tx, REFUSED):
         return False
-    since = select(Outbound.id).where(Outbound.sent_at.between(mail.tried_at, tx.now))
+    others = select(Outbound.id).where(account.delivered_like(tx, mail.address))
+    since = others.where(Outbound.sent_at.between(mail.tried_at, tx.now))
     return tx.session.scalar(since.limit(1)) is not None
-
-
-def _same_domain(one: str, other: str) -> bool:
-    return one.partition("@")[2] == other.partition("@")[2]

@@ -12,8 +12,9 @@ from sqlalchemy import Connection
 from pbem.installation.private_files import OUTBOX
 from pbem.installation.transactions import Installation
 from pbem.mail.carriers import Carrier, MaildirCarrier, Refused, SmtpCarrier
-from pbem.mail.servers import Server, Unreachable
-from pbem.outbox.alarms import SENDING, clear_alarm, raise_alarm
+from pbem.mail.servers import AccountRefused, Server, Unreachable
+from pbem.outbox.account import clear_if_recovered
+from pbem.outbox.alarms import REFUSED, SENDING, clear_alarm, raise_alarm, trouble
 from pbem.outbox.backoff import with_backoff
 from pbem.outbox.quota import Allowance, allowance, has_mail_waited, note_waiting_mail
 from pbem.outbox.refusals import Refusals
@@ -41,10 +42,14 @@ def send_outbox(
             _send_as_sole_sender(installation, line)
             while (left := line.kept_until - time.monotonic()) > 0 and more_comes(left):
                 _send_as_sole_sender(installation, line)
+            if _refusal(installation) and installation.with_shared_lock(clear_if_recovered):
+                _send_as_sole_sender(installation, line)  # the all-clear, and what was put off
     except Unreachable as fault:
         with installation.transaction() as tx:  # no mail could leave until it was untrue
             raise_alarm(tx, SENDING, str(fault), after=timedelta.max)
         raise
+    if refusal := _refusal(installation):
+        raise AccountRefused(refusal)
 
 
 def carrier_for(installation: Installation, server: Server | None) -> Carrier:
@@ -134,10 +139,9 @@ def _send_all(
     if installation.settings.sends_per_day and _note_quota(installation, allowed):
         allowed = _settle_and_look(installation, connection, journal)  # an alarm may be due now
     while not installation.stopping.is_set():
-        test = line.refusals and line.refusals.write_test_mail(queue_is_empty=not allowed.batch)
-        if not (batch := [test] if test else allowed.batch):
+        if not (allowed.batch or (line.refusals and line.refusals.queue_test_mail())):
             return
-        if _send_some(installation, batch, line, journal):
+        if _send_some(installation, allowed.batch, line, journal):
             line.note_that_it_works()
         allowed = _settle_and_look(installation, connection, journal)
 
@@ -178,6 +182,12 @@ def _settle_and_look(
     if allowed.batch or journal.tokens:
         journal.write()
     return allowed
+
+
+def _refusal(installation: Installation) -> str:
+    """Describes the account's trouble, if there is any."""
+    with installation.read_only() as tx:
+        return f"{REFUSED}. {alarm.text}" if (alarm := trouble(tx, REFUSED)) else ""
 
 
 def _note_quota(installation: Installation, allowed: Allowance) -> bool:

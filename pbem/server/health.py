@@ -7,7 +7,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from pbem.installation.settings import Settings
 from pbem.installation.transactions import Installation, Transaction
-from pbem.outbox.alarms import SENDING, trouble
+from pbem.outbox.alarms import REFUSED, SENDING, trouble
 from pbem.outbox.backoff import has_refused_us
 from pbem.outbox.quota import has_mail_waited
 from pbem.server.heartbeat import Heartbeat
@@ -66,10 +66,11 @@ def _in_the_queues(tx: Transaction, age: float) -> dict[str, str]:
     unread, unsent, alarm = oldest_unread(tx), oldest_unsent(tx), trouble(tx, SENDING)
     if age >= silence and unread and unread <= long_ago:
         stuck["handling"] = "Mail is waiting."
-    if not unsent:
+    server = tx.settings.as_written("smtp_url")
+    if trouble(tx, REFUSED) or (unsent and alarm and server and has_refused_us(tx, server)):
+        stuck["sending"] = f"{REFUSED}."
+    elif not unsent:
         return stuck
-    if alarm and (server := tx.settings.as_written("smtp_url")) and has_refused_us(tx, server):
-        stuck["sending"] = "The mail server refuses our mail."
     elif alarm and min(age, (tx.now - alarm.at).total_seconds()) >= _longest_failure(tx.settings):
         stuck["sending"] = "It keeps failing."
     elif age >= silence and unsent <= long_ago and not _has_sent_its_share(tx, long_ago):

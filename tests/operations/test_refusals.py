@@ -1,18 +1,25 @@
 """Whose fault a refusal is: one address's, or the account's."""
 
+import secrets
 from contextlib import suppress
 
 import pytest
 
+from pbem.demo.mail_app import opened
+from pbem.inbox.intake import take
 from pbem.mail.servers import Unreachable
 from pbem.outbox.sending import send_outbox
 from pbem.server.heartbeat import Heartbeat
 from pbem.server.tick import tick
 from pbem.web.app import create_app
-from tests.operations.rig import BOSS, outbox, write_to
+from tests.operations.rig import BOSS, LEAGUE, outbox, write_to
+from tests.world import World
 
 COACHES = [f"{name}@coaches.example" for name in ("ann", "bob", "cat", "dan", "eve")]
 ANN, BOB, *_ = COACHES
+NEIGHBOUR = "ned@pbem.example"  # at the league's own domain
+LIMIT, DEAD = "You have reached a limit for sending mail.", "550 5.1.1 No such user"
+WELL, REFUSED = (False, 200), (True, 503)
 
 
 @pytest.fixture
@@ -37,6 +44,53 @@ def health(installation):
 
 def failed(installation):
     return [one.address for one in outbox(installation) if one.state == "failed"]
+
+
+def verdict(installation):
+    return bool(tick(installation)), health(installation)
+
+
+def bounce(raw, reason):
+    head = f"From: MAILER-DAEMON@pbem.example\nTo: {LEAGUE}\nSubject: failure notice\n"
+    head += f"Message-ID: <{secrets.token_hex()}@pbem.example>\n\n"
+    return f"{head}Diagnostic-Code: smtp; {reason}\n\nReturn-Path: <>\n".encode() + raw
+
+
+class Beyond:
+    """What lies beyond the relay: it delivers each mail, or bounces it for the reason given."""
+
+    def __init__(self, installation, relay, clock):
+        self.installation, self.clock = installation, clock
+        self.reasons, self.delivered, self.bounced, self._taken = {}, [], [], []
+        relay.pass_on = self._taken.append
+
+    def run(self, hours, every=0.25):
+        """Ticks for so long, and returns the verdict of each tick."""
+        verdicts = []
+        for _ in range(round(hours / every)):
+            verdicts.append(verdict(self.installation))
+            while self._taken:
+                mail = opened(raw := self._taken.pop(0))
+                if reason := self.reasons.get(mail["To"]):
+                    self.bounced.append(mail["To"])
+                    take(self.installation, bounce(raw, reason), "pipe")
+                else:
+                    self.delivered.append(mail)
+            self.clock.advance(hours=every)
+        return verdicts
+
+    @property
+    def readers(self):
+        return sorted(mail["To"] for mail in self.delivered if mail["To"] != BOSS)
+
+    @property
+    def news(self):
+        return [mail["Subject"][:8] for mail in self.delivered if mail["To"] == BOSS]
+
+
+@pytest.fixture
+def beyond(installation, relay, clock):
+    return Beyond(installation, relay, clock)
 
 
 @pytest.mark.parametrize("readers", [COACHES, [ANN]], ids=["reports", "receipt"])
@@ -77,18 +131,132 @@ def test_dead_addresses_pause_nothing(installation, relay, clock, dead, only_to_
     for _ in range(3):
         assert (tick(installation), health(installation)) == ([], 200)
         clock.advance(minutes=5)
-    assert sorted(failed(installation)) == dead
-    assert set(relay.taken) - {BOSS} == (set() if only_to_them else set(COACHES) - set(dead))
+    write_to(installation, *(living := set(COACHES) - set(dead)))
+    assert verdict(installation) == WELL
+    assert (sorted(failed(installation)), set(relay.taken) - {BOSS}) == (dead, living)
 
 
-def test_a_server_that_takes_only_its_own_domain_loses_nothing(installation, relay, clock):
-    relay.answers = dict.fromkeys(COACHES, "554 5.7.1 Relay access denied")
+@pytest.mark.parametrize("step", ["", "DATA "], ids=["RCPT", "DATA"])
+@pytest.mark.parametrize("answer", ["554 5.7.1 Relay access denied", DEAD, "530 5.7.0 Log in"])
+def test_a_server_that_takes_only_its_own_domain_raises_the_alarm_and_loses_nothing(
+    installation, relay, beyond, step, answer
+):
+    relay.answers = {f"{step}{coach}": answer for coach in COACHES}
     write_to(installation, *COACHES)
-    assert tick(installation) == []
+    assert set(beyond.run(hours=6, every=1)) == {REFUSED} and beyond.news == ["The mail"]
     relay.answers.clear()
-    clock.advance(hours=1)
-    tick(installation)
-    assert sorted(relay.taken) == COACHES
+    assert beyond.run(hours=2, every=1) == [WELL, WELL]
+    assert (beyond.readers, beyond.news) == (COACHES, ["The mail", "Over now"])
+
+
+def test_a_server_that_has_stopped_relaying_still_gets_its_own_mail(installation, relay, beyond):
+    relay.answers = dict.fromkeys([*COACHES, BOSS], "550 5.7.236 Too much outside mail")
+    for _ in range(2):
+        write_to(installation, *COACHES, NEIGHBOUR)
+        assert beyond.run(hours=1, every=1) == [REFUSED]
+    del relay.answers[BOSS]
+    assert beyond.run(hours=1, every=1) == [REFUSED]
+    assert (beyond.readers, beyond.news) == ([NEIGHBOUR] * 2, ["The mail"])
+
+
+def test_a_league_of_two_dead_addresses_raises_no_alarm(set_up, relay, clock):
+    installation = set_up(smtp_url=relay.url())
+    write_to(installation, ANN, BOB)
+    send_outbox(installation)
+    relay.answers = dict.fromkeys([ANN, BOB], "550 Go away")
+    write_to(installation, ANN, BOB)
+    beyond = Beyond(installation, relay, clock)
+    assert (set(beyond.run(hours=3)), beyond.news) == ({WELL}, ["Some mai"])
+
+
+@pytest.mark.parametrize(
+    ("reason", "struck"),
+    [
+        (LIMIT, COACHES),
+        (LIMIT, COACHES[2:]),
+        (LIMIT, [*COACHES, BOSS]),
+        ("550 5.7.708 Access denied", COACHES),
+        (DEAD, COACHES),
+    ],
+    ids=["limit", "part way", "the alarm too", "blocked", "misleading words"],
+)
+def test_bounces_from_everyone_pause_sending_and_lose_nothing(installation, beyond, reason, struck):
+    beyond.reasons = dict.fromkeys(struck, reason)
+    write_to(installation, *COACHES)
+    assert beyond.run(hours=0.5) == [WELL, REFUSED]
+    write_to(installation, NEIGHBOUR)
+    assert beyond.run(hours=0.5) == [REFUSED] * 2 and NEIGHBOUR not in beyond.readers
+    assert set(beyond.run(hours=40, every=1)) == {REFUSED} and beyond.bounced.count(struck[0]) < 10
+    beyond.reasons = {}
+    assert beyond.run(hours=9, every=1)[-1] == WELL
+    assert beyond.readers == [*COACHES, NEIGHBOUR]
+    assert beyond.news == ["The mail"] * (BOSS not in struck) + ["Over now"]
+
+
+@pytest.mark.parametrize(
+    ("reason", "dead"),
+    [(LIMIT, COACHES[-2:]), ("550 Go away", COACHES[:3]), (DEAD, COACHES[2:])],
+    ids=["two", "three among others", "three that are named as dead"],
+)
+def test_dead_addresses_that_bounce_pause_nothing_and_are_given_up(
+    installation, beyond, reason, dead
+):
+    beyond.reasons = dict.fromkeys(dead, reason)
+    for tries in (4, 5):
+        write_to(installation, *COACHES)
+        assert set(beyond.run(hours=60, every=3)) == {WELL}
+        assert sorted(beyond.bounced) == sorted(dead * tries)
+
+
+def test_dead_addresses_that_look_like_the_account_are_given_up_in_the_end(installation, beyond):
+    beyond.reasons = dict.fromkeys(COACHES[2:], "550 Go away")
+    for _ in range(2):
+        write_to(installation, *COACHES)
+        last = beyond.run(hours=60, every=3)[-1]
+    assert last == WELL and "queued" not in {one.state for one in outbox(installation)}
+
+
+def test_one_mail_that_bounces_for_a_day_is_delivered_later(installation, beyond):
+    beyond.reasons[ANN] = LIMIT
+    write_to(installation, ANN)
+    beyond.run(hours=24, every=1)
+    beyond.reasons = {}
+    assert (set(beyond.run(hours=6, every=1)), beyond.readers) == ({WELL}, [ANN])
+
+
+@pytest.mark.on_each_database
+def test_a_rounds_bounced_reports_fail_the_tick_until_they_are_delivered(tmp_path, relay):
+    with World(tmp_path, smtp_url=relay.url()) as world:
+        world.open_league(coaches=4)
+        world.run("league", "start", "spring")
+        reports = [mail for mail in world.play() if "Round 1" in mail.subject]
+        for report in reports:
+            take(world.installation, bounce(report.message.as_bytes(), LIMIT), "pipe")
+        relay.taken.clear()
+        assert LIMIT in world.run("tick", status=75)
+        world.tick(hours=1)
+        world.tick(minutes=15)
+        world.run("tick")
+        boss = world.installation.settings.commissioner
+        assert relay.taken == [boss, *(report.to for report in reports), boss]
+
+
+def test_retry_ends_the_pause_after_bounces(installation, beyond, pbem):
+    beyond.reasons = dict.fromkeys(COACHES, LIMIT)
+    write_to(installation, *COACHES)
+    beyond.run(hours=0.5)
+    beyond.reasons = {}
+    assert "5 undelivered mails" in pbem("retry").said
+    assert (beyond.run(hours=0.5), beyond.readers) == ([REFUSED, WELL], COACHES)
+
+
+def test_bounces_without_our_token_change_nothing(installation, beyond):
+    before = [(one.state, one.remark) for one in outbox(installation)]
+    for coach in COACHES:
+        forged = f"To: {coach}\nMessage-ID: <pbem.{'a' * 20}@pbem.example>\n\nHello."
+        take(installation, bounce(forged.encode(), LIMIT), "pipe")
+    assert set(beyond.run(hours=2, every=1)) == {WELL}
+    assert [(one.state, one.remark) for one in outbox(installation)] == before
 
 
 def test_retry_sends_failed_mail_again(installation, relay, pbem):
