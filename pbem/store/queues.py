@@ -86,6 +86,7 @@ _NEXT_QUEUED = (
     .order_by(Outbound.attempts, Outbound.id)  # one that breaks the line goes last
     .limit(bindparam("most"))
 )
+_NEWEST_QUEUED = _NEXT_QUEUED.order_by(None).order_by(Outbound.attempts, Outbound.id.desc())
 _SENT = (
     update(Outbound)
     .where(Outbound.token == bindparam("taken"), Outbound.state == "queued")
@@ -134,11 +135,16 @@ def _lock_leagues_of(session: Session, address: str) -> None:
 
 
 def next_queued(
-    connection: Connection, now: datetime, most: int, priorities: Sequence[int]
+    connection: Connection,
+    now: datetime,
+    most: int,
+    priorities: Sequence[int],
+    newest: bool = False,
 ) -> list[QueuedMail]:
-    """The oldest mail that is due, of a run of priorities."""
+    """The oldest mail that is due, or the newest, of a run of priorities."""
     values = {"now": now, "most": most, "highest": priorities[0], "lowest": priorities[-1]}
-    return [QueuedMail(*due) for due in connection.execute(_NEXT_QUEUED, values).all()]
+    statement = _NEWEST_QUEUED if newest else _NEXT_QUEUED
+    return [QueuedMail(*due) for due in connection.execute(statement, values).all()]
 
 
 def mark_sent(connection: Connection, tokens: list[str], now: datetime) -> None:
