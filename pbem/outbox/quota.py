@@ -4,27 +4,32 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import Connection, bindparam, func, select
 
-from pbem.engine.reading import counted
+from pbem.engine.reading import counted, listed
 from pbem.installation.settings import Settings
 from pbem.installation.transactions import Transaction
 from pbem.outbox import account
-from pbem.outbox.alarms import clear_alarm, raise_alarm, trouble
+from pbem.outbox.alarms import clear_alarm, queue_alarm, raise_alarm, trouble
 from pbem.store.leagues import Coach, League, Season
 from pbem.store.mail import Outbound, Priority
 from pbem.store.queues import QueuedMail, count_queued, count_sent, next_queued
 from pbem.store.rounds import Round
 
-DAY = timedelta(days=1)
+HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 MAILS_A_ROUND = 2  # for each coach, on one day: a receipt or a reminder, and the report
-STRANGERS_WAIT = timedelta(days=3)  # at most, or a flood would block sign-ups for weeks
+STRANGERS_WAIT = timedelta(days=10)  # at most
 
 URGENT = (Priority.ALARM, Priority.REPORT, Priority.USUAL)
 PERCENT_OF_THE_DAY = {Priority.PRESS: 30, Priority.SURPLUS: 20, Priority.STRANGER: 10}
 
 _URGENT_WAITS = "Reports or receipts have had to wait for the day's quota"
 _OTHER_WAITS = "Mail that is less urgent has had to wait for the day's quota"
+_OUTLOOK = {
+    _URGENT_WAITS: "Each leaves when there is room.",
+    _OTHER_WAITS: "Each leaves when there is room in its share. An answer to a stranger that finds "
+    "none in nine or ten days is dropped, and you are told whose.",
+}
 _WHAT = {
     Priority.ALARM: "alarms",
     Priority.REPORT: "reports",
@@ -33,6 +38,10 @@ _WHAT = {
     Priority.SURPLUS: "answers to those who have had many",
     Priority.STRANGER: "answers to strangers",
 }
+_FOR_STRANGERS = select(Outbound).filter_by(state="queued", priority=Priority.STRANGER)
+_BACKLOG = _FOR_STRANGERS.with_only_columns(func.count()).where(
+    Outbound.written_at < bindparam("before")
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,15 +55,21 @@ class Allowance:
 def allowance(connection: Connection, settings: Settings, now: datetime, most: int) -> Allowance:
     """Picks up to `most` mails to send now. During a pause, that is only alarms.
 
-    Urgent mail keeps the order that it was written in, while it all fits.
+    Urgent mail keeps the order that it was written in, while it all fits. A backlog of answers
+    to strangers leaves newest first, and not with all their share, so a flood blocks no newcomer.
     """
     is_paused = account.is_paused(connection, now)
     if not (settings.sending_limits or is_paused):
         return Allowance(next_queued(connection, now, most, list(Priority)), Counter())
     room, held_back = dict.fromkeys(Priority, most), Counter[Priority]()
-    if settings.sends_per_day:
-        room = _room_today(connection, settings.sends_per_day, now)
-        held_back = _past_the_room(room, count_queued(connection))
+    backlog = 0
+    if limit := settings.sends_per_day:
+        room, queued = _room_today(connection, limit, now), count_queued(connection)
+        if waiting := queued[Priority.STRANGER]:
+            backlog = connection.execute(_BACKLOG, {"before": now - HOUR}).scalar_one()
+            for_newcomers = round(_share(limit, Priority.STRANGER) / 5) if backlog else 0
+            room[Priority.STRANGER] -= max(for_newcomers - (waiting - backlog), 0)
+        held_back = _past_the_room(room, queued)
     if a_minute := settings.sends_per_minute:
         sent = count_sent(connection, now - timedelta(minutes=1), now).total()
         for priority in Priority:
@@ -64,7 +79,8 @@ def allowance(connection: Connection, settings: Settings, now: datetime, most: i
     in_turn = one_by_one if held_back.keys() & URGENT else [URGENT, *one_by_one[len(URGENT) :]]
     for priorities in [(Priority.ALARM,)] if is_paused else in_turn:
         count = min(most, room[priorities[0]])
-        if count > 0 and (batch := next_queued(connection, now, count, priorities)):
+        newest = bool(backlog) and Priority.STRANGER in priorities
+        if count > 0 and (batch := next_queued(connection, now, count, priorities, newest)):
             return Allowance(batch, held_back)
     return Allowance([], held_back)
 
@@ -76,7 +92,7 @@ def note_waiting_mail(tx: Transaction, held_back: Counter[Priority]) -> None:
         if counts:
             details = (
                 f"The mailbox may send {counted(tx.settings.sends_per_day or 0, 'mail')} a day "
-                f"(sends_per_day). Waiting: {'; '.join(counts)}. Each leaves when there is room."
+                f"(sends_per_day). Put off: {'; '.join(counts)}. {_OUTLOOK[alarm]}"
             )
             raise_alarm(tx, alarm, details)
         elif (earlier := trouble(tx, alarm)) and abs(tx.now - earlier.at) >= DAY:
@@ -121,9 +137,13 @@ def _room_today(connection: Connection, limit: int, now: datetime) -> dict[Prior
         Priority.REPORT: after_an_alarm,
         Priority.USUAL: after_an_alarm - min(reports, limit // 2),
     } | {
-        priority: min(spare, max(limit * percent // 100, 1) - sent[priority])
-        for priority, percent in PERCENT_OF_THE_DAY.items()
+        priority: min(spare, _share(limit, priority) - sent[priority])
+        for priority in PERCENT_OF_THE_DAY
     }
+
+
+def _share(limit: int, priority: Priority) -> int:
+    return max(limit * PERCENT_OF_THE_DAY[priority] // 100, 1)
 
 
 def _past_the_room(room: dict[Priority, int], queued: Counter[int]) -> Counter[Priority]:
@@ -135,6 +155,14 @@ def _past_the_room(room: dict[Priority, int], queued: Counter[int]) -> Counter[P
 
 
 def _give_up_on_old_strangers(tx: Transaction) -> None:
-    old = update(Outbound).filter_by(state="queued", priority=Priority.STRANGER)
-    old = old.where(Outbound.written_at < tx.now - STRANGERS_WAIT)
-    tx.session.execute(old.values(state="failed", remark="Too many strangers wrote that day."))
+    """Drops the answers that have waited too long, a day's worth at once, and says whose."""
+    if not tx.session.scalar(_BACKLOG, {"before": tx.now - STRANGERS_WAIT}):
+        return
+    old = _FOR_STRANGERS.where(Outbound.written_at < tx.now - STRANGERS_WAIT + DAY)
+    dropped = tx.session.scalars(old.order_by(Outbound.id)).all()
+    for mail in dropped:  # without its bytes, `pbem retry` doesn't promise to send it
+        mail.state, mail.remark, mail.raw = "failed", "The day's quota never had room.", b""
+    addresses = listed(dict.fromkeys(mail.address for mail in dropped))
+    news = f"The day's quota had no room for the answers to {addresses}."
+    advice = "If you know any of them, ask them to write again, or use `pbem league invite`."
+    queue_alarm(tx, "Answers to strangers were dropped", news, advice)

@@ -1,5 +1,7 @@
 """Who gets the day's quota."""
 
+from collections import Counter
+
 import pytest
 
 from pbem.demo.mail_app import new_mail
@@ -57,7 +59,7 @@ def test_no_flood_keeps_receipts_prompts_or_reports_waiting(limited, flood, coun
     assert len([mail for mail in sent if mail.to == BOSS and "quota" in mail.subject]) == 1
 
 
-def test_what_waited_leaves_later_but_a_flood_of_strangers_is_dropped(limited):
+def test_what_waited_leaves_later_and_a_flood_of_strangers_blocks_no_newcomer(limited):
     press(limited, 20)
     strangers(limited, 30)
     for _ in range(4):
@@ -65,6 +67,33 @@ def test_what_waited_leaves_later_but_a_flood_of_strangers_is_dropped(limited):
     assert sum("taunt" in mail for mail in limited.mails(DAN)) == 20
     assert "Welcome" in limited.join("late@example.org", "TEAM: Late Show\nRACE: Elf").subject
     assert "Late Show" in limited.mails("late@example.org")[-1]
+
+
+def sent_by_day(world, days):
+    """The readers of the mail that leaves on each of the next days."""
+    for _ in range(days):
+        before = Counter(mail.to for mail in world.mails())
+        world.tick(days=1, minutes=1)
+        yield Counter(mail.to for mail in world.mails()) - before
+
+
+def test_a_newcomer_behind_a_flood_is_answered_first_and_the_flood_in_the_end(limited):
+    strangers(limited, 20)
+    limited.write("real@near.example", "JOIN spring\nTEAM: Reals\nRACE: Orc")
+    days = list(sent_by_day(limited, 7))
+    assert "real@near.example" in days[0]
+    assert all(sum("far.example" in address for address in day) <= 4 for day in days)
+    assert sum("far.example" in mail.to for mail in limited.mails()) == 20
+
+
+def test_the_commissioner_is_told_whose_answers_were_dropped(limited):
+    strangers(limited, 45)
+    answered = {mail.to for mail in limited.mails()}.union(*sent_by_day(limited, 11))
+    (warning,) = [mail for mail in limited.mails(BOSS) if "quota" in mail.subject]
+    (news,) = [mail for mail in limited.mails(BOSS) if "dropped" in mail.subject]
+    for address in (f"s{number}@far.example" for number in range(45)):
+        assert (address in answered) != (address in news)
+    assert "is dropped" in warning and "sent again" not in limited.run("retry")
 
 
 def test_the_commissioner_hears_once_of_a_league_too_large_for_the_mailbox(tmp_path):
