@@ -1,4 +1,4 @@
-"""Keeping watch: who has sent orders (never what), and how the mail is flowing."""
+"""Shows the commissioner who has sent orders (never what), and any trouble with the mail."""
 
 from datetime import timedelta
 from zoneinfo import ZoneInfo
@@ -30,7 +30,7 @@ _MOST_LISTED = 20
 
 
 def status_tables(tx: Transaction, leagues: list[League]) -> list[Table]:
-    """For the commissioner alone, since they show addresses."""
+    """Makes the tables of STATUS. They show addresses, so they are for the commissioner alone."""
     zone = leagues[0].season.options.zone if leagues else ZoneInfo("UTC")
     poll = find_mark(tx.session, LAST_GOOD_POLL)
     polled = (
@@ -73,7 +73,7 @@ def send_digest_if_due(tx: Transaction) -> None:
 
 
 def _league_table_or_fault(tx: Transaction, league: League) -> Table:
-    """One broken league hides no other."""
+    """Makes a league's table, or one that names its fault, so that the others are still shown."""
     try:
         return _league_table(tx, league)
     except Exception as fault:

@@ -1,4 +1,4 @@
-"""The two ways that mail leaves: by SMTP, or into a Maildir."""
+"""Hands mail to an SMTP server, or writes it into a Maildir."""
 
 import mailbox
 import re
@@ -27,18 +27,18 @@ class Refused(Exception):
 
 
 class Dropped(Unreachable):
-    """The line broke while a message was handed over, so the server may have taken it."""
+    """The connection broke while a message was handed over, so the server may have taken it."""
 
 
 class Carrier(Protocol):
     def open(self) -> None:
-        """Get ready to send. Raises `Unreachable`."""
+        """Gets ready to send. Raises `Unreachable`."""
 
     def send(self, sender: str, recipient: str, raw: bytes) -> None:
-        """Raises `Refused` or `Unreachable`."""
+        """Hands over one message. Raises `Refused` or `Unreachable`."""
 
     def takes_mail_for(self, sender: str, recipient: str) -> bool:
-        """Asks whether it would, and sends nothing. Raises `Unreachable`."""
+        """Asks whether it takes this address, and sends nothing. Raises `Unreachable`."""
 
     def close(self) -> None: ...
 
@@ -53,24 +53,19 @@ class MaildirCarrier:
             for part in ("tmp", "new", "cur"):
                 (self._folder / part).mkdir(mode=0o700, exist_ok=True)
         except OSError as fault:
-            raise self._failure(fault) from None
+            raise unwritable(self._folder, fault) from None
 
     def send(self, sender: str, recipient: str, raw: bytes) -> None:
         try:
             mailbox.Maildir(self._folder).add(raw.replace(b"\r\n", b"\n"))
         except OSError as fault:
-            raise self._failure(fault) from None
+            raise unwritable(self._folder, fault) from None
 
     def takes_mail_for(self, sender: str, recipient: str) -> bool:
         return True
 
     def close(self) -> None:
-        """There is nothing to hang up."""
-
-    def _failure(self, fault: OSError) -> Unreachable:
-        return Unreachable(
-            f"{self._folder} can't be written ({fault.strerror}). Check its owner and the disk."
-        )
+        """Does nothing, since nothing is open."""
 
 
 class SmtpCarrier:
@@ -111,7 +106,7 @@ class SmtpCarrier:
             try:
                 self._check("DATA", *smtp.data(raw))
             except smtplib.SMTPDataError as fault:
-                raise self._verdict("DATA", fault.smtp_code, fault.smtp_error) from None
+                raise self._refusal("DATA", fault.smtp_code, fault.smtp_error) from None
             except OSError as fault:
                 raise Dropped(str(self._server.failure(fault))) from None
 
@@ -129,7 +124,7 @@ class SmtpCarrier:
             smtp.close()
 
     def _log_in(self, smtp: smtplib.SMTP, token: str | None) -> None:
-        """One try by one method. smtplib would try a wrong password by each, and only in ASCII."""
+        """Logs in by one method. smtplib would try a wrong password by each, and only in ASCII."""
         user, password = self._server.user, self._server.password
         offered = smtp.esmtp_features.get("auth", "").upper().split()
         if token and "XOAUTH2" in offered:
@@ -172,10 +167,10 @@ class SmtpCarrier:
 
     def _check(self, step: str, code: int, words: bytes | str) -> None:
         if code not in (250, 251):
-            raise self._verdict(step, code, words)
+            raise self._refusal(step, code, words)
 
-    def _verdict(self, step: str, code: int, words: bytes | str) -> Exception:
-        """`Rebuffed` where the answer alone shows that every other message would meet it too."""
+    def _refusal(self, step: str, code: int, words: bytes | str) -> Exception:
+        """Makes the exception for an answer: `TurnedAway` if every other message would get it."""
         answer, on_sender = _said(code, words), step == "MAIL"
         if _DAILY_LIMIT.search(answer):
             return AccountRefused(
@@ -192,6 +187,11 @@ class SmtpCarrier:
 
     def _not_now(self, answer: str) -> TurnedAway:
         return TurnedAway(f"{self._server} takes no more mail for now ({answer}). Give it time.")
+
+
+def unwritable(folder: Path, fault: OSError) -> Unreachable:
+    advice = "Check its owner and the disk."
+    return Unreachable(f"{folder} can't be written ({fault.strerror}). {advice}")
 
 
 def _said(code: int, words: bytes | str) -> str:

@@ -1,1 +1,1 @@
-"""Mail on its way out: the queue, quotas, sending and retries."""
+"""Queues and sends our mail, with its quotas and retries."""

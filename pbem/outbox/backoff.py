@@ -1,4 +1,4 @@
-"""Leaves a server alone for a while once it has turned us away. Cron's ticks keep to this too."""
+"""Pauses the use of a server that has refused us. The pause holds across processes."""
 
 import hmac
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ class _Backoff(BaseModel):
 
 @contextmanager
 def with_backoff(installation: Installation, server: Server) -> Iterator[None]:
-    """For a block that talks to `server`. During a pause, raises `Unreachable` instead."""
+    """Runs a block that talks to `server`, or raises `Unreachable` during a pause."""
     pause = FIRST_PAUSE
     with installation.read_only() as tx:
         login = hmac.new(tx.secret, f"{server!r} {server.password}".encode(), "sha256").hexdigest()
@@ -45,7 +45,7 @@ def with_backoff(installation: Installation, server: Server) -> Iterator[None]:
 
 
 def has_refused_us(tx: Transaction, server: Server) -> bool:
-    """Whether it turned us away when it was last tried."""
+    """Whether it refused us when it was last tried."""
     return has_mark(tx.session, _name(server))
 
 
@@ -54,4 +54,4 @@ def end_pause(tx: Transaction, server: Server) -> None:
 
 
 def _name(server: Server) -> str:
-    return f"rebuffed by {server}"
+    return f"refused by {server}"

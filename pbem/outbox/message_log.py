@@ -1,4 +1,4 @@
-"""The line of the log that ties a message that came in to the mail that it caused."""
+"""Logs each message that came in together with the mail that it caused."""
 
 import logging
 from collections.abc import Callable
@@ -15,14 +15,14 @@ _WRITTEN, _UNDONE = "mail written", "some was undone"
 
 
 class MessageLog(list[str]):
-    """A line for each message of one transaction. None is true until that is committed."""
+    """Collects a line for each message of one transaction, to be logged after its commit."""
 
     def follow(self, session: Session, message: int, handle: Callable[[], str]) -> None:
-        """`handle` returns the message's fate. Mail that was only rehearsed is left out."""
+        """Calls `handle`, and notes the outcome that it returns and the mail that it kept."""
         written: list[int] = []
         session.info.update({_WRITTEN: written, _UNDONE: False})
         try:
-            fate = handle()
+            outcome = handle()
             session.flush()
         finally:
             del session.info[_WRITTEN]
@@ -30,7 +30,7 @@ class MessageLog(list[str]):
             written = sorted(session.scalars(select(Outbound.id).where(Outbound.id.in_(written))))
         kept = listed([f"mail {number}" for number in written] or ["no mail"])
         verb = "answer" if len(written) > 1 else "answers"
-        self.append(f"Message {message} was {fate}: {kept} {verb} it")
+        self.append(f"Message {message} was {outcome}: {kept} {verb} it")
 
     def log(self) -> None:
         for line in self:

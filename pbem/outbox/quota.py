@@ -46,7 +46,7 @@ _BACKLOG = _FOR_STRANGERS.with_only_columns(func.count()).where(
 
 @dataclass(frozen=True, slots=True)
 class Allowance:
-    """What may be sent now, and how many mails of each priority must wait for another day."""
+    """Says what may be sent now, and how many mails of each priority must wait for another day."""
 
     batch: list[QueuedMail]
     held_back: Counter[Priority]
@@ -122,7 +122,7 @@ def warn_if_too_large(tx: Transaction, league: League) -> str:
 
 
 def _room_today(connection: Connection, limit: int, now: datetime) -> dict[Priority, int]:
-    """How many more of each priority may leave. Each keeps some back for those above it."""
+    """Counts how many more of each priority may leave. Each keeps some back for those above it."""
     sent = count_sent(connection, now - DAY, now)
     coaches = select(func.count()).select_from(Coach)
     due = select(Season.league_id).join(Round).join(League)

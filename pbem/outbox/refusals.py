@@ -38,7 +38,7 @@ class Refusals:
     """Handles the refusals on one connection."""
 
     def __init__(self, installation: Installation, carrier: Carrier) -> None:
-        self._installation, self._carrier = installation, carrier
+        self._installation, self.carrier = installation, carrier
         self._doubted: dict[str, str] = {}  # why good addresses were refused, since any mail left
         self._refused_when_asked: set[str] = set()
         self._test_mail = ""  # its token
@@ -109,7 +109,7 @@ class Refusals:
         with self._installation.read_only() as tx:
             good = account.good_addresses_like(tx, refused)
         if self._takes_any([one for one in good if one != refused]):
-            return _Blame.UNKNOWN if self._carrier.takes_mail_for(us, refused) else _Blame.MAIL
+            return _Blame.UNKNOWN if self.carrier.takes_mail_for(us, refused) else _Blame.MAIL
         if not self._takes_any([one for one in (commissioner, us) if one != refused]):
             return _Blame.ACCOUNT
         count = len(self._refused_when_asked.union(good))
@@ -118,7 +118,7 @@ class Refusals:
     def _takes_any(self, addresses: list[str]) -> bool:
         for address in addresses:
             if address not in self._refused_when_asked:
-                if self._carrier.takes_mail_for(self._installation.settings.address, address):
+                if self.carrier.takes_mail_for(self._installation.settings.address, address):
                     return True
                 self._refused_when_asked.add(address)
         return False

@@ -1,4 +1,4 @@
-"""The mail that a commissioner should know of, in every league. Newest first."""
+"""Lists the mail that is set aside, held or undelivered, in every league, newest first."""
 
 from collections.abc import Sequence
 from datetime import timedelta

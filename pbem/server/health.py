@@ -1,4 +1,4 @@
-"""Whether the mail is flowing. The reasons are for anyone to read, so they name nobody."""
+"""Finds the parts of the server that are stuck. The reasons are public, so they name nobody."""
 
 from datetime import datetime, timedelta
 
@@ -18,7 +18,7 @@ _NO_DATABASE = {"database": "It can't be used."}
 
 
 def what_is_stuck(installation: Installation, heartbeat: Heartbeat | None = None) -> dict[str, str]:
-    """Each part that is stuck, and how. Without a pulse, only the database is tried."""
+    """Says which parts are stuck, and how. Without a heartbeat, it looks only at the database."""
     stuck = _in_this_process(installation.settings, heartbeat) if heartbeat else {}
     try:
         with installation.read_only() as tx:
@@ -33,18 +33,18 @@ def oldest_unread(tx: Transaction) -> datetime | None:
 
 
 def oldest_unsent(tx: Transaction) -> datetime | None:
-    """When the mail that has waited longest became due. A deferred one is not due meanwhile."""
+    """Finds the earliest time at which any queued mail was or will be due."""
     due = func.coalesce(Outbound.not_before, Outbound.written_at)
     return tx.session.scalar(select(func.min(due)).where(Outbound.state == "queued"))
 
 
 def _longest_failure(settings: Settings) -> int:
-    """In seconds: six tries, which outlast one pause for a refused login."""
+    """Returns the seconds of six tries, which outlast one pause for a refused login."""
     return min(6 * settings.poll_seconds, 600)
 
 
 def _longest_silence(settings: Settings) -> float:
-    """In seconds: the wait for a tick, and for ten of a server's slowest answers."""
+    """Returns the seconds of the wait for a tick, and for ten of a server's slowest answers."""
     return settings.poll_seconds + 10 * settings.timeout_seconds
 
 
@@ -60,7 +60,7 @@ def _in_this_process(settings: Settings, heartbeat: Heartbeat) -> dict[str, str]
 
 
 def _in_the_queues(tx: Transaction, age: float) -> dict[str, str]:
-    """These show a hang in any thread or node. What waited before we began is not our doing."""
+    """Finds mail that has waited too long, on any node. Time before our start doesn't count."""
     stuck, silence = {}, _longest_silence(tx.settings)
     long_ago = tx.now - timedelta(seconds=silence)
     unread, unsent, alarm = oldest_unread(tx), oldest_unsent(tx), trouble(tx, SENDING)

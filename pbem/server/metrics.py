@@ -1,4 +1,4 @@
-"""A few figures for Prometheus. They are read from the database, so cron's work counts too."""
+"""Reports figures to Prometheus. They come from the database, so cron's work counts too."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""A database that is locked, full or gone. It can't hold its own alarm, so empty files do."""
+"""Reports a database that is locked, full or gone. Empty files record the alarm's state."""
 
 import logging
 import os
@@ -20,8 +20,8 @@ from pbem.templating.wording import when
 log = logging.getLogger(__name__)
 
 TROUBLE = "The database can't be used"
-PATIENCE = timedelta(minutes=5)  # before the commissioner is told
-BETWEEN_TRIES = timedelta(hours=1)  # to tell them, if the mail server fails too
+TELL_AFTER = timedelta(minutes=5)
+BETWEEN_TRIES = timedelta(hours=1)  # to tell the commissioner, if the mail server fails too
 
 _BEGAN, _TRIED, _TOLD = "outage-began", "outage-tried", "outage-told"
 
@@ -32,7 +32,7 @@ class Outage(Exception):
 
 @contextmanager
 def watching_for_outages(installation: Installation) -> Iterator[None]:
-    """For a whole tick. Raises `Outage`, and reports one that lasts only once."""
+    """Turns a tick's database fault into `Outage`, and mails once about one that lasts."""
     try:
         yield
         if outage_since(installation):
@@ -45,24 +45,24 @@ def watching_for_outages(installation: Installation) -> Iterator[None]:
 
 
 def note_outage(installation: Installation, fault: BaseException) -> str:
-    """What to say of `fault` if it is an outage, or else nothing. The first is logged."""
+    """Describes `fault` if it is an outage, or else returns nothing. The first is logged."""
     if not (cause := outage_behind(fault)):
         return ""
     news = f"{TROUBLE} ({cause}). Nothing is lost, and the work goes on once it is back."
     if not outage_since(installation):
-        _remember(installation, _BEGAN)
+        _store_time(installation, _BEGAN)
         log.error(news)
     return news
 
 
 def outage_since(installation: Installation) -> datetime | None:
-    return _recall(installation, _BEGAN)
+    return _stored_time(installation, _BEGAN)
 
 
 def _end_outage(installation: Installation) -> None:
     with installation.transaction() as tx:
         set_mark(tx.session, "last outage", tx.now)  # tests the disk, as an idle tick doesn't
-        if _recall(installation, _TOLD):
+        if _stored_time(installation, _TOLD):
             news = f"The database came back on {when(tx.now, ZoneInfo('UTC'), tx.now)}."
             queue_alarm(tx, "Over now: the database could not be used", news)
     for name in (_TOLD, _TRIED, _BEGAN):
@@ -73,24 +73,21 @@ def _end_outage(installation: Installation) -> None:
 
 
 def _tell_if_it_lasts(installation: Installation, news: str) -> None:
-    now, began, tried = (
-        installation.clock(),
-        outage_since(installation),
-        _recall(installation, _TRIED),
-    )
-    if not began or abs(now - began) < PATIENCE or _recall(installation, _TOLD):
+    now = installation.clock()
+    began, tried = outage_since(installation), _stored_time(installation, _TRIED)
+    if not began or abs(now - began) < TELL_AFTER or _stored_time(installation, _TOLD):
         return
     if tried and abs(now - tried) < BETWEEN_TRIES:
         return
-    _remember(installation, _TRIED)
+    _store_time(installation, _TRIED)
     since = f"This began on {when(began, ZoneInfo('UTC'), now)}."
     advice = "Check that the disk has room and that the database is running, or run `pbem doctor`."
     if _send_directly(installation, f"{news}\n\n{since}\n{advice}\n"):
-        _remember(installation, _TOLD)
+        _store_time(installation, _TOLD)
 
 
 def _send_directly(installation: Installation, text: str) -> bool:
-    """The one mail that is no row in the outbox."""
+    """Mails the commissioner without using the outbox, and returns whether that worked."""
     from pbem.mail.carriers import Refused
     from pbem.outbox.sending import carrier_for
 
@@ -105,9 +102,8 @@ def _send_directly(installation: Installation, text: str) -> bool:
         date=installation.clock(),
     )
     try:
-        with closing(
-            carrier_for(installation, installation.settings.smtp(installation.home))
-        ) as carrier:
+        server = installation.settings.smtp(installation.home)
+        with closing(carrier_for(installation, server)) as carrier:
             carrier.open()
             carrier.send(us, them, raw)
     except (Refused, Unreachable) as refusal:
@@ -116,8 +112,8 @@ def _send_directly(installation: Installation, text: str) -> bool:
     return True
 
 
-def _remember(installation: Installation, name: str) -> None:
-    """As the time of a file, which takes no room, so that cron's next tick knows of it too."""
+def _store_time(installation: Installation, name: str) -> None:
+    """Stores the time as that of an empty file, which needs no room and outlasts the process."""
     now, file = installation.clock(), installation.home / name
     try:
         file.touch(mode=0o600)
@@ -126,7 +122,7 @@ def _remember(installation: Installation, name: str) -> None:
         installation.unwritten[name] = now
 
 
-def _recall(installation: Installation, name: str) -> datetime | None:
+def _stored_time(installation: Installation, name: str) -> datetime | None:
     try:
         written = datetime.fromtimestamp((installation.home / name).stat().st_mtime, UTC)
     except OSError:

@@ -101,7 +101,7 @@ def test_mail_from_the_null_sender_is_not_answered(client, installation, pbem):
 def test_a_slow_mail_server_holds_up_no_handling_and_one_connection_serves(
     set_up, start_relay, monkeypatch
 ):
-    monkeypatch.setattr(delivery, "_SECONDS_TO_HOLD_THE_LINE", 600)
+    monkeypatch.setattr(delivery, "_SECONDS_TO_STAY_CONNECTED", 600)
     relay, awake = start_relay(password="hush"), threading.Event()
     relay.pass_on = lambda _: awake.wait(60)
     installation = set_up(smtp_url=relay.url("me:hush"))

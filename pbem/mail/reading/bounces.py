@@ -1,4 +1,4 @@
-"""Why a mail came back."""
+"""Reads from a bounce why the mail was not delivered."""
 
 import re
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ _REASONS = [  # the most exact first
 
 
 def read_bounce(raw: bytes) -> str:
-    """The reason that a bounce gives, in one short line. Failing that, its subject."""
+    """Returns the reason that a bounce gives, in one short line. Failing that, its subject."""
     try:
         notice = "\n".join(_notices(Parser(lambda _: True).parse(raw[:_BYTES_READ])))
     except TooBig:
@@ -43,7 +43,7 @@ def read_bounce(raw: bytes) -> str:
 
 
 def _notices(part: Part) -> Iterator[str]:
-    """What the mail system wrote, without the mail that it returns."""
+    """Yields what the mail system wrote, without the mail that it returns."""
     if part.kind not in MAIL_TYPES:
         for child in part.children:
             yield from _notices(child)
