@@ -225,3 +225,12 @@ def test_orders_that_wait_for_the_database_past_the_deadline_are_in_time(league,
         assert "too late" not in visitor.press(form, "Send orders", orders=WASP)
     league.tick()
     assert league.has_played(WASP, "Ash Vale", 1)
+
+
+def test_orders_from_the_form_outlive_a_restore(league, visitor, form, tmp_path):
+    league.run("backup", backup := tmp_path / "backup.zip")
+    visitor.press(form, "Send orders", orders=WASP)
+    league.installation.close()
+    league.run("restore", backup, "--yes")
+    league.tick()
+    assert league.offense() == "wasp"
