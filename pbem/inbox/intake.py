@@ -67,7 +67,7 @@ def _longest_job(installation: Installation) -> float:
 
 
 def receive(tx: Transaction, arrival: Arrival) -> None:
-    """For the listener and the pipe, which the doctor's test mail may come by."""
+    """Stores a message from the listener or the pipe, unless it is the doctor's test mail."""
     if subject := probe_subject(arrival.heading):
         note_probe(tx, subject)
     else:
@@ -75,7 +75,7 @@ def receive(tx: Transaction, arrival: Arrival) -> None:
 
 
 def store(tx: Transaction, arrival: Arrival) -> None:
-    """Keep a message, unless we have it already."""
+    """Keeps a message, unless we have it already."""
     connection = tx.session.connection()
     if known := message_with(connection, arrival.fingerprint):
         log.info("Message %d came again, by %s", known, arrival.door)

@@ -25,7 +25,7 @@ class Probe:
 
 
 def new_probe(tx: Transaction) -> Probe:
-    """It goes where a coach's reply would. Being automatic mail, it is passed over by a poll."""
+    """Writes a test mail to where a reply would go. A poll passes it over as automatic."""
     us, number = tx.settings.address, secrets.token_hex(6)
     recipient = with_tag(us, "doctor") if tx.settings.plus_addressing else us
     subject = f"pbem doctor's test mail {number}"
@@ -44,7 +44,7 @@ def probe_subject(heading: Heading) -> str | None:
 
 
 def note_probe(tx: Transaction, subject: str) -> None:
-    """So that the doctor can see that it came."""
+    """Records that a test mail came, for the doctor to see."""
     set_mark(tx.session, _MARK, tx.now, subject)
 
 

@@ -85,11 +85,11 @@ def _handle_with_care(tx: Transaction, message: Message, message_log: MessageLog
         raise Clash  # a ruling must not overtake the orders that came before it
     try:
         with count_crash(tx.home, f"message-{message.fingerprint}") as crashes:
-            deed = partial(_handle, tx, message)
+            work = partial(_handle, tx, message)
             if crashes >= MOST_CRASHES:  # even the apology may be what kills us
                 sorry = crashes == MOST_CRASHES
-                deed = partial(_set_aside, tx, message, "the server died of it", sorry=sorry)
-            message_log.follow(tx.session, message.id, deed)
+                work = partial(_set_aside, tx, message, "the server died of it", sorry=sorry)
+            message_log.follow(tx.session, message.id, work)
     except Exception as fault:
         if is_outage(fault):  # the database is to blame, and not the message
             raise
@@ -118,7 +118,7 @@ def _set_aside_after_crash(installation: Installation, message: Message, cause: 
 
 
 def _set_aside(tx: Transaction, message: Message, cause: str, *, sorry: bool = True) -> str:
-    """`cause` is only a fault's kind: its words might quote the orders."""
+    """Sets a message aside and says so. `cause` is a kind of fault: its words may quote orders."""
     news = (
         f"Message {message.id}, from {message.sender or 'an unreadable address'}, could not be "
         f"handled ({cause}). It is kept, and the server's log has more. Once the cause "

@@ -155,7 +155,7 @@ def _named_league(context: Context, calls: Sequence[Call]) -> League | None:
 def _implied_league(
     context: Context, has_orders: dict[League, bool], *, has_calls: bool
 ) -> League | None:
-    """That of the mail answered, or the only one whose game makes anything of these lines."""
+    """The league of the mail answered, or the only one whose game makes anything of it."""
     answered = context.chosen_league
     if answered and (has_calls or len(has_orders) < 2 or has_orders.get(answered)):
         return answered

@@ -127,7 +127,7 @@ def _send_late_receipt(tx: Transaction, coach: Coach) -> None:
 
 
 def _answers_today(tx: Transaction, address: str, kind: str) -> int:
-    """To any spelling of the address."""
+    """Counts today's answers of a kind to any spelling of the address."""
     today = select(func.count(Outbound.id)).join(Person).filter_by(mailbox=mailbox_of(address))
     today = today.where(Outbound.kind == kind, Outbound.written_at.between(tx.now - DAY, tx.now))
     return tx.session.execute(today).scalar_one()

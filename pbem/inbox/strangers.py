@@ -23,7 +23,7 @@ from pbem.templating.letters import Letter, note
 
 
 def admit(tx: Transaction, sender: Sender, heading: Heading, lines: Sequence[Line]) -> Sender:
-    """Whom the mail is to be taken as from. Nobody, for a stranger, who is told how to join."""
+    """Decides whom the mail is from. That is nobody for a stranger, who is told how to join."""
     has_tag = without_tag(heading.sender) != heading.sender and not sender.thread
     may_be_another = has_tag and person_at(tx.session, heading.sender) is not sender.person
     is_ours = is_known(tx, sender.person) and not sender.strange_address

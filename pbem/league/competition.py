@@ -53,7 +53,7 @@ class Competition:
 
     @cached_property
     def divisions(self) -> dict[str, Sequence[int]]:
-        """By name; the name is empty where there is only one."""
+        """Each division's entrants, by its name, which is empty where there is only one."""
         count = min(self.options.divisions, len(self.by_lot) // 2) if self._all_meet else 1
         if count <= 1:
             return {"": self.by_lot}
@@ -95,7 +95,7 @@ class Competition:
 
     @property
     def ranking(self) -> list[int]:
-        """Best first. Division winners come before all runners-up, and so on down."""
+        """The entrants, best first. Division winners come before all runners-up, and so on down."""
         placed = [(place, row) for rows in self.tables.values() for place, row in enumerate(rows)]
         placed.sort(key=lambda at: (at[0], -at[1].points / max(at[1].played, 1)))
         return [row.entrant for _, row in placed]
@@ -149,7 +149,7 @@ class Competition:
         raise Refusal("This league's matches follow from its schedule, and can't be booked.")
 
     def next_card(self, unfit: Collection[int] = ()) -> Card | None:
-        """None once there is a champion. A fixed schedule takes no notice of the `unfit`."""
+        """Draws the next card, or None after the last. A fixed schedule ignores the `unfit`."""
         played = len(self.history)
         if played < self.regular_rounds:
             if card := self.scheduled(played + 1):
@@ -169,7 +169,7 @@ class Competition:
         return (self.next_card(unfit) or drawn) if drawn.bracket else drawn
 
     def champion(self) -> int:
-        """Of a season that is over."""
+        """The winner of a season that is over."""
         if not self.history[-1].card.bracket:
             return self.ranking[0]
         (winner,) = filter(None, self._still_in())
@@ -181,7 +181,7 @@ class Competition:
         return draw_bracket(self._qualifiers(unfit))
 
     def _rounds_survived(self) -> Counter[int]:
-        """In a cup, how many rounds each entrant has come through."""
+        """How many rounds of a cup each entrant has come through."""
         if self.options.format != "cup" or self.version == 1:
             return Counter()
         through = (survivors(played.card.bracket, played.outcomes) for played in self.history)

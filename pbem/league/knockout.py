@@ -41,7 +41,7 @@ def survivors(bracket: Bracket, outcomes: Iterable[Outcome]) -> Bracket:
 
 
 def is_needed(fixture: Fixture, earlier: Iterable[Outcome]) -> bool:
-    """False for a game of a series that is already won."""
+    """Whether a game must be played, as it needn't be once its series is won."""
     if not fixture.wins_needed:
         return True
     wins = _wins(outcome for outcome in earlier if outcome.fixture.sides == fixture.sides)

@@ -79,7 +79,7 @@ def news_of(
 
 
 def letter_for(outcome: Outcome, entrant: int) -> str:
-    """W, D or L."""
+    """The entrant's result, as W, D or L."""
     return "D" if outcome.winner is None else "W" if entrant in outcome.winners else "L"
 
 

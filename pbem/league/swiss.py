@@ -15,7 +15,7 @@ _MOST_PAIRINGS_TRIED = 30  # by rank, before any will do that lets the season fi
 
 
 def swiss_rounds(entrants: int, per_round: int) -> int:
-    """Enough games to leave at most one entrant unbeaten."""
+    """How many rounds leave at most one entrant unbeaten."""
     return ceil(ceil(log2(entrants)) / per_round)
 
 
@@ -82,7 +82,7 @@ class _Search:
         self._steps = iter(range(_MOST_STEPS))
 
     def pairings(self, seats: list[int], used: Set[Meeting]) -> Iterator[list[Pair]]:
-        """Every way to pair the seats, from the top down. The bye goes from the bottom up."""
+        """Yields every way to pair the seats, from the top down. The bye goes from the bottom."""
         if seats[0] == _BYE:
             for resting in (one for one in seats[:0:-1] if frozenset((_BYE, one)) not in used):
                 others = [one for one in seats[1:] if one != resting]

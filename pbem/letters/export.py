@@ -33,7 +33,7 @@ CSV_PARTS = {
 
 
 def export_season(tx: Transaction, season: Season, *, private: bool = False) -> Json:
-    """Only `private` adds unplayed orders. No form has an address."""
+    """The season's record, which has no address. Only `private` adds unplayed orders."""
     league, game = season.league, game_of(season)
     export = public_results(season) | {
         "paused": league.paused,

@@ -101,7 +101,7 @@ class FrontPage:
         return f"{entrant.name} {listed(deeds)}"
 
     def story(self, coach: Coach) -> list[Event]:
-        """Three things: how the matches went, who shone, and where that leaves the coach."""
+        """Tells how the matches went, who shone, and where that leaves the coach."""
         entrant = self._lead(coach)
         own = [pair for one in (entrant, *coach.entrants) for pair in self._played(one)]
         everyone = ((one, one.outcome) for one in reversed(self._round.matches) if one.outcome)
@@ -112,7 +112,7 @@ class FrontPage:
         return [*story, self._position(entrant)]
 
     def _lead(self, coach: Coach) -> Entrant:
-        """Of a player's wrestlers, the one with the biggest news."""
+        """The coach's entrant with the biggest news."""
 
         def importance(entrant: Entrant) -> tuple[bool, ...]:
             outcomes = [outcome for _, outcome in self._played(entrant)]

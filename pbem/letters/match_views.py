@@ -36,7 +36,7 @@ def newsreader_for(tx: Transaction, round_: Round) -> Commentator:
 
 
 def full_log(tx: Transaction, match: Match) -> list[str]:
-    """Every event, with its dice."""
+    """Lists every event, with its dice."""
     commentator = commentator_for(tx, match.round)
     return [commentator.log(event) for event in events_of(match)]
 

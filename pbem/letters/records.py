@@ -22,7 +22,7 @@ class SeasonRecord(Event):
 
 
 def new_records(round_: Round) -> list[Event]:
-    """Best single matches, in what the game gives awards for."""
+    """Finds the season's new bests in one match, in what the game gives awards for."""
     season, records = round_.season, []
     earlier = [line for one in season.played_rounds[:-1] for _, line in _stat_lines(one)]
     for key, stat in game_of(season).stats.items():

@@ -184,7 +184,7 @@ class Report:
         return [(one.byline, one.text) for one in islice(said, MOST_PRESS)][::-1]
 
     def _league_tables(self, coach: Coach) -> list[Table]:
-        """In a large league, the standings are cut down to the top and the coach's own places."""
+        """The league's tables. Large standings are cut down to the top and the coach's places."""
         results, standings, rest = self._whole_tables
         places = [self._front_page.places[one.id] for one in coach.entrants if not one.waiting]
         is_large = sum(len(table.rows) for table in standings) > table_views.MOST_ROWS
@@ -209,7 +209,7 @@ class Report:
 
     @cached_property
     def _aftermath_events(self) -> dict[str, list[Record]]:
-        """By the name of their entrant."""
+        """What followed the matches, by the name of the entrant that it befell."""
         found = defaultdict[str, list[Record]](list)
         for event in chain(*map(events_of, self._played), events_after(self._round)):
             if event["topic"] != PLAY:

@@ -46,7 +46,7 @@ def next_opponents(coach: Coach) -> list[Entrant]:
 
 
 def scouting_note(opponent: Entrant, coach: Coach) -> str:
-    """From public history only: the roster, and the events of matches already played."""
+    """Describes an opponent from what is public: the roster, and the matches already played."""
     season, game = opponent.season, game_of(opponent.season)
     form = [letter_for(one.outcome, opponent.id) for one in opponent.matches if one.outcome]
     record = [f"{word} {form.count(letter)}" for letter, word in _FORM.items() if letter in form]

@@ -102,7 +102,7 @@ class Schedule:
                     self._fixtures[number, entrant].append(fixture)
 
     def table(self, coach: Coach | None = None) -> Table:
-        """With a coach, only their matches, and by their clock."""
+        """The schedule or, with a coach, only their matches and by their clock."""
         season, rows = self._season, list[Sequence[str | int]]()
         zone = zone_of(coach.person, season.league) if coach else season.options.zone
         for round_ in season.played_rounds:

@@ -83,7 +83,7 @@ def rules(league: League) -> Section:
 
 
 def deadlines_ahead(season: Season) -> dict[int, datetime]:
-    """By round, from the open one on, if none of them is moved."""
+    """The deadline of each round from the open one on, if none of them is moved."""
     if not season.open_round:
         return {}
     deadlines = {season.open_round.number: season.open_round.deadline}

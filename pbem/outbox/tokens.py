@@ -29,7 +29,7 @@ def token_for(tx: Transaction, person: Person, league: League | None, hold: Hold
 def mail_with(
     tx: Transaction, answered: list[str], earlier: list[str], sender: str
 ) -> list[Outbound]:
-    """Our mails with these tokens, in order. Those `answered` may be from before a restore."""
+    """Finds our mails with these tokens, in order. Those `answered` may predate a restore."""
     wanted = list(dict.fromkeys([*answered, *earlier]))
     named = {f"token{place}": token for place, token in enumerate(wanted)}
     stored = tx.session.scalars(_with_tokens(*named), named).unique().all() if named else ()

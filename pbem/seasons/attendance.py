@@ -47,7 +47,7 @@ def note_presence(tx: Transaction, coach: Coach, arrived_at: datetime) -> list[s
 
 
 def attendance_of(tx: Transaction, round_: Round) -> dict[int, Attendance]:
-    """By coach, for those who have sent orders or their like."""
+    """The attendance of each coach who has sent orders or their like, by the coach's id."""
     rows = select(Attendance).filter_by(season_id=round_.season_id, round_number=round_.number)
     rows = rows.where(Attendance.has_orders)
     return {row.coach_id: row for row in tx.session.scalars(rows)}
@@ -70,7 +70,7 @@ def everyone_is_ready(tx: Transaction, round_: Round) -> bool:
 
 
 def count_silences(tx: Transaction, round_: Round) -> None:
-    """Late orders are for the next round, so the computer must not take that one over."""
+    """Counts a silent round against those not heard from. Late orders count as being heard."""
     answers = select(Attendance.coach_id).filter_by(season_id=round_.season_id)
     heard = set(tx.session.scalars(answers.where(Attendance.round_number >= round_.number)))
     quiet = [coach for coach in expected(round_) if coach.id not in heard]

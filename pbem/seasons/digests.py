@@ -14,7 +14,7 @@ def canonical(value: Any) -> str:
 
 
 def digest_of(value: Mapping[str, Any], after: str = "") -> str:
-    """Of all but its own digest. `after` is the digest before it in a chain, a seed or a salt."""
+    """Hashes an entry, less its own digest, `after` the digest before it, a seed or a salt."""
     body = {key: part for key, part in value.items() if key != DIGEST}
     return sha256(f"{after}\n{canonical(body)}".encode(errors="replace")).hexdigest()
 

@@ -65,7 +65,7 @@ def _blank_inbound(tx: Transaction, addresses: list[str]) -> None:
 
 
 def _blank_outbound(tx: Transaction, words: list[str], kinds: list[str] | None = None) -> None:
-    """Mail to others that names them, such as a digest. What is still to be sent must go first."""
+    """Empties sent mail to others that has these words, such as a digest that names them."""
     sent = select(Outbound.id, Outbound.kind, Outbound.text).where(Outbound.state != "queued")
     telling = [
         mail.id
@@ -92,6 +92,6 @@ def _names(raw: bytes, addresses: list[str]) -> bool:
 
 
 def _mentions(texts: Iterable[str], addresses: list[str]) -> bool:
-    """ann@example.org is no part of joann@example.org."""
+    """Whether the texts have a whole address: ann@example.org is no part of joann@example.org."""
     whole = rf"(?<![\w.+-])(?:{'|'.join(map(re.escape, addresses))})(?![\w-]|\.\w)"
     return bool(re.search(whole, "\n".join(texts), re.IGNORECASE))

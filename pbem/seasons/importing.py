@@ -120,7 +120,7 @@ def _is_address_heading(heading: str) -> bool:
 
 
 def _key_for(heading: str, keys: list[str]) -> str | None:
-    """ "Team name" is TEAM, and "Player 3" is PLAYER 3."""
+    """The sign-up key for a column: "Team name" is TEAM, and "Player 3" is PLAYER 3."""
     word, number = squash(heading).rstrip("0123456789"), re.search(r"\d*$", squash(heading)[-3:])
     for spelling in (word, word.removesuffix("name")):
         for key in keys:
@@ -130,7 +130,7 @@ def _key_for(heading: str, keys: list[str]) -> str | None:
 
 
 def _people_in(tx: Transaction, rows: Sequence[_Row]) -> dict[str, Person]:
-    """By address, for the rows that have a good one."""
+    """Finds or adds the person of each row that has a good address."""
     people = {}
     for row in rows:
         with suppress(Refusal):

@@ -17,7 +17,7 @@ Performer = tuple[str, int]  # a name, and the entrant that it plays for
 
 
 def season_totals(season: Season) -> dict[str, Counter[Performer]]:
-    """By stat. One who is the whole entrant, as a wrestler is, goes by their present name."""
+    """Adds up each stat by performer. A wrestler goes by their present name."""
     totals: dict[str, Counter[Performer]] = defaultdict(Counter)
     names = season.names
     for match in (match for round_ in season.played_rounds for match in round_.matches):

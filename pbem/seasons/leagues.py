@@ -25,7 +25,7 @@ def all_leagues(tx: Transaction) -> list[League]:
 
 
 def playable_leagues(tx: Transaction) -> list[League]:
-    """Without any whose game has been uninstalled, or no longer takes its numbers."""
+    """The leagues whose game is installed, and still takes their numbers."""
     playable = []
     for league in all_leagues(tx):
         with suppress(Refusal):

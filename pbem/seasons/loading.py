@@ -12,7 +12,7 @@ _ROUNDS_SCOUTED = 1  # before the one to be played; older ones are fetched if th
 
 
 def load_season(tx: Transaction, season: Season) -> None:
-    """It stays loaded for as long as the season is held."""
+    """Loads a season's rows, which stay loaded for as long as the season is held."""
     latest = [round_.id for round_ in season.played_rounds[-_ROUNDS_SCOUTED:]]
     coaches = selectinload(League.coaches).options(
         selectinload(Coach.all_entrants), joinedload(Coach.person).selectinload(Person.memberships)

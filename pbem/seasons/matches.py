@@ -53,7 +53,7 @@ def play_in_turn(round_: Round) -> Iterator[Match]:
 
 
 def takes_place(match: Match, earlier: Iterable[Outcome]) -> bool:
-    """False for a game of a series that is already won, unless it has been published."""
+    """Whether it is played. A game of a series that is already won isn't, unless published."""
     return bool(match.published_as) or is_needed(match.fixture, earlier)
 
 

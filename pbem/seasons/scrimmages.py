@@ -94,7 +94,7 @@ def drills_for(tx: Transaction, scrimmage: Scrimmage) -> list[Drill]:
 
 
 def _as_known_to(tx: Transaction, coach: Coach, entrant: Entrant) -> Side:
-    """Another coach's orders are never read here. They are guessed from matches already played."""
+    """The entrant as this coach knows it. Another coach's orders are guessed, and never read."""
     game = game_of(entrant.season)
     if entrant.coach is coach:
         own = game.load_roster(entrant.roster)

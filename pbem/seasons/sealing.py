@@ -36,7 +36,7 @@ def seal_opening(season: Season) -> None:
 
 
 def seal_round(round_: Round, rosters_after: Json, ruling: str = "") -> None:
-    """Once the next round is open, or the season over. A round played again is sealed again."""
+    """Seals a round each time it is played, once the next is open or the season is over."""
     season, salt = round_.season, _next_salt(round_.season)
     earlier = next(one for one in reversed(season.seals) if one.round_number == round_.number - 1)
     before = (round_.before or {})["rosters"]
@@ -59,7 +59,7 @@ def seal_round(round_: Round, rosters_after: Json, ruling: str = "") -> None:
 
 
 def seal_ruling(season: Season, news: str) -> None:
-    """For whatever the commissioner does to a season's matches or names, short of playing one."""
+    """Seals whatever the commissioner does to matches or names, short of playing a match."""
     if season.started:
         _append(season, {"kind": "ruling", "ruling": news})
 

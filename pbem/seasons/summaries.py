@@ -62,7 +62,7 @@ def keep_summaries(league: League) -> None:
 
 
 def form_of(entrant: Entrant) -> list[str]:
-    """Won, drawn or lost, for each of its matches."""
+    """The verdict of each of its matches: won, drawn or lost."""
     return [verdict(match, entrant) for match in entrant.matches if match.outcome]
 
 
@@ -84,7 +84,7 @@ def is_solo(entrant: Entrant) -> bool:
 
 
 def _totals(entrant: Entrant) -> Json:
-    """By performer. One who is the entrant goes by its present name."""
+    """Adds up its stats by performer. One who is the entrant goes by its present name."""
     totals, own_name = defaultdict[str, Counter[str]](Counter), is_solo(entrant) and entrant.name
     for line in (line for _, lines in performances(entrant) for line in lines):
         totals[own_name or line["performer"]].update({**line["numbers"], APPEARANCES: 1})

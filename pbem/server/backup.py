@@ -88,7 +88,7 @@ def restore(
 
 
 def _is_a_backup(file: Path) -> bool:
-    """Or an empty file, such as mktemp leaves."""
+    """Whether it is one of our backups, or an empty file such as mktemp leaves."""
     with file.open("rb") as stream:
         start = stream.read(100)
     return not start or (start.startswith(b"PK") and SETTINGS_FILE.encode() in start)
@@ -127,7 +127,7 @@ def _check_stopped(home: Path) -> None:
 
 
 def _put_aside(home: Path, now: datetime, also: tuple[str, ...]) -> Path:
-    """As files, since a database that needs replacing may not be fit to read."""
+    """Moves an installation aside as files, since its database may not be fit to read."""
     _check_stopped(home)
     (home / BACKUPS).mkdir(mode=0o700, exist_ok=True)
     aside = Path(mkdtemp(prefix=f"replaced-{now:%Y-%m-%d}-", dir=home / BACKUPS))

@@ -103,7 +103,7 @@ class Shaped(TypeDecorator[Any]):
 
 
 def run(session: Session, statement: Executable, **values: object) -> CursorResult[Any]:
-    """For the statements that every mail meets. It gives plain rows, far sooner than the ORM."""
+    """Executes a statement for plain rows, which come far sooner than the ORM's."""
     if session.autoflush:
         session.flush()
     return session.connection().execute(statement, values)

@@ -37,7 +37,7 @@ _POSTGRESQL_SERVER = {
 
 
 def connect(database: str | Path) -> Engine:
-    """`database` is a URL, or the path of an SQLite file."""
+    """Opens a database, given its URL or the path of an SQLite file."""
     url = _read_url(database)
     return _sqlite(url) if url.get_backend_name() == "sqlite" else _postgresql(url)
 

@@ -40,7 +40,7 @@ def is_deadlock(fault: BaseException) -> bool:
 
 
 def outage_behind(fault: BaseException | None) -> str:
-    """In the database's own words. It may hide behind a later fault, such as a failed rollback."""
+    """The database's words for an outage, which may hide behind a later fault; or ""."""
     while fault:
         if _shows_outage(fault):
             words = str(getattr(fault, "orig", fault)).strip().partition("\n")[0]

@@ -171,7 +171,7 @@ class Coach(Row):
 
     @property
     def entrants(self) -> list["Entrant"]:
-        """This season's, with any on the waiting list."""
+        """Their entrants this season, with any on the waiting list."""
         return [entrant for entrant in self.all_entrants if entrant.season is self.league.season]
 
     @property
@@ -186,7 +186,7 @@ class Coach(Row):
 
     @property
     def is_absent(self) -> bool:
-        """Silent for so long that a computer coach has stepped in."""
+        """Whether they have been silent for so long that a computer coach has stepped in."""
         return 0 < self.league.season.options.silent_rounds <= self.silent_rounds
 
 

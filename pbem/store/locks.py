@@ -55,7 +55,7 @@ def is_sharing(session: Session) -> bool:
 
 
 def lock_leagues(session: Session, ids: Select[int], *, wait: bool = True) -> bool:
-    """Before anything of theirs is read. Returns whether any was got, as all are when alone."""
+    """Locks leagues, which must come before reading them. Returns whether any was got."""
     if not is_sharing(session):
         return True
     in_order = ids.order_by(League.id)  # so that no two wait for each other

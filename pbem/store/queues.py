@@ -153,10 +153,10 @@ def mark_sent(connection: Connection, tokens: list[str], now: datetime) -> None:
 
 
 def count_sent(connection: Connection, since: datetime, now: datetime) -> Counter[int]:
-    """By priority."""
+    """Counts the mail sent between two times, by priority."""
     return Counter(dict(connection.execute(_SENT_BETWEEN, {"since": since, "now": now}).all()))
 
 
 def count_queued(connection: Connection) -> Counter[int]:
-    """By priority."""
+    """Counts the mail that waits, by priority."""
     return Counter(dict(connection.execute(_QUEUED).all()))

@@ -20,7 +20,7 @@ Table(
 
 
 class Round(Row):
-    """Only the next round to be played exists ahead of time. JSON maps are keyed by row id."""
+    """A round that is played, or the next one. Its JSON maps are keyed by row id."""
 
     __tablename__ = "rounds"
     __table_args__ = (UniqueConstraint("season_id", "number"),)

@@ -10,7 +10,7 @@ from pbem.store.leagues import Coach
 
 
 class Scrimmage(Row):
-    """It is kept once answered, without its orders, to count against the coach's ration."""
+    """A request for practice. It is kept once answered, without its orders, for the ration."""
 
     __tablename__ = "scrimmages"
 

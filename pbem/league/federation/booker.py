@@ -101,7 +101,7 @@ class Booker:
                 self.book(Fixture(((one,), (other,)), kind, stakes=GRUDGE))
 
     def free_for_all(self, *, at_big_event: bool) -> None:
-        """At a big event, as large a match as the game has, for a title shot."""
+        """Books as large a match as the game has, for a title shot, at a big event."""
         reign = self._titles.reign(TITLE)
         field = [one for one in self.free if not (reign and one in reign.holders)]
         kinds = [
@@ -121,7 +121,7 @@ class Booker:
             self.book(Fixture(sides, key, stakes=TITLE_SHOT if at_big_event else ""))
 
     def tag_matches(self) -> None:
-        """Standing teams meet. If there are too few, the lowest ranked are thrown together."""
+        """Pairs the standing teams. If there are too few, the lowest ranked are teamed up."""
         if TAG not in self._kinds:
             return
         teams = self._free_teams()
@@ -150,7 +150,7 @@ class Booker:
         return bool(kind and plain)
 
     def _give_a_second_match_to_someone(self, wrestler: int) -> None:
-        """Preferably someone with little at stake, who isn't working twice already."""
+        """Finds an opponent, preferably one with little at stake who isn't working twice."""
         load = dict.fromkeys(self._fit, 0)
         for fixture in self._booked:
             for one in set(fixture.entrants).intersection(load):

@@ -33,7 +33,7 @@ class Titles:
             self.vacate(upcoming.vacated, len(history) + 1)
 
     def reign(self, belt: str) -> Reign | None:
-        """None while the title is vacant."""
+        """The present reign, or None while the title is vacant."""
         return next((r for r in self.reigns if r.belt == belt and r.ended_in is None), None)
 
     def vacate(self, belts: Sequence[str], number: int) -> None:

@@ -69,7 +69,7 @@ def confirmation(tx: Transaction, league: League, key: str, words: str, position
 
 
 def catch_up(installation: Installation) -> list[str]:
-    """Read the mail. Returns warnings for the page."""
+    """Reads the mail. Returns warnings for the page."""
     return [
         f"Orders still in the mailbox were left out. {why}" for why in read_the_mail(installation)
     ]
@@ -104,7 +104,7 @@ def _perform(tx: Transaction, league: League, action: Action, words: str) -> Rep
 
 
 def _position(tx: Transaction, league: League) -> str:
-    """Every action is logged, so the log's last entry tells where a league stands."""
+    """Where a league stands, as the id of its last log entry, since every action is logged."""
     latest = select(func.max(LogEntry.id)).where(LogEntry.league_id == league.id)
     return str(tx.session.scalar(latest))
 
@@ -117,7 +117,7 @@ def _heard(tx: Transaction, league: League) -> str:
 
 
 def _troubled_mail(tx: Transaction, league: League) -> Table:
-    """Who, when and why, and never what a mail says. It covers every league."""
+    """Lists held and failed mail of every league: who, when and why, but never its words."""
     found: list[tuple[datetime, str, str]] = [
         (mail.arrived_at, f"From {mail.sender or 'nobody'}", f"Set aside: {mail.remark}")
         for mail in troubled_mail.set_aside(tx)

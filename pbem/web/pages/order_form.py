@@ -130,5 +130,5 @@ def _standing_text(tx: Transaction, coach: Coach) -> str:
 
 
 def _as_heading(name: str) -> str:
-    """Without what would end a FOR line early. Names are compared by their letters alone."""
+    """The name without what would end a FOR line early. Only its letters are compared."""
     return re.sub(r"WHEN|ALWAYS|AGAINST|[:=]", lambda found: found[0].strip(":=").title(), name)

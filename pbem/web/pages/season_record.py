@@ -166,5 +166,5 @@ class SeasonRecord:
 
 
 def performer_file(name: str) -> str:
-    """Any name gives a file name that every disk and browser can take."""
+    """A file name, for any performer, that every disk and browser can take."""
     return f"player-{sha256(name.encode()).hexdigest()[:10]}.html"
