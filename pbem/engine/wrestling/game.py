@@ -11,7 +11,7 @@ from pbem.engine.game import Game, LineUse, RulesT
 from pbem.engine.match import Entrant, RosterT
 from pbem.engine.reading import Line, Reading, squash
 from pbem.engine.tables import Table
-from pbem.engine.wrestling.hindsight import LinesUsed
+from pbem.engine.wrestling.analysis import LinesUsed
 from pbem.engine.wrestling.strategy import (
     ALWAYS,
     Condition,

@@ -15,9 +15,9 @@ from pbem.engine.study import Study
 from pbem.engine.tables import Table
 from pbem.games.bloodbowl import (
     aftermath,
+    analysis,
     computer,
-    guesswork,
-    hindsight,
+    guessed_orders,
     receipts,
     recruiting,
     sheets,
@@ -142,19 +142,19 @@ class BloodBowl(Game[Rules, Roster, Orders]):
         return sheets.reference(self.rules)
 
     def swing(self, events: Sequence[Record], side: Sequence[str]) -> list[float]:
-        return hindsight.swing(events, side)
+        return analysis.swing(events, side)
 
     def account_for_orders(
         self, events: Sequence[Record], entrant: Entrant[Roster, Orders], opponents: Sequence[str]
     ) -> list[LineUse]:
-        plans = hindsight.account_for_plans(events, entrant, self.rules)
-        return [*plans, hindsight.account_for_lineup(events, entrant)]
+        plans = analysis.account_for_plans(events, entrant, self.rules)
+        return [*plans, analysis.account_for_lineup(events, entrant)]
 
     def scout(self, name: str, roster: Roster, seen: Sequence[Sequence[Record]]) -> list[str]:
-        return hindsight.scout(name, roster, seen, self.rules)
+        return analysis.scout(name, roster, seen, self.rules)
 
     def guess_orders(self, name: str, roster: Roster, seen: Sequence[Sequence[Record]]) -> str:
-        guess = guesswork.guess_orders(name, roster, seen, self.rules)
+        guess = guessed_orders.guess_orders(name, roster, seen, self.rules)
         return self.write_orders(guess) if guess else super().guess_orders(name, roster, seen)
 
     def invent_sign_up(self, dice: Dice, strength: Strength = Strength.REGULAR) -> str:

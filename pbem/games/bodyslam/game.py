@@ -12,11 +12,11 @@ from pbem.engine.match import SINGLES, TAG, MatchKind, Result
 from pbem.engine.reading import Line, Problem, Reading
 from pbem.engine.study import Study
 from pbem.engine.tables import Table
+from pbem.engine.wrestling.analysis import LinesUsed
 from pbem.engine.wrestling.game import FINISHES, WrestlingGame
-from pbem.engine.wrestling.hindsight import LinesUsed
 from pbem.engine.wrestling.strategy import Strategies, Vocabulary
 from pbem.engine.wrestling.version_1 import InBookedOrder
-from pbem.games.bodyslam import aftermath, guesswork, health, hindsight, sheets, vocabulary
+from pbem.games.bodyslam import aftermath, analysis, guessed_orders, health, sheets, vocabulary
 from pbem.games.bodyslam.computer.orders import invent_orders
 from pbem.games.bodyslam.computer.sign_up import TASTES, invent_sign_up
 from pbem.games.bodyslam.match import bout, cage, story
@@ -108,16 +108,16 @@ class Bodyslam(WrestlingGame[Rules, Roster]):
         return [*sheets.reference(self.rules), *self.strategy_tables()]
 
     def swing(self, events: Sequence[Record], side: Sequence[str]) -> list[float]:
-        return hindsight.swing(events, side)
+        return analysis.swing(events, side)
 
     def lines_used(self, events: Sequence[Record], name: str) -> LinesUsed:
-        return hindsight.lines_used(events, name)
+        return analysis.lines_used(events, name)
 
     def scout(self, name: str, roster: Roster, seen: Sequence[Sequence[Record]]) -> list[str]:
-        return hindsight.scout(name, roster, seen, self.finishes)
+        return analysis.scout(name, roster, seen, self.finishes)
 
     def guess_orders(self, name: str, roster: Roster, seen: Sequence[Sequence[Record]]) -> str:
-        return guesswork.guess_orders(name, seen, self.rules)
+        return guessed_orders.guess_orders(name, seen, self.rules)
 
     def studies(self) -> list[Study]:
         return studies(self.rules)

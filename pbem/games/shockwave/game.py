@@ -13,16 +13,16 @@ from pbem.engine.match import Match, Result, Stat, StatLine
 from pbem.engine.reading import Line, Problem, Reading
 from pbem.engine.study import Study
 from pbem.engine.tables import Table
+from pbem.engine.wrestling.analysis import LinesUsed
 from pbem.engine.wrestling.game import FINISHES, WrestlingGame
-from pbem.engine.wrestling.hindsight import LinesUsed
 from pbem.engine.wrestling.strategy import Strategies, Vocabulary
 from pbem.engine.wrestling.version_1 import InBookedOrder
-from pbem.games.shockwave import career, computer, hindsight, sheets, tactics
+from pbem.games.shockwave import analysis, career, computer, sheets, tactics
 from pbem.games.shockwave.bout import Bout
 from pbem.games.shockwave.chronicle import Chronicle
 from pbem.games.shockwave.corner import Corner, Fighter
 from pbem.games.shockwave.designs import DrawingBoard
-from pbem.games.shockwave.guesswork import guess_orders
+from pbem.games.shockwave.guessed_orders import guess_orders
 from pbem.games.shockwave.kinds import MATCH_KINDS, options_of
 from pbem.games.shockwave.ring import Decision, Ring
 from pbem.games.shockwave.roster import Wrestler
@@ -127,13 +127,13 @@ class Shockwave(WrestlingGame[Rules, Wrestler]):
         return [*sheets.reference(self.rules), *self.strategy_tables()]
 
     def swing(self, events: Sequence[Record], side: Sequence[str]) -> list[float]:
-        return hindsight.swing(events, side)
+        return analysis.swing(events, side)
 
     def lines_used(self, events: Sequence[Record], name: str) -> LinesUsed:
-        return hindsight.lines_used(events, name)
+        return analysis.lines_used(events, name)
 
     def scout(self, name: str, roster: Wrestler, seen: Sequence[Sequence[Record]]) -> list[str]:
-        return hindsight.scout(name, roster, seen)
+        return analysis.scout(name, roster, seen)
 
     def guess_orders(self, name: str, roster: Wrestler, seen: Sequence[Sequence[Record]]) -> str:
         return guess_orders(name, seen, self.rules) or super().guess_orders(name, roster, seen)

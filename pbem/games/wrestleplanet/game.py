@@ -12,11 +12,11 @@ from pbem.engine.match import SINGLES, Match, MatchKind, Result, Stat, StatLine
 from pbem.engine.reading import Line, Reading
 from pbem.engine.study import Study
 from pbem.engine.tables import Table
+from pbem.engine.wrestling.analysis import LinesUsed
 from pbem.engine.wrestling.game import FINISHES, WrestlingGame
-from pbem.engine.wrestling.hindsight import LinesUsed
 from pbem.engine.wrestling.strategy import Playbook, Strategies, Vocabulary
 from pbem.engine.wrestling.version_1 import InBookedOrder
-from pbem.games.wrestleplanet import computer, events, guesswork, hindsight, sheets, story
+from pbem.games.wrestleplanet import analysis, computer, events, guessed_orders, sheets, story
 from pbem.games.wrestleplanet.bout import Bout
 from pbem.games.wrestleplanet.chronicle import Chronicle
 from pbem.games.wrestleplanet.roster import Roster
@@ -115,16 +115,16 @@ class WrestlePlanet(WrestlingGame[Rules, Roster]):
         return [*sheets.reference(self.rules), *self.strategy_tables()]
 
     def swing(self, events: Sequence[Record], side: Sequence[str]) -> list[float]:
-        return hindsight.swing(events, side)
+        return analysis.swing(events, side)
 
     def lines_used(self, events: Sequence[Record], name: str) -> LinesUsed:
-        return hindsight.lines_used(events, name)
+        return analysis.lines_used(events, name)
 
     def scout(self, name: str, roster: Roster, seen: Sequence[Sequence[Record]]) -> list[str]:
-        return hindsight.scout(name, roster, seen)
+        return analysis.scout(name, roster, seen)
 
     def guess_orders(self, name: str, roster: Roster, seen: Sequence[Sequence[Record]]) -> str:
-        return guesswork.guess_orders(name, roster, seen, self.rules)
+        return guessed_orders.guess_orders(name, roster, seen, self.rules)
 
     def studies(self) -> list[Study]:
         return studies(self.rules)

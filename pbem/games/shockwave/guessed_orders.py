@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from pbem.engine.analysis import commonest
 from pbem.engine.events import Record
-from pbem.engine.hindsight import commonest
 from pbem.games.shockwave.rules import CARDS, Rules
 from pbem.games.shockwave.tactics import within_reach
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from pbem.engine.analysis import commonest, of_kind
 from pbem.engine.events import Record
-from pbem.engine.hindsight import commonest, of_kind
 from pbem.games.bodyslam.maneuvers import ESCAPE, LEVELS, WORST
 from pbem.games.bodyslam.match.wrestler import level_at
 from pbem.games.bodyslam.rules import Rules

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from pbem.engine.analysis import commonest, course, of_kind, sign_of
 from pbem.engine.events import Record
 from pbem.engine.game import LineUse
-from pbem.engine.hindsight import commonest, course, of_kind, sign_of
 from pbem.engine.match import Entrant
 from pbem.engine.reading import counted, listed
 from pbem.games.bloodbowl.orders import NO_PLAN, Orders, Plan

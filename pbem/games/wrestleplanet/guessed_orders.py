@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from pbem.engine.analysis import of_kind
 from pbem.engine.events import Record
-from pbem.engine.hindsight import of_kind
 from pbem.games.wrestleplanet.roster import Roster
 from pbem.games.wrestleplanet.rules import BLOCK_THRESHOLDS, Defaults, Rules
 from pbem.games.wrestleplanet.strategies import APPEAL, DIVE, PURCHASE, RUN, WEAPON, fitted

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
+from pbem.engine.analysis import commonest, of_kind
 from pbem.engine.events import Record
-from pbem.engine.hindsight import commonest, of_kind
 from pbem.games.bloodbowl.appraisal import Appraisal
 from pbem.games.bloodbowl.computer import calls_for
 from pbem.games.bloodbowl.orders import ANY_SCORE, Orders, Plan, standing_at

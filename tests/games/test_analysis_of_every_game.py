@@ -30,7 +30,7 @@ every_kind = pytest.mark.parametrize(("key", "kind"), TWO_SIDED)
 def played(key, kind):
     game, matches = find_game(key).from_preset(), []
     for seed in range(5):
-        drawn = random_match(game, kind, Dice("hindsight", seed))
+        drawn = random_match(game, kind, Dice("analysis", seed))
         match = Match(drawn.sides[:2], kind, drawn.options)
         result = game.play(match, Dice(seed))
         matches.append((match, result, stored(result.events)))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from pbem.engine.hindsight import how_often
+from pbem.engine.analysis import how_often
 from pbem.engine.reading import listed
 
 # By `Choice.label`, how often a line applied and how it fared. Any other key is the title of a

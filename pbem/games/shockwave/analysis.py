@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from pbem.engine.analysis import commonest, course, of_kind, sign_of
 from pbem.engine.events import Record
-from pbem.engine.hindsight import commonest, course, of_kind, sign_of
 from pbem.engine.reading import counted, listed
+from pbem.engine.wrestling.analysis import Ledger, LinesUsed, falls_note, first_of
 from pbem.engine.wrestling.game import FINISHES
-from pbem.engine.wrestling.hindsight import Ledger, LinesUsed, falls_note, first_of
 from pbem.games.shockwave.roster import Wrestler
 
 NO_LINE, NO_CARDS = "Oldest spare card", "Without cards"

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from pbem.engine.analysis import course, how_often, of_kind, sign_of
 from pbem.engine.events import Record
-from pbem.engine.hindsight import course, how_often, of_kind, sign_of
 from pbem.engine.reading import counted, listed
+from pbem.engine.wrestling.analysis import Ledger, LinesUsed, falls_note, first_of
 from pbem.engine.wrestling.game import FINISHES
-from pbem.engine.wrestling.hindsight import Ledger, LinesUsed, falls_note, first_of
 from pbem.games.wrestleplanet.roster import Roster
 from pbem.games.wrestleplanet.sheets import chain_in_words
 

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 
+from pbem.engine.analysis import course, how_often, of_kind, sign_of
 from pbem.engine.events import Record
-from pbem.engine.hindsight import course, how_often, of_kind, sign_of
 from pbem.engine.reading import listed
-from pbem.engine.wrestling.hindsight import Ledger, LinesUsed, falls_note, first_of
+from pbem.engine.wrestling.analysis import Ledger, LinesUsed, falls_note, first_of
 from pbem.games.bodyslam import health
 from pbem.games.bodyslam.roster import Roster
 
