@@ -26,7 +26,7 @@ class InboxWriter:
         stored: Future[None] = Future()
         stored.set_running_or_notify_cancel()  # so that a sender who hangs up can't cancel it
         self._waiting.append((arrival, stored))
-        self._worker.ring()
+        self._worker.wake()
         return stored
 
     def store_waiting(self) -> None:

@@ -35,8 +35,8 @@ def serve(
             listener or "none",
             settings.as_written("smtp_url") or installation.home / OUTBOX,
         )
-        running.enter_context(practising(installation, workers.ring))
-        running.enter_context(Ticker(installation, heartbeat, workers.ring))
+        running.enter_context(practising(installation, workers.wake))
+        running.enter_context(Ticker(installation, heartbeat, workers.wake))
         stop.wait()
         installation.stopping.set()
     log.info("Stopped")

@@ -1,4 +1,4 @@
-"""A thread with one job, which it does again whenever its bell is rung."""
+"""A thread with one job, which it runs each time that it is woken."""
 
 import logging
 import threading
@@ -12,31 +12,34 @@ log = logging.getLogger(__name__)
 
 
 class Worker(threading.Thread):
+    """Runs `job` after `wake`. However many wakes come during a run, one more run follows."""
+
     def __init__(self, name: str, installation: Installation, job: Callable[[], None]) -> None:
         super().__init__(name=name)
         self._installation, self._job = installation, job
-        self._bell = threading.Event()
-        self._at_rest = threading.Event()
-        self._going_home = False
+        self._woken = threading.Event()
+        self._idle = threading.Event()
+        self._is_finishing = False
 
-    def ring(self) -> None:
-        self._bell.set()
+    def wake(self) -> None:
+        self._woken.set()
 
-    def ring_and_wait(self, at_most_seconds: float) -> None:
-        self._at_rest.clear()
-        self.ring()
-        self._at_rest.wait(at_most_seconds)
+    def wake_and_wait(self, at_most_seconds: float) -> None:
+        self._idle.clear()
+        self.wake()
+        self._idle.wait(at_most_seconds)
 
-    def is_rung(self, within_seconds: float | None = None) -> bool:
-        self._at_rest.set()
-        if self._going_home or not self._bell.wait(within_seconds):
+    def sleep(self, at_most_seconds: float | None = None) -> bool:
+        """Blocks the worker's own thread, and returns whether it was woken for more work."""
+        self._idle.set()
+        if self._is_finishing or not self._woken.wait(at_most_seconds):
             return False
-        self._bell.clear()
+        self._woken.clear()
         return True
 
     def run(self) -> None:
         last_fault = ""  # one that lasts is logged once
-        while self.is_rung():
+        while self.sleep():
             try:
                 self._job()
                 last_fault = ""
@@ -46,6 +49,6 @@ class Worker(threading.Thread):
                 last_fault = described(fault)
 
     def finish(self) -> None:
-        self._going_home = True
-        self.ring()
+        self._is_finishing = True
+        self.wake()
         self.join()
