@@ -1,4 +1,4 @@
-"""Runs for ever: ticks on a schedule, at each deadline and when mail comes."""
+"""Starts and stops the threads of `pbem serve`."""
 
 import logging
 import threading
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 def serve(
     installation: Installation, stop: threading.Event, heartbeat: Heartbeat | None = None
 ) -> None:
-    """Returns once `stop` is set and the work in hand is done."""
+    """Serves until `stop` is set, and then finishes the work that has begun."""
     settings, heartbeat = installation.settings, heartbeat or Heartbeat()
     listener = settings.listener(installation.home)
     with ExitStack() as running:
@@ -36,7 +36,6 @@ def serve(
             settings.as_written("smtp_url") or installation.home / OUTBOX,
         )
         running.enter_context(practising(installation, workers.wake))
-        running.enter_context(Ticker(installation, heartbeat, workers.wake))
+        running.enter_context(Ticker(installation, heartbeat, workers.wake).running())
         stop.wait()
-        installation.stopping.set()
     log.info("Stopped")

@@ -1,9 +1,8 @@
-"""The thread that ticks while serving. Nothing that a tick raises stops it."""
+"""Ticks while serving: at each poll interval, at each deadline and when mail comes."""
 
 import gc
-import threading
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
@@ -18,61 +17,74 @@ from pbem.server.idle_watcher import IdleWatcher
 from pbem.server.imap_connection import ImapConnection
 from pbem.server.polling import poll
 from pbem.server.tick import STEPS, Step, tick
+from pbem.server.worker import Worker
 from pbem.store.faults import is_outage
 
 _SECONDS_OF_REST = 1  # between ticks, so that a burst of mail is not a burst of logins
 
 
-class Ticker(threading.Thread):
-    """The scheduler and the lookout only ring its bell, so ticks never overlap or pile up."""
+class _Schedule(BackgroundScheduler):  # type: ignore[misc]
+    """Calls `wake` at once, then at every `interval`, and at the next deadline."""
+
+    def __init__(self, wake: Callable[[], None], interval: int) -> None:
+        super().__init__(timezone=UTC, job_defaults={"misfire_grace_time": None})  # drop none
+        self._wake, self._interval = wake, interval
+        self.add_job(wake, "interval", seconds=interval, id="poll", next_run_time=real_time())
+
+    def set_deadline(self, wait: timedelta) -> None:
+        moment = real_time() + max(wait, timedelta(0)) + timedelta(seconds=1)
+        self.add_job(self._wake, "date", run_date=moment, id="deadline", replace_existing=True)
+
+    def _process_jobs(self) -> float:
+        """Runs what is due, and returns the seconds to sleep. It is the hook for subclasses.
+
+        APScheduler goes by the wall clock, so one put back an hour would stop polls for an hour.
+        """
+        job, now = self.get_job("poll"), real_time()
+        if job and abs(job.next_run_time - now).total_seconds() > self._interval:
+            job.modify(next_run_time=now)
+        return min(super()._process_jobs() or 0, self._interval)
+
+
+class Ticker:
+    """Runs every tick on one worker, so that none overlap. Nothing that a tick raises stops it."""
 
     def __init__(
         self, installation: Installation, heartbeat: Heartbeat, send: Callable[[], None]
     ) -> None:
-        """`send` has another thread send the outbox, so that a slow server holds up no round."""
-        super().__init__(name="tick")
+        """Takes `send` in place of the sending step, so that a slow server holds up no round."""
         self._installation = installation
         self._heartbeat = heartbeat
-        self._bell = threading.Event()
-        self._line = ImapConnection(installation.clock)
+        self._worker = Worker("tick", installation, self._tick)
+        self._schedule = _Schedule(self._worker.wake, installation.settings.poll_seconds)
+        self._connection = ImapConnection(installation.clock)
         self._watcher = IdleWatcher(installation, self._note_new_mail)
-        self._scheduler = BackgroundScheduler(
-            timezone=UTC, job_defaults={"misfire_grace_time": None}
-        )
         self._last_began = installation.clock()
         steps: dict[str, Step] = {**STEPS, "sending": lambda _: send(), "planning": self._plan}
         if installation.settings.imap_idle:  # or the server may allow only one connection
-            steps["polling"] = partial(poll, line=self._line)
-        self._steps = {name: partial(self._take, name, step) for name, step in steps.items()}
+            steps["polling"] = partial(poll, line=self._connection)
+        self._steps = {name: partial(self._run_step, name, step) for name, step in steps.items()}
 
-    def run(self) -> None:
-        interval, stopping = self._installation.settings.poll_seconds, self._installation.stopping
-        with self._watcher, closing(self._line):
-            while not stopping.is_set():
-                self._bell.clear()
-                self._tick()
-                _sweep_up()
-                if not stopping.wait(_SECONDS_OF_REST):
-                    self._bell.wait(interval)  # a clock that is put back stalls the scheduler
-
-    def __enter__(self) -> "Ticker":
-        interval = self._installation.settings.poll_seconds
-        self._scheduler.add_job(self._bell.set, "interval", seconds=interval)
-        self._scheduler.start()
-        self.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._installation.stopping.set()
-        self._bell.set()
-        self.join()
-        self._scheduler.shutdown()
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Ticks until the block ends, and then sets `installation.stopping`."""
+        with self._watcher, closing(self._connection):
+            self._schedule.start()
+            self._worker.start()
+            try:
+                yield
+            finally:
+                self._installation.stopping.set()
+                self._worker.finish()
+                self._schedule.shutdown()
 
     def _note_new_mail(self) -> None:
-        self._line.doubt()
-        self._bell.set()
+        self._connection.doubt()
+        self._worker.wake()
 
     def _tick(self) -> None:
+        if self._installation.stopping.is_set():
+            return
         self._last_began = self._installation.clock()
         try:
             tick(self._installation, self._steps)
@@ -82,9 +94,11 @@ class Ticker(threading.Thread):
             self._heartbeat.succeed("ticking")
         self._heartbeat.begin("ticking")
         self._watcher.note_poll(worked="polling" not in self._heartbeat.failing())
+        _collect_old_garbage()
+        self._installation.stopping.wait(_SECONDS_OF_REST)
 
-    def _take(self, name: str, step: Step, installation: Installation) -> None:
-        """One step's fault doesn't keep the others from their turn, unless it is the database's."""
+    def _run_step(self, name: str, step: Step, installation: Installation) -> None:
+        """Runs a step, and notes how it went. Only a database outage stops the later steps."""
         if installation.stopping.is_set():
             return
         self._heartbeat.begin(name)
@@ -101,22 +115,18 @@ class Ticker(threading.Thread):
 
     def _plan(self, installation: Installation) -> None:
         if cutoff := _next_cutoff(installation, self._last_began):
-            self._line.trust_until(cutoff)  # no round rests on an old connection's view
-            wait = max(cutoff - installation.clock(), timedelta(0))
-            moment = real_time() + wait + timedelta(seconds=1)
-            self._scheduler.add_job(
-                self._bell.set, "date", run_date=moment, id="cutoff", replace_existing=True
-            )
+            self._connection.trust_until(cutoff)  # no round rests on an old connection's view
+            self._schedule.set_deadline(cutoff - installation.clock())
 
 
-def _sweep_up() -> None:
-    """Python leaves its oldest garbage until that is a quarter of all it holds."""
+def _collect_old_garbage() -> None:
+    """Runs a full collection, which Python puts off until a quarter of all it holds is new."""
     if gc.get_count()[2] > 1:  # collections of younger garbage since the last full one
         gc.collect()
 
 
 def _next_cutoff(installation: Installation, last_tick: datetime) -> datetime | None:
-    """It may have passed during the last tick."""
+    """The first cutoff of an open round after the last tick began. It may have passed since."""
     with installation.read_only() as tx:
         rounds = filter(None, (league.season.open_round for league in all_leagues(tx)))
         coming = [round_.cutoff for round_ in rounds if round_.cutoff > last_tick]

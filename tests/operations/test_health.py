@@ -143,7 +143,7 @@ def test_a_step_that_raises_is_logged_once_and_stops_no_other(watch, monkeypatch
     monkeypatch.setattr("pbem.server.ticker._SECONDS_OF_REST", 0)
     it = watch(poll_seconds=1)
     write_to(it.installation, COACH)
-    with Ticker(it.installation, it.heartbeat, lambda: send_outbox(it.installation)):
+    with Ticker(it.installation, it.heartbeat, lambda: send_outbox(it.installation)).running():
         wait_for(lambda: len(tries) >= 2)
         assert (it.health(), outbox(it.installation)[0].state) == (WELL, "sent")
         assert it.health(after=1) == (503, "handling: It keeps failing.\n")
