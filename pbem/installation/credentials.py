@@ -3,18 +3,15 @@
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from filelock import FileLock
 from pydantic import BaseModel, Field, ValidationError
 
 from pbem.engine.refusal import Refusal
 from pbem.installation.private_files import CLIENT_SECRET_FILE, TOKENS_FILE, write_private
+from pbem.mail.oauth import Client, Grant
 from pbem.mail.reading import decode_utf8
 from pbem.mail.servers import Unreachable
-
-if TYPE_CHECKING:
-    from pbem.mail.oauth import Client, Grant
 
 _SECONDS_TO_SPARE = 300  # before an access token runs out
 
@@ -51,9 +48,7 @@ class TokenFile:
     token_url: str
     scope: str
 
-    def client(self) -> "Client":
-        from pbem.mail.oauth import Client
-
+    def client(self) -> Client:
         path = self.home / CLIENT_SECRET_FILE
         secret = stored_secret(path) if path.exists() else ""
         return Client(self.client_id, self.token_url, self.scope, secret)
@@ -75,7 +70,7 @@ class TokenFile:
             tokens = _Tokens(refresh=self._read().refresh)
             write_private(self.home / TOKENS_FILE, tokens.model_dump_json())
 
-    def keep(self, grant: "Grant") -> None:
+    def keep(self, grant: Grant) -> None:
         if not grant.refresh_token:
             raise Refusal("The provider gave no refresh token. Add offline_access to oauth_scope.")
         with self._lock():
@@ -90,7 +85,7 @@ class TokenFile:
         except (FileNotFoundError, ValidationError):
             raise Unreachable("pbem is not signed in to the mailbox. Run `pbem login`.") from None
 
-    def _write(self, grant: "Grant", old_refresh_token: str) -> _Tokens:
+    def _write(self, grant: Grant, old_refresh_token: str) -> _Tokens:
         tokens = _Tokens(
             refresh=grant.refresh_token or old_refresh_token,
             access=grant.access_token,

@@ -6,7 +6,7 @@ from datetime import datetime
 
 def calendar_file(deadlines: Iterable[tuple[str, str, datetime]], now: datetime) -> str:
     """Each deadline is a lasting id, a summary and a time. A newer file updates an older one."""
-    from icalendar import Calendar, Event
+    from icalendar import Calendar, Event  # slow to import, and few runs need it
 
     calendar = Calendar()
     calendar.add("prodid", "-//pbem//league deadlines//EN")

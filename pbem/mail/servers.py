@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from typing import Protocol
 from urllib.parse import unquote, urlsplit
 
+import truststore
+
 from pbem.engine.reading import clip
 from pbem.engine.refusal import Refusal
 
@@ -122,8 +124,6 @@ def tls_context() -> ssl.SSLContext:
     """
     if os.environ.get("SSL_CERT_FILE"):
         return ssl.create_default_context()
-    import truststore  # only a run that connects pays for it
-
     return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 

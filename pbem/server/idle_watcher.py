@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from pbem.installation.logs import described
 from pbem.installation.transactions import Installation
+from pbem.mail.mailbox import open_mailbox
 from pbem.mail.servers import TurnedAway
 
 log = logging.getLogger(__name__)
@@ -57,8 +58,6 @@ class IdleWatcher(threading.Thread):
 
     def _watch(self) -> bool:
         """Whether the server can do it."""
-        from pbem.mail.mailbox import open_mailbox
-
         server = self._installation.settings.imap(self._installation.home)
         assert server
         with open_mailbox(server) as mailbox:

@@ -6,13 +6,10 @@ It only ever shows that nothing has come. News, a fault or a doubt ends it, and 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING
 
 from pbem.installation.clock import Clock
+from pbem.mail.mailbox import Mailbox, open_mailbox
 from pbem.mail.servers import Server, Unreachable
-
-if TYPE_CHECKING:
-    from pbem.mail.mailbox import Mailbox
 
 LONGEST_USE = timedelta(minutes=10)  # since it may not see that its folder has been made anew
 LONGEST_SILENCE = timedelta(minutes=4)  # after which a router may have forgotten it
@@ -33,7 +30,7 @@ class ImapConnection:
     def trust_until(self, moment: datetime) -> None:
         self._trusted_until = min(self._trusted_until, moment)
 
-    def shows(self, no_news: Callable[["Mailbox"], bool]) -> bool:
+    def shows(self, no_news: Callable[[Mailbox], bool]) -> bool:
         now, mailbox = self._clock(), self._mailbox
         ends = min(self._trusted_until, self._last_used + LONGEST_SILENCE)
         if not mailbox or self._is_doubted or not self._last_used <= now < ends:
@@ -46,10 +43,8 @@ class ImapConnection:
         return self._mailbox is not None
 
     @contextmanager
-    def renewed(self, server: Server) -> Iterator["Mailbox"]:
+    def renewed(self, server: Server) -> Iterator[Mailbox]:
         """As `open_mailbox`, but the connection is kept if the block ends well."""
-        from pbem.mail.mailbox import open_mailbox
-
         self.close()
         self._is_doubted, self._trusted_until = False, self._clock() + LONGEST_USE
         with ExitStack() as unless_kept:
@@ -61,6 +56,6 @@ class ImapConnection:
         self._mailbox = None
         self._hanging_up.close()
 
-    def _keep(self, mailbox: "Mailbox", hanging_up: ExitStack) -> None:
+    def _keep(self, mailbox: Mailbox, hanging_up: ExitStack) -> None:
         self._mailbox, self._hanging_up = mailbox, hanging_up.pop_all()
         self._last_used = self._clock()

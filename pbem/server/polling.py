@@ -3,7 +3,6 @@
 import logging
 from datetime import datetime, timedelta
 from functools import partial
-from typing import TYPE_CHECKING
 
 from sqlalchemy import func, select
 
@@ -11,6 +10,7 @@ from pbem.inbox.intake import Arrival, store
 from pbem.inbox.relevance import is_for_us
 from pbem.installation.logs import described
 from pbem.installation.transactions import Installation, Transaction
+from pbem.mail.mailbox import Mailbox, Withheld, open_mailbox
 from pbem.mail.reading import MAX_MESSAGE_BYTES
 from pbem.mail.servers import Server, Unreachable
 from pbem.outbox.alarms import MAILBOX, clear_alarm, raise_alarm, trouble
@@ -19,9 +19,6 @@ from pbem.server.imap_connection import ImapConnection
 from pbem.store.faults import is_outage
 from pbem.store.mail import FolderCursor, Inbound
 from pbem.store.marks import INSTALLED, LAST_GOOD_POLL, find_mark, set_mark
-
-if TYPE_CHECKING:
-    from pbem.mail.mailbox import Mailbox
 
 log = logging.getLogger(__name__)
 
@@ -67,13 +64,11 @@ def _reported(installation: Installation, fault: Exception) -> Unreachable:
     return fault
 
 
-def _has_no_news(installation: Installation, server: Server, mailbox: "Mailbox") -> bool:
+def _has_no_news(installation: Installation, server: Server, mailbox: Mailbox) -> bool:
     return all(_is_read(installation, mailbox, *folder) for folder in _folders(server, mailbox))
 
 
 def _read_mailbox(installation: Installation, server: Server, line: ImapConnection | None) -> None:
-    from pbem.mail.mailbox import open_mailbox
-
     withheld = []
     with line.renewed(server) if line else open_mailbox(server) as mailbox:
         for folder in _folders(server, mailbox):
@@ -82,12 +77,12 @@ def _read_mailbox(installation: Installation, server: Server, line: ImapConnecti
         raise withheld[0]
 
 
-def _folders(server: Server, mailbox: "Mailbox") -> list[tuple[str, str]]:
+def _folders(server: Server, mailbox: Mailbox) -> list[tuple[str, str]]:
     """Each with the name of its cursor."""
     return [(folder, f"{server.user}@{server.host}/{folder}") for folder in mailbox.folders()]
 
 
-def _is_read(installation: Installation, mailbox: "Mailbox", folder: str, name: str) -> bool:
+def _is_read(installation: Installation, mailbox: Mailbox, folder: str, name: str) -> bool:
     with installation.read_only() as tx:
         cursor = _cursor(tx, name)
         read_to = cursor and (cursor.uid_validity, cursor.last_uid)
@@ -95,11 +90,9 @@ def _is_read(installation: Installation, mailbox: "Mailbox", folder: str, name: 
 
 
 def _read_folder(
-    installation: Installation, mailbox: "Mailbox", folder: str, name: str
+    installation: Installation, mailbox: Mailbox, folder: str, name: str
 ) -> list[Unreachable]:
     """A message that the server withholds keeps the cursor back, but not the mail behind it."""
-    from pbem.mail.mailbox import Withheld
-
     if _is_read(installation, mailbox, folder, name):
         return []
     validity, highest = mailbox.open(folder)

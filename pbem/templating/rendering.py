@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+import css_inline
 from markupsafe import Markup
 
 from pbem.templating.letters import Letter, Section
@@ -33,8 +34,6 @@ def as_text(templates: Templates, letter: Letter, frame: Frame) -> str:
 
 def as_html(templates: Templates, letter: Letter, frame: Frame) -> str:
     """Styles are copied onto each element, since some mail apps drop a style sheet."""
-    import css_inline
-
     page = _render(templates, "html", letter, frame)
     try:
         return css_inline.inline(page, load_remote_stylesheets=False, keep_at_rules=True)
