@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import sys
 from collections.abc import Iterable
 from contextlib import closing
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from sqlalchemy.exc import DatabaseError
 from typer.core import TyperGroup
 
 from pbem.engine.refusal import Refusal
@@ -26,7 +28,7 @@ from pbem.templating.plain_text import laid_out, wrap
 
 WRONG, TRY_AGAIN = 1, 75
 COMMISSIONER = "the commissioner"
-OWN_PROCESS = object()  # as the context's first `obj`, unless pbem is called from other code
+_OWN_PROCESS = object()  # as the context's first `obj`, unless pbem is called from other code
 
 Slug = Annotated[str, typer.Argument(metavar="SLUG", help="The league's short name.")]
 GameKey = Annotated[str, typer.Option("--game", help="The game, such as bloodbowl.")]
@@ -63,6 +65,25 @@ def group(purpose: str) -> typer.Typer:
 app = group("A play-by-email league server.")
 
 
+def run(arguments: list[str] | None) -> None:
+    """Runs a command. A fault that the user can mend ends it with a message and a status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a team's name may not suit the terminal
+    try:
+        app(arguments, prog_name="pbem", obj=_OWN_PROCESS if arguments is None else None)
+    except Refusal as refusal:
+        _fail(str(refusal), WRONG)
+    except OSError as fault:
+        _fail(f"{fault.filename or 'A file'}: {fault.strerror or fault}.", WRONG)
+    except DatabaseError as fault:
+        _fail(f"The database can't be used just now ({fault.orig}). Try again later.", TRY_AGAIN)
+
+
+def _fail(message: str, status: int) -> None:
+    print(message, file=sys.stderr)
+    sys.exit(status)
+
+
 @dataclass(frozen=True, slots=True)
 class Place:
     """Where the installation is, and what time it is there."""
@@ -94,7 +115,7 @@ def _global_options(
         typer.Option(parser=_moment, metavar="ISO-TIME", help="Set the clock, for rehearsals."),
     ] = None,
 ) -> None:
-    if context.obj is OWN_PROCESS:
+    if context.obj is _OWN_PROCESS:
         tune_garbage_collection(is_short=context.invoked_subcommand in ("check", "deliver"))
     context.obj = Place(home.expanduser().absolute(), now)
     start_logging()
@@ -142,6 +163,5 @@ def pairs(assignments: Iterable[str] | None) -> dict[str, str]:
 
 
 def print_tables(tables: Iterable[Table]) -> None:
-
     for table in tables:
         print("\n".join(filter(None, [table.title, laid_out(table), wrap(table.note)])), end="\n\n")
