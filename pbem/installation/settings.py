@@ -120,9 +120,6 @@ class Settings(BaseSettings):
         """Raises `Unreachable` if the password can't be read."""
         return self._with_login(home, self.as_written("smtp_url"))
 
-    def listener(self, home: Path) -> Server | None:
-        return self.as_written("listen_url")
-
     @property
     def site_url(self) -> str:
         """With a slash at its end; or empty, if there is no site."""

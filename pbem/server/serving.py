@@ -21,7 +21,7 @@ def serve(
 ) -> None:
     """Serves until `stop` is set, and then finishes the work that has begun."""
     settings, heartbeat = installation.settings, heartbeat or Heartbeat()
-    listener = settings.listener(installation.home)
+    listener = settings.as_written("listen_url")
     with ExitStack() as running:
         running.enter_context(heartbeat.taken(installation.engine))
         workers = running.enter_context(MailWorkers(installation))
