@@ -1,26 +1,12 @@
 """What a coach's mail app does: read a message, write one, and press Reply."""
 
 from email import message_from_bytes, policy
-from email.headerregistry import BaseHeader, HeaderRegistry
 from email.message import EmailMessage
 from email.utils import make_msgid
-from functools import lru_cache
-
-
-class _RememberedHeaders(HeaderRegistry):
-    """The standard one parses a header again each time that it is looked at."""
-
-    def __call__(self, name: str, value: object) -> BaseHeader:
-        return _header(name, value) if isinstance(value, str) else super().__call__(name, value)
-
-
-_header = lru_cache(maxsize=1024)(HeaderRegistry())
-_READING = policy.default.clone(header_factory=_RememberedHeaders())
-_WRITING = policy.SMTP.clone(header_factory=_RememberedHeaders())
 
 
 def opened(raw: bytes) -> EmailMessage:
-    return message_from_bytes(raw, policy=_READING)
+    return message_from_bytes(raw, policy=policy.default)
 
 
 def part_of(message: EmailMessage, subtype: str = "plain") -> str:
@@ -29,7 +15,7 @@ def part_of(message: EmailMessage, subtype: str = "plain") -> str:
 
 
 def new_mail(sender: str, to: str, text: str, subject: str = "") -> EmailMessage:
-    message = EmailMessage(_WRITING)
+    message = EmailMessage(policy.SMTP)
     message["From"], message["To"], message["Subject"] = sender, to, subject
     message["Message-ID"] = make_msgid(domain="mail.example")
     message.set_content(text)
