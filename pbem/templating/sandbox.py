@@ -11,7 +11,7 @@ from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from pbem.templating.environment import equip
+from pbem.templating.environment import configure
 
 MOST_SECONDS = 2  # of processor time, for one override
 _LARGEST_PRODUCT = 100_000
@@ -42,7 +42,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
 
     def __init__(self, loader: BaseLoader | None = None, *, autoescape: bool = False) -> None:
         super().__init__(loader=loader, autoescape=autoescape)
-        equip(self)
+        configure(self)
         self.globals["range"] = _Range
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:

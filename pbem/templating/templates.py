@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from jinja2 import Environment, FileSystemLoader, Template
 
 from pbem.engine.resources import shipped
-from pbem.templating.environment import Trusting
+from pbem.templating.environment import TrustedEnvironment
 from pbem.templating.sandbox import Sandbox, time_limit
 
 T = TypeVar("T")
@@ -110,10 +110,10 @@ def shipped_table(path: Path) -> dict[str, Any]:
 
 @lru_cache(maxsize=4096)
 def phrase(source: str, *, is_override: bool = False) -> Template:
-    return (_sandbox() if is_override else _trusting()).from_string(source)
+    return (_sandbox() if is_override else _trusted()).from_string(source)
 
 
-_sandbox, _trusting = cache(Sandbox), cache(Trusting)
+_sandbox, _trusted = cache(Sandbox), cache(TrustedEnvironment)
 
 
 @lru_cache(maxsize=8)
@@ -123,7 +123,7 @@ def _templates(folder: Path | None, _versions: object) -> Templates:
 
 @cache
 def _ours(form: str) -> Environment:
-    environment = Trusting(autoescape=form == "html")
+    environment = TrustedEnvironment(autoescape=form == "html")
     environment.globals |= _kit(environment, form)
     return environment
 

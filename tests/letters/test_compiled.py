@@ -2,11 +2,11 @@
 
 import tempfile
 
-from pbem.templating.environment import Trusting
+from pbem.templating.environment import TrustedEnvironment
 
 
 def rendered(*, autoescape):
-    template = Trusting(autoescape=autoescape).get_template("mail/standing_orders.j2")
+    template = TrustedEnvironment(autoescape=autoescape).get_template("mail/standing_orders.j2")
     return template.render(title="%s", standing={"<b>": []}, subheading=str, bullets=str).split()[0]
 
 
