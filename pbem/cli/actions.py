@@ -13,12 +13,12 @@ from pbem.cli.app import (
     Slug,
     Yes,
     app,
-    finish_up,
+    confirm,
     group,
-    make_sure,
     open_installation,
     pairs,
     print_tables,
+    process_waiting_mail,
 )
 from pbem.commands.context import Context, Reply
 from pbem.commands.registry import Action, Effect, all_actions
@@ -48,13 +48,13 @@ def _command_for(action: Action) -> Callable[..., None]:
             if action.cli_asks and not yes:
                 with installation.transaction(COMMISSIONER) as tx, tx.rehearsal():
                     _print(_perform(tx, action, slug, arguments).preview)
-                make_sure("Go on?", yes=False)
+                confirm("Go on?", yes=False)
             with installation.transaction(COMMISSIONER) as tx:
                 reply = _perform(tx, action, slug, arguments)
                 send_notices(tx, reply.notices)
             _print(reply.sections)
             if action.effect is not Effect.SHOWS:
-                finish_up(installation)
+                process_waiting_mail(installation)
 
     first = {"context": typer.Context} | ({"slug": Slug} if names_league else {})
     parameters = [

@@ -26,7 +26,7 @@ from pbem.outbox.sending import send_outbox
 from pbem.server.scrimmages.queue import play_scrimmages
 from pbem.templating.plain_text import laid_out, wrap
 
-WRONG, TRY_AGAIN = 1, 75
+EXIT_FAILURE, EXIT_TEMPFAIL = 1, 75
 COMMISSIONER = "the commissioner"
 _OWN_PROCESS = object()  # as the context's first `obj`, unless pbem is called from other code
 
@@ -72,11 +72,13 @@ def run(arguments: list[str] | None) -> None:
     try:
         app(arguments, prog_name="pbem", obj=_OWN_PROCESS if arguments is None else None)
     except Refusal as refusal:
-        _fail(str(refusal), WRONG)
+        _fail(str(refusal), EXIT_FAILURE)
     except OSError as fault:
-        _fail(f"{fault.filename or 'A file'}: {fault.strerror or fault}.", WRONG)
+        _fail(f"{fault.filename or 'A file'}: {fault.strerror or fault}.", EXIT_FAILURE)
     except DatabaseError as fault:
-        _fail(f"The database can't be used just now ({fault.orig}). Try again later.", TRY_AGAIN)
+        _fail(
+            f"The database can't be used just now ({fault.orig}). Try again later.", EXIT_TEMPFAIL
+        )
 
 
 def _fail(message: str, status: int) -> None:
@@ -85,7 +87,7 @@ def _fail(message: str, status: int) -> None:
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class GlobalOptions:
     """Where the installation is, and what time it is there."""
 
     home: Path
@@ -117,7 +119,7 @@ def _global_options(
 ) -> None:
     if context.obj is _OWN_PROCESS:
         tune_garbage_collection(is_short=context.invoked_subcommand in ("check", "deliver"))
-    context.obj = Place(home.expanduser().absolute(), now)
+    context.obj = GlobalOptions(home.expanduser().absolute(), now)
     start_logging()
 
 
@@ -131,25 +133,25 @@ def open_installation(context: typer.Context) -> closing[Installation]:
     return closing(Installation(context.obj.home, context.obj.clock))
 
 
-def finish_up(installation: Installation) -> None:
+def process_waiting_mail(installation: Installation) -> None:
     """Handles and sends the mail that waits. Scrimmages come last, so that they delay none."""
     handle_inbox(installation)
-    send_what_waits(installation)
+    send_waiting_mail(installation)
     answer_scrimmages(installation)
 
 
 def answer_scrimmages(installation: Installation) -> None:
-    play_scrimmages(installation, lambda: send_what_waits(installation))
+    play_scrimmages(installation, lambda: send_waiting_mail(installation))
 
 
-def send_what_waits(installation: Installation) -> None:
+def send_waiting_mail(installation: Installation) -> None:
     try:
         send_outbox(installation)
     except Unreachable as failure:
         print(f"The mail is queued, and the next tick will send it. {failure}", file=sys.stderr)
 
 
-def make_sure(question: str, *, yes: bool) -> None:
+def confirm(question: str, *, yes: bool) -> None:
     if not yes and not (sys.stdin.isatty() and typer.confirm(question)):
         raise Refusal("Nothing was done. Add --yes if you are sure.")
 

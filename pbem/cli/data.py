@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli.app import GameKey, Slug, Yes, app, make_sure, open_installation
+from pbem.cli.app import GameKey, Slug, Yes, app, confirm, open_installation
 from pbem.engine.reading import counted
 from pbem.engine.refusal import Refusal
 from pbem.letters.export import as_csv, export_season
@@ -56,8 +56,8 @@ def restore(
     ] = None,
 ) -> None:
     """Put a backup into the home folder. An installation that is there is kept in backups/."""
-    place, ask = context.obj, partial(make_sure, yes=yes)
-    print(restore_backup(place.home, file, place.clock(), ask, database=database))
+    options, ask = context.obj, partial(confirm, yes=yes)
+    print(restore_backup(options.home, file, options.clock(), ask, database=database))
 
 
 @app.command()

@@ -12,15 +12,22 @@ from typing import Annotated, BinaryIO
 
 import typer
 
-from pbem.cli.app import TRY_AGAIN, answer_scrimmages, app, finish_up, open_installation
+from pbem.cli.app import (
+    EXIT_TEMPFAIL,
+    answer_scrimmages,
+    app,
+    open_installation,
+    process_waiting_mail,
+)
 from pbem.engine.refusal import Refusal
 from pbem.inbox.intake import take
 from pbem.installation.clock import real_time, running_from
 from pbem.installation.logs import log_crash, start_logging
 from pbem.installation.transactions import Installation
 from pbem.mail.reading import MAX_MESSAGE_BYTES
-from pbem.server import tick as clockwork
 from pbem.server.heartbeat import Heartbeat
+from pbem.server.tick import STEPS
+from pbem.server.tick import tick as run_steps
 
 log = logging.getLogger(__name__)
 
@@ -44,9 +51,9 @@ def deliver(
             _store(installation, messages)
         except Exception as fault:  # the commissioner can mend it, and the mail server will wait
             print(f"The mail was not stored. Try again later. {_cause(fault)}", file=sys.stderr)
-            raise typer.Exit(TRY_AGAIN) from None
+            raise typer.Exit(EXIT_TEMPFAIL) from None
         try:
-            finish_up(installation)
+            process_waiting_mail(installation)
         except Exception as fault:  # any other status would bounce mail that we have stored
             news = "The mail is stored, and the next tick will see to it."
             print(news, _cause(fault), file=sys.stderr)
@@ -57,14 +64,13 @@ def tick(context: typer.Context, verbose: Verbose = False) -> None:
     """Do once all that is due: poll, handle, remind, play, send. Fit for cron."""
     start_logging(verbose=verbose)
     sys.excepthook = log_crash
-    steps = {"opening": Installation.open, **clockwork.STEPS, "practising": answer_scrimmages}
-    with closing(
-        Installation(context.obj.home, context.obj.clock, open_later=True)
-    ) as installation:
-        failures = clockwork.tick(installation, steps)
+    steps = {"opening": Installation.open, **STEPS, "practising": answer_scrimmages}
+    installation = Installation(context.obj.home, context.obj.clock, open_later=True)
+    with closing(installation):
+        failures = run_steps(installation, steps)
     if failures:
         print("\n".join(failures), file=sys.stderr)
-        raise typer.Exit(TRY_AGAIN)
+        raise typer.Exit(EXIT_TEMPFAIL)
 
 
 @app.command()
@@ -90,7 +96,7 @@ def _stopping_on_a_signal() -> Iterator[threading.Event]:
     """If the block then fails to end, the process does. The next start takes up its work."""
     stop, ended = threading.Event(), threading.Event()
 
-    def leave_if_held_up() -> None:
+    def exit_if_stuck() -> None:
         stop.wait()
         if not ended.wait(_SECONDS_TO_STOP):
             log.warning("Stopped, without waiting any longer for the work in hand")
@@ -98,7 +104,7 @@ def _stopping_on_a_signal() -> Iterator[threading.Event]:
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
-    threading.Thread(target=leave_if_held_up, name="stopping", daemon=True).start()
+    threading.Thread(target=exit_if_stuck, name="stopping", daemon=True).start()
     try:
         yield stop
     finally:

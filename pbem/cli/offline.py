@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from pbem.cli.app import WRONG, AsJson, GameKey, HouseRules, Preset, app, pairs, print_tables
+from pbem.cli.app import EXIT_FAILURE, AsJson, GameKey, HouseRules, Preset, app, pairs, print_tables
 from pbem.engine.catalogue import find_game
 from pbem.engine.reading import plain
 from pbem.inbox import checking
@@ -34,7 +34,7 @@ def check(game: GameKey, file: Path, as_json: AsJson = False, preset: Preset = N
             lines = ["No new orders." if checked.kind == "none" else "Automatic mail: never read."]
         print("\n".join([*lines, *(f"Warning. {warning}" for warning in reading.warnings)]))
     if reading.errors:
-        raise typer.Exit(WRONG)
+        raise typer.Exit(EXIT_FAILURE)
 
 
 @app.command()
@@ -109,14 +109,14 @@ def demo(
     """Play a whole season on loopback mail servers, and leave its mail to read."""
     from pbem.demo.season import play_demo
 
-    ending = play_demo(game, folder, preset)
+    result = play_demo(game, folder, preset)
     print()
-    print_tables(ending.standings)
-    print(f"Champion: {ending.champion}\n\nEvery mail is in {ending.mail}. Start with:")
-    print("\n".join(f"  {path}" for path in ending.highlights))
-    print(f"\nThe league's web site opens from disk:\n  {ending.site}")
+    print_tables(result.standings)
+    print(f"Champion: {result.champion}\n\nEvery mail is in {result.mail}. Start with:")
+    print("\n".join(f"  {path}" for path in result.highlights))
+    print(f"\nThe league's web site opens from disk:\n  {result.site}")
     print("\nTo replay the season, and check one coach's mail against it:")
-    print(f"  pbem verify {ending.export} {ending.own_mail}")
+    print(f"  pbem verify {result.export} {result.own_mail}")
 
 
 @app.command()
@@ -133,7 +133,7 @@ def verify(
     verdict = verifying.verify(export, saved_mail.mailed_seals(mail) if mail else None)
     if verdict.faults:
         print("\n".join(map(plain, ["This season does not verify.", *verdict.faults])))
-        raise typer.Exit(WRONG)
+        raise typer.Exit(EXIT_FAILURE)
     lines = list(verdict.findings)
     for heading, items in verdict.lists.items():
         lines += ["", f"{heading}:", *(f"  {item}" for item in items)] if items else []

@@ -9,10 +9,10 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli.app import WRONG, app, open_installation
+from pbem.cli.app import EXIT_FAILURE, app, open_installation
 from pbem.engine.reading import unknown
 from pbem.engine.refusal import Refusal
-from pbem.installation.creating import check_vacant, install
+from pbem.installation.creating import check_not_installed, install
 from pbem.installation.credentials import read_secret
 from pbem.installation.private_files import CLIENT_SECRET_FILE
 from pbem.installation.settings import load_settings
@@ -49,7 +49,7 @@ def init(
 ) -> None:
     """Create pbem.toml, the database and the secret. Asks questions only on a terminal."""
     home = context.obj.home
-    check_vacant(home)
+    check_not_installed(home)
     address = _address(address, "--address", "The league's mail address")
     commissioner = _address(commissioner, "--commissioner", "Your own mail address")
     password, client_secret = _secret_in(password_file), _secret_in(client_secret_file)
@@ -57,7 +57,7 @@ def init(
         address, provider, imap_url, smtp_url, listen_url, user, client_id, plus_addressing
     )
     if sys.stdin.isatty() and not password:
-        password = _interview(account)
+        password = _ask_about_account(account)
     more = account.settings(has_password=bool(password))
     install(home, context.obj.clock, address, commissioner, more)
     settings = load_settings(home)
@@ -87,14 +87,18 @@ def login(
         home, settings = installation.home, installation.settings
         if not settings.oauth_client_id:
             accounts.check_takes_password(settings)
-            password = _needed(password_file, "--password-file", "The mailbox's (app) password")
+            password = _required_secret(
+                password_file, "--password-file", "The mailbox's (app) password"
+            )
             accounts.keep_password(home, settings, password)
         elif password_file:
             raise Refusal("pbem.toml has oauth_client_id, so no password is used. Leave it out.")
         else:
             lacks_secret = settings.provider == "gmail" and not (home / CLIENT_SECRET_FILE).exists()
             if client_secret_file or lacks_secret:
-                secret = _needed(client_secret_file, "--client-secret-file", "The client secret")
+                secret = _required_secret(
+                    client_secret_file, "--client-secret-file", "The client secret"
+                )
                 accounts.keep_client_secret(home, secret)
             accounts.sign_in(installation, _show_code, _visit)
     print("The login is stored. Next: pbem doctor")
@@ -119,11 +123,11 @@ def doctor(
         print(heading, f"\n{'':<{len(heading)}} ".join(lines), flush=True)
     if failures:
         print("\nMend what FAILED, and run `pbem doctor` again.")
-        raise typer.Exit(WRONG)
+        raise typer.Exit(EXIT_FAILURE)
     print("\nAll is well.")
 
 
-def _interview(account: Account) -> str:
+def _ask_about_account(account: Account) -> str:
     """Fills in what the options left open. Returns the password, if there is to be one."""
 
     def one_of_the_choices(answer: str) -> str:
@@ -191,7 +195,7 @@ def _secret_in(file: Path | None) -> str:
         ) from None
 
 
-def _needed(file: Path | None, option: str, question: str) -> str:
+def _required_secret(file: Path | None, option: str, question: str) -> str:
     if not file and not sys.stdin.isatty():
         raise Refusal(f"{question} is needed. Give {option}, or run this on a terminal.")
     return _secret_in(file) or _ask(f"{question} (not shown)", str, hidden=True)

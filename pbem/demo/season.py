@@ -37,7 +37,7 @@ COACHES = [
     f"{name}@coaches.example"
     for name in ["ada", "bo", "cleo", "dev", "esme", "finn", "gus", "hana"]
 ]
-TYPIST, TRUANT = COACHES[0], COACHES[1]
+TYPIST, ABSENTEE = COACHES[0], COACHES[1]
 TYPO_ROUND, MISSED_ROUND = 1, 2
 # After the first big event, where a tag title match would leave too few for a royale
 SECOND_TEAM_ROUND = 7
@@ -45,7 +45,7 @@ SEED = "demo"  # so that the demo is the same season for everyone
 
 
 @dataclass(frozen=True, slots=True)
-class Ending:
+class DemoResult:
     standings: list[Table]
     champion: str | None
     mail: Path
@@ -55,7 +55,7 @@ class Ending:
     own_mail: Path  # one coach's, to check the export against
 
 
-def play_demo(game: str, folder: Path | None, preset: str | None = None) -> Ending:
+def play_demo(game: str, folder: Path | None, preset: str | None = None) -> DemoResult:
     preset = preset or find_game(game).default_preset()
     find_game(game).from_preset(preset)  # refuses a wrong one before any folder is made
     names = (Path("pbem-demo" if number == 1 else f"pbem-demo-{number}") for number in count(1))
@@ -78,7 +78,7 @@ def play_demo(game: str, folder: Path | None, preset: str | None = None) -> Endi
     report = next(path for path in saved[TYPIST] if path.name[3:].startswith("round-1"))
     highlights = [report, report.with_suffix(".html")]
     site = folder / "site" / SLUG / "index.html"
-    return Ending(standings, champion, folder / "mail", highlights, site, export, report.parent)
+    return DemoResult(standings, champion, folder / "mail", highlights, site, export, report.parent)
 
 
 class _Demo:
@@ -170,7 +170,7 @@ class _Demo:
 
     def _send_orders(self, installation: Installation, number: int, orders: dict[str, str]) -> None:
         if number == MISSED_ROUND:
-            orders.pop(TRUANT, None)
+            orders.pop(ABSENTEE, None)
         if number == TYPO_ROUND and TYPIST in orders:
             self._reply(
                 TYPIST, re.sub(r"=([A-Za-z])([a-z])([a-z])", r"=\1\3\2\2", orders[TYPIST], count=1)

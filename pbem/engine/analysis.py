@@ -17,7 +17,7 @@ def sign_of(name: str, side: Sequence[str]) -> int:
     return 1 if name in side else -1
 
 
-def course(leads: Iterable[float], result: int) -> list[float]:
+def swing_curve(leads: Iterable[float], result: int) -> list[float]:
     """A swing that starts level, follows the leads, and ends on 1, -1, or 0 for a draw."""
     most = MOST_BEFORE_THE_END
     return [0, *(round(max(-most, min(lead, most)), 2) for lead in leads), result]

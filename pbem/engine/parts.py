@@ -68,8 +68,8 @@ def part_opened_by(line: Line, names: Sequence[str]) -> Part | None:
             name for name in names if words and words <= _words(name)
         ]
     if len(named) != 1:  # "For what it's worth" is chat, and a slip is to be reported
-        is_slip = label.lower() == "for" and (named or label == "FOR" or closest(typed, names, 0.8))
-        named = [typed] if is_slip else []
+        is_typo = label.lower() == "for" and (named or label == "FOR" or closest(typed, names, 0.8))
+        named = [typed] if is_typo else []
     return Part(named[0], line.number, [Line(line.number, rest)], label) if named else None
 
 
@@ -114,12 +114,12 @@ class _Splitter:
         if len(names) > 1:
             self._refuse_shared_changes(shared)
         self._refuse_misplaced_names(shared, _EVERYONE if len(names) > 1 else names[0])
-        reading.value = self._share_out(shared, [part for part in parts if part.name in names])
+        reading.value = self._assign_lines(shared, [part for part in parts if part.name in names])
         reading.take_lines_in_error()
         reading.errors.sort(key=lambda error: error.line or 0)
         return reading
 
-    def _share_out(self, shared: list[Line], parts: list[Part]) -> dict[str, list[Line]]:
+    def _assign_lines(self, shared: list[Line], parts: list[Part]) -> dict[str, list[Line]]:
         reading = self._reading
         at_top = self._orders(tuple(shared)).taken if parts else set()
         ordered = [part for part in parts if self._orders(tuple(part.lines)).found]

@@ -27,25 +27,25 @@ def count_crash(home: Path, work: str) -> Iterator[int]:
 
     The caller holds the work's lock.
     """
-    tally, crashes = home.joinpath(_FOLDER, work), 0
+    file, crashes = home.joinpath(_FOLDER, work), 0
     try:
-        tally.touch(exist_ok=False)
+        file.touch(exist_ok=False)
     except OSError:
         crashes = crashes_of(home, work)
         with suppress(OSError):  # a full disk is no reason to refuse work that may need no room
-            tally.parent.mkdir(mode=0o700, exist_ok=True)
-            with tally.open("ab", buffering=0) as strokes:
-                strokes.write(b"|" if crashes else b"")
+            file.parent.mkdir(mode=0o700, exist_ok=True)
+            with file.open("ab", buffering=0) as stream:
+                stream.write(b"|" if crashes else b"")
     try:
         yield crashes
     finally:
         with suppress(OSError):
-            tally.unlink()
+            file.unlink()
 
 
 def forget_crashes(home: Path) -> list[str]:
     """Returns the work that had been left alone."""
-    tallied = (tally.name for tally in (home / _FOLDER).glob("*"))
-    left_alone = [work for work in tallied if crashes_of(home, work) >= MOST_CRASHES]
+    counted = (file.name for file in (home / _FOLDER).glob("*"))
+    left_alone = [work for work in counted if crashes_of(home, work) >= MOST_CRASHES]
     shutil.rmtree(home / _FOLDER, ignore_errors=True)
     return left_alone

@@ -25,7 +25,7 @@ from pbem.store.marks import INSTALLED, find_mark, set_mark
 def install(
     home: Path, clock: Clock, address: str, commissioner: str, more: Mapping[str, object] = {}
 ) -> None:
-    check_vacant(home)
+    check_not_installed(home)
     settings = {"address": read_address(address), "commissioner": read_address(commissioner)}
     write_private(home / SETTINGS_FILE, tomli_w.dumps({**settings, **more}))
     try:
@@ -41,6 +41,6 @@ def install(
         raise
 
 
-def check_vacant(home: Path) -> None:
+def check_not_installed(home: Path) -> None:
     if (home / SETTINGS_FILE).exists():
         raise Refusal(f"{home / SETTINGS_FILE} exists already. Edit it, or choose another --home.")

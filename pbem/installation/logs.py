@@ -14,7 +14,7 @@ _Caught = tuple[type[BaseException], BaseException, TracebackType | None] | tupl
 def start_logging(*, verbose: bool = False) -> None:
     """To standard error: only faults, unless `verbose`."""
     handler = logging.StreamHandler()
-    handler.setFormatter(_Discreet("%(asctime)s %(levelname)s %(message)s"))
+    handler.setFormatter(_RedactingFormatter("%(asctime)s %(levelname)s %(message)s"))
     logging.basicConfig(level=logging.ERROR, handlers=[handler])
     logging.getLogger("pbem").setLevel(logging.INFO if verbose else logging.NOTSET)
 
@@ -36,7 +36,7 @@ def described(fault: BaseException) -> str:
     return kind
 
 
-class _Discreet(logging.Formatter):
+class _RedactingFormatter(logging.Formatter):
     def formatException(self, ei: _Caught) -> str:  # noqa: N802
         return "\nwhich followed\n".join(
             f"{described(fault)}\n{''.join(traceback.format_tb(fault.__traceback__))}".rstrip()

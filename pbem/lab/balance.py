@@ -16,7 +16,7 @@ from pbem.engine.refusal import Refusal
 from pbem.engine.study import Study
 from pbem.lab.findings import Findings
 from pbem.lab.side_files import AnyEntrant, SideFile, read_entrants
-from pbem.lab.simulation import shared_out
+from pbem.lab.simulation import parallel_map
 
 COMPUTER_COACHES = "Computer coaches"
 
@@ -49,7 +49,7 @@ class Lab:
         contender = cache(partial(self._contender, study.title))
         pairs = [(matchup, [*map(contender, study.sides(one, matchup))]) for one, matchup in cells]
         rates, lengths = {}, []
-        for cell, series in zip(cells, shared_out(self._play, pairs, self.jobs), strict=True):
+        for cell, series in zip(cells, parallel_map(self._play, pairs, self.jobs), strict=True):
             rates[cell] = series.rate
             lengths.append(series.length)
             advance()

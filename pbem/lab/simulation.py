@@ -19,12 +19,12 @@ Done = TypeVar("Done")
 _SHARES_FOR_EACH_JOB = 32  # so that a job on a slower core keeps nobody waiting for long
 
 
-def shared_out(work: Callable[[Task], Done], tasks: Sequence[Task], jobs: int) -> Iterator[Done]:
+def parallel_map(work: Callable[[Task], Done], tasks: Sequence[Task], jobs: int) -> Iterator[Done]:
     """In the order of the tasks, however many processes do them."""
     if jobs == 1:
         yield from map(work, tasks)
         return
-    pool = ProcessPoolExecutor(jobs, initializer=_Job.take_on, initargs=(work,))
+    pool = ProcessPoolExecutor(jobs, initializer=_Job.set_work, initargs=(work,))
     try:
         yield from pool.map(_Job.do, tasks)
     finally:
@@ -37,7 +37,7 @@ class _Job:
     _work: Callable[[Any], Any]
 
     @classmethod
-    def take_on(cls, work: Callable[[Any], Any]) -> None:
+    def set_work(cls, work: Callable[[Any], Any]) -> None:
         cls._work = staticmethod(work)
 
     @classmethod
@@ -56,7 +56,7 @@ def simulate(
     count = min(games, jobs * _SHARES_FOR_EACH_JOB)
     shares = [range(share, games, count) for share in range(count)]
     play = partial(_play, game, match, seed)
-    counts, beginnings, ends = zip(*shared_out(play, shares, jobs), strict=True)
+    counts, beginnings, ends = zip(*parallel_map(play, shares, jobs), strict=True)
     totals: Totals = Counter()
     for counted in counts:
         totals.update(counted)

@@ -43,17 +43,17 @@ class _Smtp(SMTP):
 class _Lmtp(LMTP, _Smtp):
     """Gives the verdict on a message once for each recipient, which aiosmtpd doesn't."""
 
-    _verdicts_owed = 0
+    _replies_owed = 0
 
     async def push(self, status: str | bytes) -> None:
-        times, self._verdicts_owed = self._verdicts_owed or 1, 0
+        times, self._replies_owed = self._replies_owed or 1, 0
         if isinstance(status, str) and status.startswith("354") and self.envelope:
-            self._verdicts_owed = len(self.envelope.rcpt_tos)
+            self._replies_owed = len(self.envelope.rcpt_tos)
         for _ in range(times):
             await super().push(status.encode() if isinstance(status, str) else status)
 
 
-class _Door:
+class _Handler:
     def __init__(self, address: str, keep: Keep) -> None:
         self._address = address
         self._keep = keep
@@ -83,12 +83,12 @@ class _Door:
 @contextmanager
 def listening(server: Server, address: str, keep: Keep) -> Iterator[None]:
     """On the way out it hangs up on everyone."""
-    door, protocol = _Door(address, keep), _Lmtp if server.scheme == "lmtp" else _Smtp
-    closing_time: Future[None] = Future()
+    handler, protocol = _Handler(address, keep), _Lmtp if server.scheme == "lmtp" else _Smtp
+    stop: Future[None] = Future()
 
-    def greet() -> SMTP:
+    def new_session() -> SMTP:
         return protocol(
-            door,
+            handler,
             hostname=address.partition("@")[2],
             ident=IDENT,
             data_size_limit=MAX_MESSAGE_BYTES,
@@ -96,8 +96,8 @@ def listening(server: Server, address: str, keep: Keep) -> Iterator[None]:
         )
 
     async def listen(port: socket.socket) -> None:
-        listener = await asyncio.get_running_loop().create_server(greet, sock=port)
-        await asyncio.wrap_future(closing_time)
+        listener = await asyncio.get_running_loop().create_server(new_session, sock=port)
+        await asyncio.wrap_future(stop)
         listener.close()
 
     thread = threading.Thread(target=asyncio.run, args=[listen(bind(server))], name="listener")
@@ -105,7 +105,7 @@ def listening(server: Server, address: str, keep: Keep) -> Iterator[None]:
     try:
         yield
     finally:
-        closing_time.set_result(None)
+        stop.set_result(None)
         thread.join()
 
 

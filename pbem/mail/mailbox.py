@@ -17,9 +17,9 @@ from pbem.mail.servers import Server, Unreachable, tls_context
 
 _JUNK_NAMES = {"junk", "spam", "junk email", "junk e-mail", "junk mail", "bulk", "bulk mail"}
 _UIDS_A_FETCH = 200
-_SECONDS_AN_IDLE = 240  # RFC 2177 allows 29 minutes, but routers forget a quiet line much sooner
-_SECONDS_BETWEEN_GLANCES = 0.2
-_SECONDS_TO_LOG_OUT = 2  # a line that was kept may have died
+_SECONDS_AN_IDLE = 240  # RFC 2177 allows 29 minutes, but routers forget a quiet socket much sooner
+_SECONDS_BETWEEN_CHECKS = 0.2
+_SECONDS_TO_LOG_OUT = 2  # a connection that was kept may have died
 
 
 class Withheld(Unreachable):
@@ -128,15 +128,15 @@ class Mailbox:
             "If that lasts, move the message to another folder."
         )
 
-    def watch(self, ring: Callable[[], None], wanted: Callable[[], bool]) -> None:
-        """While `wanted`, rings whenever the inbox may have new mail, and once to begin with."""
+    def watch(self, on_mail: Callable[[], None], wanted: Callable[[], bool]) -> None:
+        """While `wanted`, calls `on_mail` at once and whenever the inbox may have new mail."""
         self.open(self.inbox)
         has_news = True
         while wanted():
             self._client.idle()
             if has_news:
-                ring()  # only now, so that no mail can slip in between the poll and the IDLE
-            self._wait_for_a_word(wanted)
+                on_mail()  # only now, so that no mail can slip in between the poll and the IDLE
+            self._wait_for_response(wanted)
             _, said = self._client.idle_done()
             has_news = any(b"EXISTS" in line for line in said)
 
@@ -146,11 +146,11 @@ class Mailbox:
         found = self._client.search(["UID", f"{uid + 1}:*", *recent])
         return sorted(each for each in found if each > uid)
 
-    def _wait_for_a_word(self, wanted: Callable[[], bool]) -> None:
+    def _wait_for_response(self, wanted: Callable[[], bool]) -> None:
         """The library's `idle_check` can't be interrupted, and takes a hang-up for silence."""
         renewal = time.monotonic() + _SECONDS_AN_IDLE
         while wanted() and time.monotonic() < renewal:
-            time.sleep(_SECONDS_BETWEEN_GLANCES)
+            time.sleep(_SECONDS_BETWEEN_CHECKS)
             if select.select([self._client.socket()], [], [], 0)[0]:
                 return
 

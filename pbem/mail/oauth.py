@@ -39,7 +39,7 @@ class _DeviceCode(BaseModel):
     interval: float = Field(5, ge=0)
 
 
-class _Complaint(BaseModel):
+class _ErrorResponse(BaseModel):
     error: str
     error_description: str = ""
 
@@ -129,8 +129,8 @@ def _post(url: str, form: dict[str, str], shape: type[Answer]) -> Answer:
             with refusal:
                 if refusal.code not in (400, 401, 403):
                     raise
-                complaint = _Complaint.model_validate_json(refusal.read(_LONGEST_ANSWER))
-            raise Denied(complaint.error, complaint.error_description) from None
+                error = _ErrorResponse.model_validate_json(refusal.read(_LONGEST_ANSWER))
+            raise Denied(error.error, error.error_description) from None
     except ValidationError:  # whose words would quote the tokens
         raise Unreachable(f"{url} doesn't answer as OAuth2 should. Check that address.") from None
     except (OSError, HTTPException) as fault:

@@ -55,9 +55,9 @@ class Heartbeat:
             log.error("%s failed. Each tick tries again", step.capitalize(), exc_info=unforeseen)
 
     @contextmanager
-    def taken(self, engine: Engine) -> Iterator[None]:
+    def monitoring(self, engine: Engine) -> Iterator[None]:
         """Inside, a long step that is getting on still beats, and a thread's death is noticed."""
-        usual, threading.excepthook = threading.excepthook, self._note_death
+        usual, threading.excepthook = threading.excepthook, self._note_dead_thread
         event.listen(engine, "commit", self._note_commit)
         try:
             yield
@@ -68,7 +68,7 @@ class Heartbeat:
         if threading.current_thread() is self._ticker:
             self._last_beat = self._clock()
 
-    def _note_death(self, death: threading.ExceptHookArgs) -> None:
-        name = death.thread.name if death.thread else "unknown"
+    def _note_dead_thread(self, crash: threading.ExceptHookArgs) -> None:
+        name = crash.thread.name if crash.thread else "unknown"
         self.dead_threads.append(name)
-        log.error("The %s thread has died. Restart pbem", name, exc_info=death.exc_value)
+        log.error("The %s thread has died. Restart pbem", name, exc_info=crash.exc_value)

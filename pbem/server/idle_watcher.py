@@ -1,4 +1,4 @@
-"""Keeps a connection to the mailbox in IDLE, and rings when mail comes. It fetches nothing."""
+"""Keeps a connection to the mailbox in IDLE, and calls back when mail comes. It fetches nothing."""
 
 import logging
 import threading
@@ -13,18 +13,18 @@ from pbem.mail.servers import TurnedAway
 log = logging.getLogger(__name__)
 
 FIRST_PAUSE, LONGEST_PAUSE = 1.0, 900.0  # seconds before connecting again
-_SECONDS_TO_SAY_GOODBYE = 1
+_SECONDS_TO_LOG_OUT = 1
 
 
 class IdleWatcher(threading.Thread):
     """It logs in only while polls succeed, so it never adds to a run of refused logins."""
 
-    def __init__(self, installation: Installation, ring: Callable[[], None]) -> None:
-        super().__init__(name="lookout", daemon=True)
+    def __init__(self, installation: Installation, on_mail: Callable[[], None]) -> None:
+        super().__init__(name="idle watcher", daemon=True)
         self._installation = installation
-        self._ring = ring
+        self._on_mail = on_mail
         self._polls_work = False
-        self._has_complained = False
+        self._has_logged_loss = False
 
     def note_poll(self, *, worked: bool) -> None:
         self._polls_work = worked
@@ -42,7 +42,7 @@ class IdleWatcher(threading.Thread):
             except Exception as fault:
                 self._note_loss(fault)
             if time.monotonic() - began > LONGEST_PAUSE:
-                pause, self._has_complained = FIRST_PAUSE, False
+                pause, self._has_logged_loss = FIRST_PAUSE, False
             else:
                 pause = min(2 * pause, LONGEST_PAUSE)
 
@@ -54,7 +54,7 @@ class IdleWatcher(threading.Thread):
     def __exit__(self, *_: object) -> None:
         """`office.stopping` must be set first."""
         if self.is_alive():
-            self.join(_SECONDS_TO_SAY_GOODBYE)
+            self.join(_SECONDS_TO_LOG_OUT)
 
     def _watch(self) -> bool:
         """Whether the server can do it."""
@@ -63,7 +63,7 @@ class IdleWatcher(threading.Thread):
         with open_mailbox(server) as mailbox:
             if not mailbox.can_idle:
                 return False
-            mailbox.watch(self._ring, self._is_wanted)
+            mailbox.watch(self._on_mail, self._is_wanted)
         return True
 
     def _is_wanted(self) -> bool:
@@ -73,6 +73,6 @@ class IdleWatcher(threading.Thread):
     def _note_loss(self, fault: Exception) -> None:
         if isinstance(fault, TurnedAway):
             self._polls_work = False
-        if not self._has_complained:
-            self._has_complained = True
+        if not self._has_logged_loss:
+            self._has_logged_loss = True
             log.info("IDLE was lost, and polling goes on. %s", described(fault))

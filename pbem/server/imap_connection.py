@@ -18,35 +18,35 @@ LONGEST_SILENCE = timedelta(minutes=4)  # after which a router may have forgotte
 class ImapConnection:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
-        self._hanging_up = ExitStack()
+        self._cleanup = ExitStack()
         self._mailbox: Mailbox | None = None
-        self._last_used = self._trusted_until = clock()
-        self._is_doubted = False
+        self._last_used = self._expires_at = clock()
+        self._is_stale = False
 
-    def doubt(self) -> None:
+    def invalidate(self) -> None:
         """The next poll is to log in afresh. Any thread may say so."""
-        self._is_doubted = True
+        self._is_stale = True
 
-    def trust_until(self, moment: datetime) -> None:
-        self._trusted_until = min(self._trusted_until, moment)
+    def expire_by(self, moment: datetime) -> None:
+        self._expires_at = min(self._expires_at, moment)
 
-    def shows(self, no_news: Callable[[Mailbox], bool]) -> bool:
+    def confirms(self, no_news: Callable[[Mailbox], bool]) -> bool:
         now, mailbox = self._clock(), self._mailbox
-        ends = min(self._trusted_until, self._last_used + LONGEST_SILENCE)
-        if not mailbox or self._is_doubted or not self._last_used <= now < ends:
+        ends = min(self._expires_at, self._last_used + LONGEST_SILENCE)
+        if not mailbox or self._is_stale or not self._last_used <= now < ends:
             return False
         self._mailbox = None
-        with suppress(Unreachable), self._hanging_up as unless_kept:
+        with suppress(Unreachable), self._cleanup as unless_kept:
             mailbox.stay_in_inbox()
             if no_news(mailbox):
                 self._keep(mailbox, unless_kept)
         return self._mailbox is not None
 
     @contextmanager
-    def renewed(self, server: Server) -> Iterator[Mailbox]:
+    def reopened(self, server: Server) -> Iterator[Mailbox]:
         """As `open_mailbox`, but the connection is kept if the block ends well."""
         self.close()
-        self._is_doubted, self._trusted_until = False, self._clock() + LONGEST_USE
+        self._is_stale, self._expires_at = False, self._clock() + LONGEST_USE
         with ExitStack() as unless_kept:
             mailbox = unless_kept.enter_context(open_mailbox(server))
             yield mailbox
@@ -54,8 +54,8 @@ class ImapConnection:
 
     def close(self) -> None:
         self._mailbox = None
-        self._hanging_up.close()
+        self._cleanup.close()
 
-    def _keep(self, mailbox: Mailbox, hanging_up: ExitStack) -> None:
-        self._mailbox, self._hanging_up = mailbox, hanging_up.pop_all()
+    def _keep(self, mailbox: Mailbox, cleanup: ExitStack) -> None:
+        self._mailbox, self._cleanup = mailbox, cleanup.pop_all()
         self._last_used = self._clock()

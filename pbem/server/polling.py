@@ -22,23 +22,25 @@ from pbem.store.marks import INSTALLED, LAST_GOOD_POLL, find_mark, set_mark
 
 log = logging.getLogger(__name__)
 
-PATIENCE = timedelta(hours=1)  # before the commissioner is told, if no round is waiting
+ALARM_DELAY = timedelta(hours=1)  # before the commissioner is told, if no round is waiting
 OVERLAP = timedelta(days=1)  # of what is read again in a renumbered folder
 
 
-def poll(installation: Installation, line: ImapConnection | None = None) -> None:
+def poll(installation: Installation, connection: ImapConnection | None = None) -> None:
     """Raises `Unreachable` if the mailbox can't be read."""
     began = installation.clock()
     try:
         if not (server := installation.settings.imap(installation.home)):
             return
         with with_backoff(installation, server):
-            if not (line and line.shows(partial(_has_no_news, installation, server))):
-                _read_mailbox(installation, server, line)
+            if not (
+                connection and connection.confirms(partial(_has_no_news, installation, server))
+            ):
+                _read_mailbox(installation, server, connection)
     except Exception as fault:
         if is_outage(fault):
             raise
-        raise _reported(installation, fault) from None
+        raise _report(installation, fault) from None
     if not installation.stopping.is_set():  # or the poll may have been cut short
         with installation.transaction() as tx:
             last_stored = tx.session.scalar(select(func.max(Inbound.id))) or 0
@@ -53,14 +55,14 @@ def mailbox_is_read_up_to(tx: Transaction, moment: datetime) -> bool:
     return bool(last and last.at >= moment and not trouble(tx, MAILBOX))
 
 
-def _reported(installation: Installation, fault: Exception) -> Unreachable:
+def _report(installation: Installation, fault: Exception) -> Unreachable:
     """Whatever the cause, rounds will wait, so the commissioner must hear of it."""
     with installation.transaction() as tx:
         if not isinstance(fault, Unreachable):
             if not trouble(tx, MAILBOX):
                 log.error("A poll failed", exc_info=fault)
             fault = Unreachable(f"A poll fails with {described(fault)}. The server's log has more.")
-        raise_alarm(tx, MAILBOX, str(fault), after=PATIENCE)
+        raise_alarm(tx, MAILBOX, str(fault), after=ALARM_DELAY)
     return fault
 
 
@@ -68,9 +70,11 @@ def _has_no_news(installation: Installation, server: Server, mailbox: Mailbox) -
     return all(_is_read(installation, mailbox, *folder) for folder in _folders(server, mailbox))
 
 
-def _read_mailbox(installation: Installation, server: Server, line: ImapConnection | None) -> None:
+def _read_mailbox(
+    installation: Installation, server: Server, connection: ImapConnection | None
+) -> None:
     withheld = []
-    with line.renewed(server) if line else open_mailbox(server) as mailbox:
+    with connection.reopened(server) if connection else open_mailbox(server) as mailbox:
         for folder in _folders(server, mailbox):
             withheld += _read_folder(installation, mailbox, *folder)
     if withheld:

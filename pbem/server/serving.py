@@ -10,7 +10,7 @@ from pbem.mail.listener import listening
 from pbem.server.heartbeat import Heartbeat
 from pbem.server.inbox_writer import InboxWriter
 from pbem.server.mail_workers import MailWorkers
-from pbem.server.scrimmages.background import practising
+from pbem.server.scrimmages.background import playing_scrimmages
 from pbem.server.ticker import Ticker
 
 log = logging.getLogger(__name__)
@@ -23,7 +23,7 @@ def serve(
     settings, heartbeat = installation.settings, heartbeat or Heartbeat()
     listener = settings.as_written("listen_url")
     with ExitStack() as running:
-        running.enter_context(heartbeat.taken(installation.engine))
+        running.enter_context(heartbeat.monitoring(installation.engine))
         workers = running.enter_context(MailWorkers(installation))
         if listener:
             writer = running.enter_context(InboxWriter(installation, workers.note_new_mail))
@@ -35,7 +35,7 @@ def serve(
             listener or "none",
             settings.as_written("smtp_url") or installation.home / OUTBOX,
         )
-        running.enter_context(practising(installation, workers.wake))
+        running.enter_context(playing_scrimmages(installation, workers.wake))
         running.enter_context(Ticker(installation, heartbeat, workers.wake).running())
         stop.wait()
     log.info("Stopped")

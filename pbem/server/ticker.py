@@ -62,7 +62,7 @@ class Ticker:
         self._last_began = installation.clock()
         steps: dict[str, Step] = {**STEPS, "sending": lambda _: send(), "planning": self._plan}
         if installation.settings.imap_idle:  # or the server may allow only one connection
-            steps["polling"] = partial(poll, line=self._connection)
+            steps["polling"] = partial(poll, connection=self._connection)
         self._steps = {name: partial(self._run_step, name, step) for name, step in steps.items()}
 
     @contextmanager
@@ -79,7 +79,7 @@ class Ticker:
                 self._schedule.shutdown()
 
     def _note_new_mail(self) -> None:
-        self._connection.doubt()
+        self._connection.invalidate()
         self._worker.wake()
 
     def _tick(self) -> None:
@@ -115,7 +115,7 @@ class Ticker:
 
     def _plan(self, installation: Installation) -> None:
         if cutoff := _next_cutoff(installation, self._last_began):
-            self._connection.trust_until(cutoff)  # no round rests on an old connection's view
+            self._connection.expire_by(cutoff)  # no round rests on an old connection's view
             self._schedule.set_deadline(cutoff - installation.clock())
 
 

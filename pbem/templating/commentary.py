@@ -24,12 +24,12 @@ class Commentator:
         folder: Path,
         dice: Dice,
         templates: Templates | None = None,
-        book: str = "commentary.toml",
+        file_name: str = "commentary.toml",
     ) -> None:
-        """`book` is the name that an override would have. Ours is that file in `folder`."""
+        """`file_name` is the name that an override would have. Ours is that file in `folder`."""
         self._templates = templates or Templates()
-        self._ours = shipped_table(folder / Path(book).name)
-        self._override = book
+        self._ours = shipped_table(folder / Path(file_name).name)
+        self._override = file_name
         self._dice = dice
         self._unused: dict[tuple[str, str], list[int]] = {}
         self._said: set[str] = set()
@@ -81,7 +81,7 @@ class Commentator:
             words = None
             if own:
                 fill = partial(self._fill, own[index], event, is_override=True)
-                words = self._templates.trying(self._override, fill)
+                words = self._templates.try_override(self._override, fill)
             yield words or self._fill(ours[index % len(ours)], event)
 
     def _fill(self, source: str, event: Record, *, is_override: bool = False) -> str:

@@ -17,7 +17,7 @@ MOST_SECONDS = 2  # of processor time, for one override
 _LARGEST_PRODUCT = 100_000
 
 
-class _Allowance(threading.local):
+class _TimeLimit(threading.local):
     ends_at = float("inf")
 
     def check(self) -> None:
@@ -25,16 +25,16 @@ class _Allowance(threading.local):
             raise SecurityError(f"it runs for more than {MOST_SECONDS} seconds")
 
 
-_allowance = _Allowance()
+_limit = _TimeLimit()
 
 
 @contextmanager
 def time_limit() -> Iterator[None]:
-    _allowance.ends_at = time.thread_time() + MOST_SECONDS
+    _limit.ends_at = time.thread_time() + MOST_SECONDS
     try:
         yield
     finally:
-        _allowance.ends_at = float("inf")
+        _limit.ends_at = float("inf")
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
@@ -58,5 +58,5 @@ class _Range:
 
     def __iter__(self) -> Iterator[int]:
         for number in self._numbers:
-            _allowance.check()
+            _limit.check()
             yield number

@@ -26,7 +26,7 @@ class Templates:
         self._overrides = overrides
         self._environments: dict[str, Environment] = {}
         self._tables: dict[str, dict[str, Any]] = {}
-        self._endless: set[str] = set()
+        self._timed_out: set[str] = set()
 
     def render(
         self, form: str, name: str, facts: Mapping[str, Any], needs: tuple[str, ...] = ()
@@ -40,26 +40,26 @@ class Templates:
                     raise ValueError(f"it leaves out '{words}', by which we know our own mail")
             return result
 
-        own = self.trying(name, overridden)
+        own = self.try_override(name, overridden)
         return _ours(form).get_template(name).render(facts) if own is None else own
 
     def table(self, name: str) -> dict[str, Any]:
         """An override in TOML, or nothing."""
         if self._overrides and name not in self._tables:
             path = self._overrides / name
-            self._tables[name] = self.trying(name, partial(_read_toml, path)) or {}
+            self._tables[name] = self.try_override(name, partial(_read_toml, path)) or {}
         return self._tables.get(name, {})
 
-    def trying(self, name: str, use_override: Callable[[], T]) -> T | None:
+    def try_override(self, name: str, use_override: Callable[[], T]) -> T | None:
         """None if there are no overrides, or this one fails."""
-        if not self._overrides or name in self._endless:
+        if not self._overrides or name in self._timed_out:
             return None
         try:
             with time_limit():
                 return use_override()
         except Exception as fault:
             if "seconds" in str(fault):
-                self._endless.add(name)
+                self._timed_out.add(name)
             blamed, line = self._place_of(fault) or (name, None)
             self.faults[blamed] = f"{f'Line {line}: ' if line else ''}{fault}"
             return None
@@ -73,7 +73,7 @@ class Templates:
             elif not (shipped("templates") / name).exists():
                 self.faults[name] = "pbem has no template of that name, so it is never used"
             elif name.endswith(".j2"):
-                self.trying(name, partial(self._environment("text").get_template, name))
+                self.try_override(name, partial(self._environment("text").get_template, name))
 
     def _environment(self, form: str) -> Environment:
         if form not in self._environments:
@@ -82,7 +82,7 @@ class Templates:
             environment = self._environments[form] = Sandbox(loader, autoescape=form == "html")
             environment.globals |= _kit(_ours(form), form)
             environment.globals |= (
-                self.trying(f"{form}/kit.j2", lambda: _kit(environment, form)) or {}
+                self.try_override(f"{form}/kit.j2", lambda: _kit(environment, form)) or {}
             )
         return self._environments[form]
 

@@ -22,14 +22,14 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def serving_site(installation: Installation, heartbeat: Heartbeat | None = None) -> Iterator[None]:
-    """Does nothing unless `web_url` is set. On leaving, requests in hand are finished."""
+    """Does nothing unless `web_url` is set. On leaving, requests that have begun are finished."""
     url = installation.settings.web_url
     if not url:
         yield
         return
-    with _listening(url) as door, ThreadPoolExecutor(1, "errands") as errands:
-        app = create_app(installation, lambda errand: errands.submit(_run, errand), heartbeat)
-        with _running(app, door):
+    with _listening(url) as sock, ThreadPoolExecutor(1, "site tasks") as pool:
+        app = create_app(installation, lambda task: pool.submit(_run, task), heartbeat)
+        with _running(app, sock):
             log.info("The web site is at %s", installation.settings.site_url)
             yield
 
@@ -44,10 +44,10 @@ def _listening(url: str) -> socket.socket:
 
 
 @contextmanager
-def _running(app: Any, door: socket.socket) -> Iterator[None]:
+def _running(app: Any, sock: socket.socket) -> Iterator[None]:
     channels: dict[int, Any] = {}
     server: Any = create_server(
-        app, channels, sockets=[door], ident="pbem", max_request_body_size=4 * LARGEST_REQUEST
+        app, channels, sockets=[sock], ident="pbem", max_request_body_size=4 * LARGEST_REQUEST
     )
     thread = threading.Thread(target=server.run, name="site")
     thread.start()
@@ -60,8 +60,8 @@ def _running(app: Any, door: socket.socket) -> Iterator[None]:
         thread.join()
 
 
-def _run(errand: Callable[[], object]) -> None:
+def _run(task: Callable[[], object]) -> None:
     try:
-        errand()
+        task()
     except Exception as fault:
         log_fault("An errand for the site", fault)

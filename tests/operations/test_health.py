@@ -38,7 +38,7 @@ def watch(set_up, clock):
             set_up(**{"metrics": True} | settings),
             Heartbeat(lambda: clock().timestamp()),
         )
-        site = create_app(installation, lambda errand: errand(), heartbeat).test_client()
+        site = create_app(installation, lambda task: task(), heartbeat).test_client()
 
         def health(*, after=0, ticking=True):
             clock.advance(minutes=after)
@@ -65,7 +65,7 @@ def figures(site):
 
 def test_a_step_that_hangs_is_named_but_one_that_gets_on_is_not(watch, clock):
     it = watch()
-    with it.heartbeat.taken(it.installation.engine):
+    with it.heartbeat.monitoring(it.installation.engine):
         it.heartbeat.begin("playing")
         for _ in range(3):
             assert it.health(after=10, ticking=False) == WELL
@@ -78,7 +78,7 @@ def test_a_step_that_hangs_is_named_but_one_that_gets_on_is_not(watch, clock):
 
 def test_a_thread_that_dies_is_named(watch, caplog):
     it = watch()
-    with it.heartbeat.taken(it.installation.engine):
+    with it.heartbeat.monitoring(it.installation.engine):
         (thread := threading.Thread(target=lambda: 1 / 0, name="listener")).start()
         thread.join()
     assert it.health() == (503, "listener: Its thread has died.\n")

@@ -19,7 +19,7 @@ from tests.operations.rig import COACH, STRANGER, inbox, mail, outbox, start_lea
 @pytest.fixture(autouse=True)
 def in_a_hurry(monkeypatch, caplog):
     monkeypatch.setattr("pbem.server.idle_watcher.FIRST_PAUSE", 0.01)
-    monkeypatch.setattr("pbem.mail.mailbox._SECONDS_BETWEEN_GLANCES", 0.01)
+    monkeypatch.setattr("pbem.mail.mailbox._SECONDS_BETWEEN_CHECKS", 0.01)
     caplog.set_level(logging.INFO, "pbem")
 
 
@@ -29,20 +29,20 @@ def wire(provider, wire_to):
 
 
 @pytest.fixture
-def look_out(set_up, wire, stack):
-    def look_out(url=f"imap://league:secret@{HOST}:{wire.port}", **settings):
-        installation, bell = set_up(imap_url=url, **settings), threading.Event()
-        watcher = stack.enter_context(IdleWatcher(installation, bell.set))
+def watch(set_up, wire, stack):
+    def watch(url=f"imap://league:secret@{HOST}:{wire.port}", **settings):
+        installation, news = set_up(imap_url=url, **settings), threading.Event()
+        watcher = stack.enter_context(IdleWatcher(installation, news.set))
         stack.callback(installation.stopping.set)
         watcher.note_poll(worked=True)
-        return watcher, bell
+        return watcher, news
 
-    return look_out
+    return watch
 
 
-def heard(bell):
-    wait_for(bell.is_set)
-    bell.clear()
+def heard(news):
+    wait_for(news.is_set)
+    news.clear()
     return True
 
 
@@ -67,40 +67,42 @@ def test_new_mail_is_answered_without_waiting_for_a_poll_and_junk_is_read_too(
     wait_for(lambda: not wire.calls)
 
 
-def test_dovecot_rings_over_tls(dovecot, trusted, look_out):
+def test_dovecot_announces_mail_over_tls(dovecot, trusted, watch):
     user = f"u{secrets.token_hex(4)}"
-    _, bell = look_out(f"imaps://{user}:{PASSWORD}@{HOST}:{dovecot.tls_port}")
-    assert heard(bell)
+    _, news = watch(f"imaps://{user}:{PASSWORD}@{HOST}:{dovecot.tls_port}")
+    assert heard(news)
     with IMAPClient(HOST, dovecot.port, ssl=False) as app:
         app.login(user, PASSWORD)
         app.append("INBOX", mail())
-    assert heard(bell)
+    assert heard(news)
 
 
-def test_it_is_renewed_on_one_login_and_rings_only_for_mail(look_out, wire, provider, monkeypatch):
+def test_it_is_renewed_on_one_login_and_calls_back_only_for_mail(
+    watch, wire, provider, monkeypatch
+):
     monkeypatch.setattr("pbem.mail.mailbox._SECONDS_AN_IDLE", 0.02)
-    _, bell = look_out()
-    assert heard(bell)
+    _, news = watch()
+    assert heard(news)
     wait_for(lambda: wire.times_asked(b" IDLE") > 3)
-    assert (bell.is_set(), wire.times_asked(b"LOGIN")) == (False, 1)
+    assert (news.is_set(), wire.times_asked(b"LOGIN")) == (False, 1)
     provider.file(mail())
-    assert heard(bell)
+    assert heard(news)
 
 
-def test_a_lost_line_is_made_again_and_logged_once(look_out, wire, provider, caplog):
-    _, bell = look_out()
+def test_a_lost_connection_is_made_again_and_logged_once(watch, wire, provider, caplog):
+    _, news = watch()
     for _ in range(3):
-        assert heard(bell)  # since mail may have come meanwhile
+        assert heard(news)  # since mail may have come meanwhile
         wire.cut()
-    assert heard(bell)
+    assert heard(news)
     provider.file(mail())
-    assert heard(bell) and caplog.text.count("IDLE was lost") == 1
+    assert heard(news) and caplog.text.count("IDLE was lost") == 1
 
 
-def test_a_line_that_has_gone_dead_is_noticed_at_the_renewal(look_out, wire, monkeypatch):
+def test_a_connection_that_has_gone_dead_is_noticed_at_the_renewal(watch, wire, monkeypatch):
     monkeypatch.setattr("pbem.mail.mailbox._SECONDS_AN_IDLE", 0.02)
     wire.hang_at = b"DONE"
-    look_out(timeout_seconds=1)
+    watch(timeout_seconds=1)
     wait_for(lambda: wire.hangs)
     wire.hang_at = None
     wait_for(lambda: wire.times_asked(b"LOGIN") >= 2)
@@ -138,22 +140,22 @@ def test_a_refused_login_is_not_tried_again_until_a_poll_works(set_up, wire, mon
     assert (len(pauses_of(installation, monkeypatch)), wire.times_asked(b"LOGIN")) == (13, 1)
 
 
-def test_it_gives_up_its_connection_while_polls_fail(look_out, wire):
-    watcher, bell = look_out()
-    assert heard(bell)
+def test_it_gives_up_its_connection_while_polls_fail(watch, wire):
+    watcher, news = watch()
+    assert heard(news)
     watcher.note_poll(worked=False)
     wait_for(lambda: not wire.calls)
 
 
-def test_a_server_without_idle_is_left_to_the_polls(look_out, wire, caplog):
+def test_a_server_without_idle_is_left_to_the_polls(watch, wire, caplog):
     wire.reword = lambda answer: answer.replace(b" IDLE", b"")
-    watcher, bell = look_out()
+    watcher, news = watch()
     watcher.join(60)
-    assert "has no IDLE" in caplog.text and not (bell.is_set() or wire.times_asked(b"IDLE"))
+    assert "has no IDLE" in caplog.text and not (news.is_set() or wire.times_asked(b"IDLE"))
 
 
-def test_it_can_be_turned_off(look_out):
-    assert not look_out(imap_idle=False)[0].is_alive()
+def test_it_can_be_turned_off(watch):
+    assert not watch(imap_idle=False)[0].is_alive()
 
 
 def test_an_idle_poll_opens_no_folder(set_up, provider, wire):

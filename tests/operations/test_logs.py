@@ -7,7 +7,7 @@ import smtplib
 from sqlalchemy import text
 
 from pbem.demo.mail_app import opened, reply_to
-from pbem.installation.logs import _Discreet
+from pbem.installation.logs import _RedactingFormatter
 from pbem.mail.tokens import KEY
 from tests.operations.relay import HOST, free_port
 from tests.operations.rig import COACH, LEAGUE, inbox, outbox, start_league, wait_for
@@ -72,6 +72,6 @@ def test_a_fault_and_its_causes_are_shown_by_kind_and_place_alone():
             raise OSError(28, "No space left on device", orders) from fault
     except OSError as fault:
         record = logging.makeLogRecord({"exc_info": (OSError, fault, fault.__traceback__)})
-    shown = _Discreet().format(record)
+    shown = _RedactingFormatter().format(record)
     assert all(words in shown for words in ("No space left", "ValueError", "int(orders)"))
     assert "Wasp" not in shown

@@ -13,7 +13,7 @@ LinesUsed = dict[str, tuple[int, str]]
 
 
 @dataclass(frozen=True, slots=True)
-class Ledger:
+class LineStats:
     """One wrestler's match, by the label of the line that applied."""
 
     times: Counter[str] = field(default_factory=Counter)

@@ -36,7 +36,7 @@ class Clause:
     text: str
 
 
-class Cutter:
+class ClauseSplitter:
     def __init__(self, vocabulary: Vocabulary[Any]) -> None:
         self._keys = {key.lower() for key in vocabulary.keys}
         values = [word for key in vocabulary.keys.values() for word in key.words]
@@ -103,9 +103,9 @@ class Cutter:
         return bool(colon) and (is_all_ours or _opens_with(_words_of(rest), self._keys))
 
     def _is_stray(self, text: str) -> bool:
-        return bool(_OUR_WORDING.match(text)) or self._sets_a_key(text) or self._is_slip(text)
+        return bool(_OUR_WORDING.match(text)) or self._sets_a_key(text) or self._is_typo(text)
 
-    def _is_slip(self, text: str) -> bool:
+    def _is_typo(self, text: str) -> bool:
         """Whether this begins with a misspelt WHEN, ALWAYS or AGAINST."""
         first, *rest = _words_of(text[:100]) or [""]
         if not rest or first == "against" or not (text[:2].isupper() or ":" in text):

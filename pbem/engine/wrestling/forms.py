@@ -47,17 +47,17 @@ def read_forms(
     A line with no key may be chat or a signature. It continues the value above it only if that is
     empty or ends in a comma, or if `is_more_of(key, text)`.
     """
-    keyed, slips = _keyed_lines(lines, [WRESTLER, *keys], is_more_of)
+    keyed, typos = _keyed_lines(lines, [WRESTLER, *keys], is_more_of)
     for line in lines:
         if _NO_COLON.match(line.text[:100]):
             reading.error(line.number, "Put a colon after each key, as in 'WRESTLER: Iron Marta'.")
             reading.taken.add(line.number)
             return []
     has_name = any(key == WRESTLER for key, _ in keyed)
-    has_misspelt_name = any(guess == WRESTLER for _, _, guess in slips)
-    if not has_name and not ((keyed or has_misspelt_name) and len(keyed) + len(slips) > 1):
+    has_misspelt_name = any(guess == WRESTLER for _, _, guess in typos)
+    if not has_name and not ((keyed or has_misspelt_name) and len(keyed) + len(typos) > 1):
         return []  # such as "Manager: Accounts" in a signature
-    for number, word, guess in slips:
+    for number, word, guess in typos:
         reading.error(number, f"Unknown key '{word}'. Did you mean {guess}?")
         reading.taken.add(number)
     for _, entry in keyed:
@@ -99,7 +99,7 @@ def _keyed_lines(
     """The lines with known keys, and those whose keys are probably misspelt."""
     by_spelling = {squash(key): key for key in keys}
     keyed: list[tuple[str, Entry]] = []
-    slips: list[tuple[int, str, str]] = []
+    typos: list[tuple[int, str, str]] = []
     may_continue = False
     guesses = 0
     for line in lines:
@@ -113,7 +113,7 @@ def _keyed_lines(
             and (guesses := guesses + 1) < _MOST_GUESSES
             and (guess := closest(word, keys, 0.75))
         ):
-            slips.append((line.number, word, guess))
+            typos.append((line.number, word, guess))
             may_continue = False
         elif not text or word or _STRATEGY.match(text) or _SIGNATURE.match(text):
             may_continue = False
@@ -122,7 +122,7 @@ def _keyed_lines(
             if may_continue := entry.text[-1:] in ("", ",") or is_more_of(key, text):
                 entry.text = f"{entry.text} {text}".strip()[:_LONGEST_VALUE]
                 entry.continued_on.append(line.number)
-    return keyed, slips
+    return keyed, typos
 
 
 def _key_and_value(text: str, keys: Sequence[str]) -> tuple[str, str]:

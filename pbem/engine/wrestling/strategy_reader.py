@@ -6,7 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from pbem.engine.reading import Line, Reading, clip, closest, fault_in_name, listed, squash, unknown
-from pbem.engine.wrestling.clauses import LONGEST_CLAUSE, MOST_CLAUSES, Clause, Cutter, opponent_in
+from pbem.engine.wrestling.clauses import (
+    LONGEST_CLAUSE,
+    MOST_CLAUSES,
+    Clause,
+    ClauseSplitter,
+    opponent_in,
+)
 from pbem.engine.wrestling.review import why_never
 from pbem.engine.wrestling.strategy import (
     COMPARISONS,
@@ -33,7 +39,7 @@ class _Mistake(Exception):
 
 def read_strategies(lines: Sequence[Line], vocabulary: Vocabulary[Any]) -> Reading[Strategies]:
     reader = _Reader(vocabulary)
-    clauses, chat = Cutter(vocabulary).clauses(lines)
+    clauses, chat = ClauseSplitter(vocabulary).clauses(lines)
     reader.chat += chat
     for clause, following in zip(clauses, [*clauses[1:], None], strict=False):
         try:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from pbem.engine.analysis import commonest, course, of_kind, sign_of
+from pbem.engine.analysis import commonest, of_kind, sign_of, swing_curve
 from pbem.engine.events import Record
 from pbem.engine.game import LineUse
 from pbem.engine.match import Entrant
@@ -37,7 +37,7 @@ def swing(events: Sequence[Record], side: Sequence[str]) -> list[float]:
         for part in range(_POINTS_A_DRIVE)
     )
     (whistle,) = of_kind("final_whistle", events)
-    return course(leads, sign_of(whistle["team"], side))
+    return swing_curve(leads, sign_of(whistle["team"], side))
 
 
 def _with_lead(events: Sequence[Record], side: Sequence[str]) -> Iterator[tuple[Record, int]]:

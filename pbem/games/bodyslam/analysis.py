@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 
-from pbem.engine.analysis import course, how_often, of_kind, sign_of
+from pbem.engine.analysis import how_often, of_kind, sign_of, swing_curve
 from pbem.engine.events import Record
 from pbem.engine.reading import listed
-from pbem.engine.wrestling.analysis import Ledger, LinesUsed, falls_note, first_of
+from pbem.engine.wrestling.analysis import LineStats, LinesUsed, falls_note, first_of
 from pbem.games.bodyslam import health
 from pbem.games.bodyslam.roster import Roster
 
@@ -28,7 +28,7 @@ def swing(events: Sequence[Record], side: Sequence[str]) -> list[float]:
     leads = accumulate(sign_of(dealer, side) * damage for dealer, _, damage in harms)
     ends = [end for end in of_kind("finish", events) if not end["is_draw"]]
     result = sign_of(ends[0]["wrestler"], side) if ends else 0
-    return course((lead / _COMMANDING_LEAD for lead in leads), result)
+    return swing_curve((lead / _COMMANDING_LEAD for lead in leads), result)
 
 
 def _harms(event: Record) -> Iterator[tuple[str, str, int]]:
@@ -45,18 +45,18 @@ def _harms(event: Record) -> Iterator[tuple[str, str, int]]:
 
 def lines_used(events: Sequence[Record], name: str) -> LinesUsed:
     """A line applies in each round in which it makes a choice, and answers for what follows."""
-    ledger, line = Ledger(), ""
+    stats, line = LineStats(), ""
     rounds: set[tuple[str, int]] = set()
     for event in events:
         for who, field in _CHOOSERS.get(event["kind"], _OWN_CHOICE).items():
             if event.get(who) == name and event.get(field):
                 line = event[field]
-                ledger.times[line] += (line, event["round"]) not in rounds
+                stats.times[line] += (line, event["round"]) not in rounds
                 rounds.add((line, event["round"]))
         for dealer, victim, damage in _harms(event):
-            ledger.gained[line] += damage * (dealer == name)
-            ledger.lost[line] += damage * (victim == name)
-    return ledger.in_damage()
+            stats.gained[line] += damage * (dealer == name)
+            stats.lost[line] += damage * (victim == name)
+    return stats.in_damage()
 
 
 def scout(

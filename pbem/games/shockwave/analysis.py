@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from pbem.engine.analysis import commonest, course, of_kind, sign_of
+from pbem.engine.analysis import commonest, of_kind, sign_of, swing_curve
 from pbem.engine.events import Record
 from pbem.engine.reading import counted, listed
-from pbem.engine.wrestling.analysis import Ledger, LinesUsed, falls_note, first_of
+from pbem.engine.wrestling.analysis import LineStats, LinesUsed, falls_note, first_of
 from pbem.engine.wrestling.game import FINISHES
 from pbem.games.shockwave.roster import Wrestler
 
@@ -19,7 +19,7 @@ _A_KICK_OUT = 2  # in spaces, since the next one is harder
 def swing(events: Sequence[Record], side: Sequence[str]) -> list[float]:
     winners = [end["winner"] for end in of_kind("finish", events)]
     winners += [out["by"] for out in of_kind("elimination", events)]
-    return course(_leads(events, side), sign_of(winners[0], side) if winners else 0)
+    return swing_curve(_leads(events, side), sign_of(winners[0], side) if winners else 0)
 
 
 def _leads(events: Sequence[Record], side: Sequence[str]) -> Iterator[float]:
@@ -35,7 +35,7 @@ def _leads(events: Sequence[Record], side: Sequence[str]) -> Iterator[float]:
 
 def lines_used(events: Sequence[Record], name: str) -> LinesUsed:
     """A line applies whenever it is tried, and answers for the rounds whose card it chose."""
-    ledger, chose = Ledger(), Counter[str]()
+    stats, chose = LineStats(), Counter[str]()
     card: Record | None = None
     line = ""  # while this wrestler is not fighting
     for event in events:
@@ -45,14 +45,12 @@ def lines_used(events: Sequence[Record], name: str) -> LinesUsed:
             line = ""
             if name in (event["wrestler"], event["opponent"]):
                 line = (card["line"] or NO_LINE) if card else NO_CARDS
-                ledger.times.update(dict.fromkeys([*(card["tried"] if card else ()), line], 1))
+                stats.times.update(dict.fromkeys([*(card["tried"] if card else ()), line], 1))
                 chose[line] += 1
         elif line and (score := _score(event)):
             scorer, points = score
-            (ledger.gained if scorer == name else ledger.lost)[line] += points
-    return {
-        line: (times, _fared(ledger, line, chose[line])) for line, times in ledger.times.items()
-    }
+            (stats.gained if scorer == name else stats.lost)[line] += points
+    return {line: (times, _fared(stats, line, chose[line])) for line, times in stats.times.items()}
 
 
 def _score(event: Record) -> tuple[str, int] | None:
@@ -63,9 +61,9 @@ def _score(event: Record) -> tuple[str, int] | None:
     return None
 
 
-def _fared(ledger: Ledger, line: str, cards: int) -> str:
-    points = f"{counted(ledger.gained[line], 'point')} for, {ledger.lost[line]} against"
-    if cards == ledger.times[line]:
+def _fared(stats: LineStats, line: str, cards: int) -> str:
+    points = f"{counted(stats.gained[line], 'point')} for, {stats.lost[line]} against"
+    if cards == stats.times[line]:
         return points
     return f"chose {counted(cards, 'card')}: {points}" if cards else "chose no card"
 

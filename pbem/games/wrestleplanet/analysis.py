@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from pbem.engine.analysis import course, how_often, of_kind, sign_of
+from pbem.engine.analysis import how_often, of_kind, sign_of, swing_curve
 from pbem.engine.events import Record
 from pbem.engine.reading import counted, listed
-from pbem.engine.wrestling.analysis import Ledger, LinesUsed, falls_note, first_of
+from pbem.engine.wrestling.analysis import LineStats, LinesUsed, falls_note, first_of
 from pbem.engine.wrestling.game import FINISHES
 from pbem.games.wrestleplanet.roster import Roster
 from pbem.games.wrestleplanet.sheets import chain_in_words
@@ -27,7 +27,7 @@ _CHOICES = {
 def swing(events: Sequence[Record], side: Sequence[str]) -> list[float]:
     (finish,) = of_kind("finish", events)
     result = 0 if finish["finish"] == "draw" else sign_of(finish["wrestler"], side)
-    return course(_leads(events, side), result)
+    return swing_curve(_leads(events, side), result)
 
 
 def _leads(events: Sequence[Record], side: Sequence[str]) -> Iterator[float]:
@@ -53,7 +53,7 @@ def _lost_for_good(event: Record) -> int:
 
 def lines_used(events: Sequence[Record], name: str) -> LinesUsed:
     """A line applies in each round in which it is followed, in attack or in defence."""
-    ledger = Ledger()
+    stats = LineStats()
     line, this_round = "", set[str]()
     for event in events:
         if event["kind"] == "round":
@@ -61,11 +61,11 @@ def lines_used(events: Sequence[Record], name: str) -> LinesUsed:
         dealt, taken = _damage(event, name)
         if followed := _line_followed(event, name):
             line = followed
-            ledger.times[line] += line not in this_round
+            stats.times[line] += line not in this_round
             this_round.add(line)
-        ledger.gained[line] += dealt
-        ledger.lost[line] += taken
-    return ledger.in_damage()
+        stats.gained[line] += dealt
+        stats.lost[line] += taken
+    return stats.in_damage()
 
 
 def _line_followed(event: Record, name: str) -> str:

@@ -6,7 +6,7 @@ import re
 from pbem.mail.incoming import Heading
 from pbem.mail.reading.parsing import split_top
 from pbem.mail.reading.parts import MAX_HEADER_BYTES, Part, decode_words
-from pbem.mail.reading.robots import Suspect, class_of
+from pbem.mail.reading.robots import Evidence, class_of
 
 _RECIPIENT_HEADERS = ("to", "cc", "delivered-to", "x-original-to")
 _TRANSPORT_HEADERS = ("received", "return-path", "message-id", "mime-version", "content-type")
@@ -35,7 +35,7 @@ def read_heading(raw: bytes) -> Heading:
         message_id=next(iter(_ids([headers.first("message-id")])), ""),
         in_reply_to=_ids(headers.every("in-reply-to")),
         references=_ids(headers.every("references")),
-        robot=class_of(Suspect(headers, sender, subject, opening)),
+        robot=class_of(Evidence(headers, sender, subject, opening)),
         authentication=next(iter(headers.every("authentication-results")), ""),
     )
 

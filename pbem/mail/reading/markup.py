@@ -33,7 +33,7 @@ _CITES = re.compile(r"""type=["']?cite|gmail_quote|divRplyFwdMsg""", re.IGNORECA
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 
 
-class _Look(NamedTuple):
+class _Tag(NamedTuple):
     """What a tag says of itself."""
 
     attributes: dict[str, str]  # in lower case and without spaces
@@ -61,7 +61,7 @@ def html_as_text(html: str, *, expects_quote: bool) -> str:
     """
     from turbohtml import TokenType, tokenize  # slow to import, and plain mail doesn't need it
 
-    look_of = lru_cache(512)(_look_of)  # a page repeats the same few tags
+    read_tag = lru_cache(512)(_read_tag)  # a page repeats the same few tags
     page = _Page(
         bare_is_quote=expects_quote and not _shows_quote_otherwise(html),
         box_is_quote=CLOSING not in html,  # else the box may end with the coach's own words
@@ -72,7 +72,7 @@ def html_as_text(html: str, *, expects_quote: bool) -> str:
         elif token.tag and token.type is TokenType.END_TAG:
             page.close(token.tag)
         elif token.tag:
-            page.open(token.tag, look_of(token.tag, *map(token.attr, _ATTRIBUTES)))
+            page.open(token.tag, read_tag(token.tag, *map(token.attr, _ATTRIBUTES)))
     page.end_line()
     return "\n".join(page.lines)
 
@@ -138,12 +138,12 @@ class _Page:
         self._words.clear()
         self._break_is_due = False
 
-    def open(self, name: str, look: _Look) -> None:
+    def open(self, name: str, tag: _Tag) -> None:
         if name in _ENDED_BY_THE_NEXT and self._stack[-1].name == name:
             self.close(name)
-        attributes, element = look.attributes, self._inherit(name, look)
+        attributes, element = tag.attributes, self._inherit(name, tag)
         if not element.hidden:
-            self._make_way_for(name)
+            self._break_before(name)
         if name in _VOID:
             return
         if not element.quoted and self._is_quote(name, attributes):
@@ -155,7 +155,7 @@ class _Page:
             self.write(ORIGINAL_MESSAGE)
             self.end_line()
 
-    def _make_way_for(self, name: str) -> None:
+    def _break_before(self, name: str) -> None:
         in_cell = self._stack[-1].in_cell
         if name in _CELLS:
             if self._words:
@@ -177,7 +177,7 @@ class _Page:
 
     def close(self, name: str) -> None:
         if name == "br":
-            self._make_way_for(name)
+            self._break_before(name)
         if not self._places[name]:
             return
         place = self._places[name][-1]
@@ -193,15 +193,15 @@ class _Page:
         while len(self._stack) > place:
             self._places[self._stack.pop().name].pop()
 
-    def _inherit(self, name: str, look: _Look) -> _Element:
+    def _inherit(self, name: str, tag: _Tag) -> _Element:
         parent = self._stack[-1]
         return _Element(
             name=name,
             blocks=parent.blocks + (name in _BLOCKS),
             quoted=parent.quoted,
-            hidden=parent.hidden or look.hidden,
-            tiny=parent.tiny if look.tiny is None else look.tiny,
-            keeps_lines=parent.keeps_lines or look.keeps_lines,
+            hidden=parent.hidden or tag.hidden,
+            tiny=parent.tiny if tag.tiny is None else tag.tiny,
+            keeps_lines=parent.keeps_lines or tag.keeps_lines,
             in_cell=parent.in_cell or name in _CELLS,
         )
 
@@ -225,12 +225,12 @@ def _one_spaced(text: str) -> str:
     return text if text.isprintable() and "  " not in text else _SPACES.sub(" ", text)
 
 
-def _look_of(name: str, *values: str | None) -> _Look:
+def _read_tag(name: str, *values: str | None) -> _Tag:
     pairs = zip(_ATTRIBUTES, values, strict=True)
     attributes = {key: "".join(value.lower().split()) for key, value in pairs if value is not None}
     style = attributes.get("style", "")
     size = _FONT_SIZE.search(style)
-    return _Look(
+    return _Tag(
         attributes,
         hidden=name in _UNSEEN or "hidden" in attributes or _hides(style),
         tiny=size[1] in ("0", "0.0") if size else None,

@@ -15,7 +15,7 @@ from pbem.mail.reading.introductions import (
     sender_named,
 )
 from pbem.mail.reading.rows import Row
-from pbem.mail.reading.seams import unglued
+from pbem.mail.reading.splitting import split_at_markers
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class Sorted:
 
 def sort_rows(rows: list[Row], league: Collection[str] = ()) -> Sorted:
     """`league` holds the addresses that the mail was sent to."""
-    return _Sorter(unglued(rows), league).sort()
+    return _Sorter(split_at_markers(rows), league).sort()
 
 
 class _Sorter:

@@ -30,7 +30,7 @@ _RESPONDER_VALUES = {
 
 
 @dataclass(frozen=True, slots=True)
-class Suspect:
+class Evidence:
     headers: Part
     sender: str
     subject: str
@@ -50,7 +50,7 @@ class Suspect:
         return path in ("<>", "<<>>", "<null>") or bool(_DAEMON.match(path.strip("<>")))
 
 
-def other_report(mail: Suspect) -> bool:
+def other_report(mail: Evidence) -> bool:
     """A read receipt or a complaint of spam."""
     kind = mail.headers.parameter("report-type").lower()
     return kind.endswith(("notification", "feedback-report")) or bool(
@@ -58,7 +58,7 @@ def other_report(mail: Suspect) -> bool:
     )
 
 
-def delivery_report(mail: Suspect) -> bool:
+def delivery_report(mail: Evidence) -> bool:
     return (
         mail.headers.keyword("content-type") == "multipart/report"
         or any(name in mail.headers for name in _BOUNCE_HEADERS)
@@ -69,7 +69,7 @@ def delivery_report(mail: Suspect) -> bool:
     )
 
 
-def progress_report(mail: Suspect) -> bool:
+def progress_report(mail: Evidence) -> bool:
     """A delivery report which says that the mail is late, or has arrived."""
     if not delivery_report(mail):
         return False
@@ -77,7 +77,7 @@ def progress_report(mail: Suspect) -> bool:
     return b"failed" not in actions if actions else bool(subjects.DELAY.match(mail.subject))
 
 
-def mailing_list(mail: Suspect) -> bool:
+def mailing_list(mail: Evidence) -> bool:
     return (
         any(name in mail.headers for name in _LIST_HEADERS)
         or mail.headers.keyword("precedence") == "list"
@@ -85,18 +85,18 @@ def mailing_list(mail: Suspect) -> bool:
     )
 
 
-def auto_submitted(mail: Suspect) -> bool:
+def auto_submitted(mail: Evidence) -> bool:
     return mail.headers.keyword("auto-submitted") not in ("", "no")
 
 
-def responder_header(mail: Suspect) -> bool:
+def responder_header(mail: Evidence) -> bool:
     said = mail.headers.keyword
     return any(said(name) not in ("", "no", "false") for name in _RESPONDER_HEADERS) or any(
         said(name) == value for name, value in _RESPONDER_VALUES.items()
     )
 
 
-def responder_subject(mail: Suspect) -> bool:
+def responder_subject(mail: Evidence) -> bool:
     """A team may be called Out of Office, but then its coach's answer begins with Re."""
     answers_us = "in-reply-to" in mail.headers or "references" in mail.headers
     return bool(
@@ -105,22 +105,22 @@ def responder_subject(mail: Suspect) -> bool:
     )
 
 
-def bulk_mail(mail: Suspect) -> bool:
+def bulk_mail(mail: Evidence) -> bool:
     return mail.headers.keyword("precedence") in ("bulk", "junk") or (
         "list-unsubscribe" in mail.headers and not mail.is_reply
     )
 
 
-def returned_mail(mail: Suspect) -> bool:
+def returned_mail(mail: Evidence) -> bool:
     """Sent from nowhere, with something attached."""
     return mail.has_null_return_path and mail.headers.keyword("content-type") == "multipart/mixed"
 
 
-def wants_no_answer(mail: Suspect) -> bool:
+def wants_no_answer(mail: Evidence) -> bool:
     return mail.has_null_return_path or bool(_NO_REPLY.match(mail.sender))
 
 
-RULES: list[tuple[Callable[[Suspect], bool], Robot]] = [
+RULES: list[tuple[Callable[[Evidence], bool], Robot]] = [
     (other_report, "auto-reply"),
     (progress_report, "auto-reply"),
     (delivery_report, "bounce"),
@@ -134,6 +134,6 @@ RULES: list[tuple[Callable[[Suspect], bool], Robot]] = [
 ]
 
 
-def class_of(mail: Suspect) -> Robot | None:
+def class_of(mail: Evidence) -> Robot | None:
     """The verdict of the first rule that fits, or None for a person."""
     return next((robot for fits, robot in RULES if fits(mail)), None)

@@ -11,11 +11,11 @@ from pbem.server.scrimmages.subprocesses import practise_in_subprocess
 
 log = logging.getLogger(__name__)
 
-_SECONDS_BETWEEN_LOOKS = 0.5
+_POLL_SECONDS = 0.5
 
 
 @contextmanager
-def practising(installation: Installation, send: Callable[[], object]) -> Iterator[None]:
+def playing_scrimmages(installation: Installation, send: Callable[[], object]) -> Iterator[None]:
     """`send` is called after each answer is written."""
     stop = threading.Event()
     thread = threading.Thread(
@@ -33,7 +33,7 @@ def _keep_playing(
     installation: Installation, send: Callable[[], object], stop: threading.Event
 ) -> None:
     is_failing = False
-    while not stop.wait(_SECONDS_BETWEEN_LOOKS):
+    while not stop.wait(_POLL_SECONDS):
         try:
             while not stop.is_set() and play_next(installation, practise_in_subprocess):
                 send()

@@ -54,23 +54,23 @@ def play_next(installation: Installation, practise: Practise = practise) -> bool
         scrimmage.begun_at = tx.now
         scrimmage.attempts += 1
     if scrimmage.attempts > MOST_ATTEMPTS:
-        _call_off(installation, scrimmage, _OUR_FAULT)
+        _cancel(installation, scrimmage, _OUR_FAULT)
         return True
     try:
         _play(installation, scrimmage, practise, until)
     except Refusal as refusal:
-        _call_off(installation, scrimmage, str(refusal))
+        _cancel(installation, scrimmage, str(refusal))
     except Exception as fault:
         if is_outage(fault):  # the database is to blame, so it is tried again
             raise
         log.exception("The scrimmage of message %d failed", scrimmage.inbound_id)
-        _call_off(installation, scrimmage, _OUR_FAULT)
+        _cancel(installation, scrimmage, _OUR_FAULT)
     return True
 
 
 def _next_waiting(tx: Transaction) -> Select[Scrimmage]:
-    count_crash = Scrimmage.begun_at.between(tx.now - ABANDONED_AFTER, tx.now + ABANDONED_AFTER)
-    waiting = select(Scrimmage).where(or_(Scrimmage.begun_at.is_(None), ~count_crash))
+    in_progress = Scrimmage.begun_at.between(tx.now - ABANDONED_AFTER, tx.now + ABANDONED_AFTER)
+    waiting = select(Scrimmage).where(or_(Scrimmage.begun_at.is_(None), ~in_progress))
     return waiting.filter_by(answered=False).order_by(Scrimmage.id).limit(1)
 
 
@@ -85,7 +85,7 @@ def _play(installation: Installation, begun: Scrimmage, practise: Practise, unti
             _answer(tx, scrimmage, scrimmage_letter(tx, scrimmage.coach, drills, found))
 
 
-def _call_off(installation: Installation, begun: Scrimmage, why: str) -> None:
+def _cancel(installation: Installation, begun: Scrimmage, why: str) -> None:
     with installation.transaction() as tx:
         if scrimmage := _unanswered(tx, begun):
             news = "Your scrimmage could not be played. Your orders in force are unchanged."

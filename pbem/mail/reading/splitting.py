@@ -23,12 +23,12 @@ def _however_wrapped(marker: str) -> re.Pattern[str]:
 
 _MARKERS = {marker: _however_wrapped(marker) for marker in (OPENING, CLOSING)}
 _DASHES = re.compile(r"[-=_]{2}")  # far quicker to look for than a banner
-_GLUED_ATTRIBUTION = re.compile(
+_INLINE_ATTRIBUTION = re.compile(
     r"(?<!-- )On \w{1,9},? [^<>\n]{0,20}\d[^<>\n]{0,100}<[^<>\n]{3,99}> wrote:(?! ?--)"
 )
 
 
-def unglued(rows: list[Row]) -> list[Row]:
+def split_at_markers(rows: list[Row]) -> list[Row]:
     """The rows, with each marker spelled exactly and alone. A cut row's pieces share its number."""
     text = "\n".join(row.text for row in rows)
     for marker, pattern in _MARKERS.items():
@@ -36,7 +36,7 @@ def unglued(rows: list[Row]) -> list[Row]:
     if _DASHES.search(text):
         text = BANNER.sub(f"{_CUT}\\g<0>{_CUT}", text)
     if "> wrote:" in text:
-        text = _GLUED_ATTRIBUTION.sub(f"{_CUT}\\g<0>{_CUT}", text)
+        text = _INLINE_ATTRIBUTION.sub(f"{_CUT}\\g<0>{_CUT}", text)
     if _CUT not in text:
         return rows
     cut = []

@@ -37,22 +37,24 @@ def wire(app, wire_to):
 
 @pytest.fixture
 def kept(app, wire, set_up, clock, stack):
-    """A line that has been made, and used once."""
+    """A connection that has been made, and used once."""
 
     def kept(folder="", **settings):
         installation = set_up(imap_url=f"{wire.url}/{folder}", **settings)
-        line = stack.enter_context(closing(ImapConnection(clock)))
+        connection = stack.enter_context(closing(ImapConnection(clock)))
 
         def logins_of_a_poll(**later):
             clock.advance(**later)
             wire.asked.clear()
-            poll(installation, line)
+            poll(installation, connection)
             with installation.read_only() as tx:
                 assert mailbox_is_read_up_to(tx, clock())
             return wire.times_asked(b"LOGIN")
 
         assert [logins_of_a_poll(), logins_of_a_poll()] == [1, 0]
-        return SimpleNamespace(installation=installation, line=line, poll=logins_of_a_poll)
+        return SimpleNamespace(
+            installation=installation, connection=connection, poll=logins_of_a_poll
+        )
 
     return kept
 
@@ -77,7 +79,7 @@ def test_new_mail_is_seen_in_the_inbox_and_in_junk(app, kept):
 
 
 @pytest.mark.parametrize("mishap", ["cut", "dead"])
-def test_a_lost_line_costs_no_poll(app, wire, kept, mishap):
+def test_a_lost_connection_costs_no_poll(app, wire, kept, mishap):
     it = kept(timeout_seconds=1)
     if mishap == "cut":
         wire.cut()
@@ -101,14 +103,14 @@ def test_a_folder_that_is_made_anew_is_read(app, kept, request):
     assert senders(it.installation) == [STRANGER, "next@elsewhere.example"]
 
 
-def test_it_is_made_again_when_old_long_silent_or_doubted(wire, kept):
+def test_it_is_made_again_when_old_long_silent_or_invalidated(wire, kept):
     it = kept()
     assert sum(it.poll(minutes=1) for _ in range(LONGEST_USE // A_MINUTE)) == 1
     assert [it.poll(seconds=LONGEST_SILENCE.total_seconds()), it.poll()] == [1, 0]
     assert [it.poll(seconds=-1), it.poll()] == [1, 0]
-    it.line.doubt()
+    it.connection.invalidate()
     assert [it.poll(), it.poll()] == [1, 0]
-    it.line.close()
+    it.connection.close()
     wait_for(lambda: not wire.calls)
 
 
@@ -129,12 +131,12 @@ def test_a_round_never_rests_on_a_connection_that_has_gone_blind(
     app, wire, set_up, clock, monkeypatch
 ):
     monkeypatch.setattr("pbem.server.idle_watcher.FIRST_PAUSE", 3600)
-    glances = []
-    monkeypatch.setattr("pbem.server.polling._has_no_news", lambda *_: not glances.append(1))
+    checks = []
+    monkeypatch.setattr("pbem.server.polling._has_no_news", lambda *_: not checks.append(1))
     installation = set_up(imap_url=wire.url, poll_seconds=1)
     orders, clock.now = start_league(installation), DEADLINE - timedelta(seconds=5)
     with serving(installation, monkeypatch):
-        wait_for(lambda: glances)
+        wait_for(lambda: checks)
         app.file(orders)
         clock.advance(seconds=10)
         wait_for(lambda: rounds_played(installation))
