@@ -20,7 +20,7 @@ from pbem.engine.numbers import CLASSIC
 from pbem.engine.reading import lines_of
 from pbem.lab.balance import computer_side, match_between
 from pbem.lab.side_files import AnyEntrant, SideFile, read_entrants
-from pbem.lab.simulation import shared_out, simulate
+from pbem.lab.simulation import parallel_map, simulate
 
 MOST_CALLS = {"bloodbowl": 950}
 LEAST_GAIN = 1.7  # from a second job
@@ -40,7 +40,7 @@ def bare_gain() -> float:
     seconds = []
     for jobs in (1, 2):
         began = time.perf_counter()
-        list(shared_out(seconds_a_call, [100_000] * 32, jobs))
+        list(parallel_map(seconds_a_call, [100_000] * 32, jobs))
         seconds.append(time.perf_counter() - began)
     return seconds[0] / seconds[1]
 

@@ -78,7 +78,7 @@ def show_idle_polls(command, offices, lines):
     turns = []
     for number in range(POLLS):
         for line in lines.values() if number % POLLS_A_LOGIN == 0 else ():
-            line.doubt()
+            line.invalidate()
         turns.append(
             {size: timed(installation, lines.get(size)) for size, installation in offices.items()}
         )
