@@ -23,7 +23,9 @@ _AS_FOLDED = compat32.clone(linesep="\r\n", max_line_length=None)
 
 
 @dataclass(frozen=True, slots=True)
-class Letterhead:
+class Originator:
+    """Whom a mail says that it is from."""
+
     name: str
     address: str
     slug: str  # the league's, or empty
@@ -31,7 +33,7 @@ class Letterhead:
 
 
 def compose(
-    letterhead: Letterhead,
+    originator: Originator,
     *,
     to: str,
     token: str,
@@ -43,11 +45,11 @@ def compose(
     attachments: Sequence[tuple[str, str, str]] = (),
 ) -> bytes:
     """A whole message in 7-bit lines. An attachment is a name, a subtype of `text/` and text."""
-    us, slug = letterhead.address, letterhead.slug
-    if not letterhead.plus_addressing:
+    us, slug = originator.address, originator.slug
+    if not originator.plus_addressing:
         subject = f"{subject} {tokens.subject_tag(token)}"
     headers = {
-        "From": _named(letterhead.name, us),
+        "From": _named(originator.name, us),
         "To": to,
         "Subject": _encoded(subject),
         "Date": format_datetime(date),
@@ -59,8 +61,8 @@ def compose(
         "List-Unsubscribe": _mailto(us, f"RESIGN {slug}".strip()),
         "MIME-Version": "1.0",
     }
-    if letterhead.plus_addressing:
-        headers["Reply-To"] = _named(letterhead.name, with_tag(us, token))
+    if originator.plus_addressing:
+        headers["Reply-To"] = _named(originator.name, with_tag(us, token))
     if answering and answering.message_id:
         thread = [*(answering.references or answering.in_reply_to), answering.message_id]
         headers["In-Reply-To"] = answering.message_id

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from sqlalchemy import bindparam, func, insert, select
 
 from pbem.installation.transactions import Transaction
-from pbem.mail.composing import Letterhead, compose
+from pbem.mail.composing import Originator, compose
 from pbem.mail.incoming import Heading
 from pbem.mail.markers import CLOSING, OPENING
 from pbem.mail.tokens import random_token
@@ -55,7 +55,7 @@ def queue_letter(
     settings, text = tx.settings, as_text(templates, letter, frame)
     token = random_token() if letter.kind == SIGN_UP_TEXT else token_for(tx, person, league, hold)
     raw = compose(
-        Letterhead(
+        Originator(
             frame.title, settings.address, league.slug if league else "", settings.plus_addressing
         ),
         to=person.address,

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from pbem.installation.transactions import Installation
-from pbem.mail.composing import Letterhead, compose
+from pbem.mail.composing import Originator, compose
 from pbem.mail.servers import Unreachable
 from pbem.mail.tokens import random_token
 from pbem.outbox.queue import NO_LEAGUE
@@ -94,7 +94,7 @@ def _send_directly(installation: Installation, text: str) -> bool:
 
     us, them = installation.settings.address, installation.settings.commissioner
     raw = compose(
-        Letterhead(NO_LEAGUE, us, "", installation.settings.plus_addressing),
+        Originator(NO_LEAGUE, us, "", installation.settings.plus_addressing),
         to=them,
         token=random_token(),
         subject=TROUBLE,

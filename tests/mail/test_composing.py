@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pbem.demo.mail_app import opened, part_of
-from pbem.mail.composing import Letterhead, compose
+from pbem.mail.composing import Originator, compose
 
 awkward = st.sampled_from(["\n", " \n", "\n.\n", "=", "é", "\t", "--", "From ", "x" * 80, "語"])
 texts = st.lists(awkward | st.text(st.characters(categories=["L", "P"])), min_size=1).map("".join)
@@ -17,7 +17,7 @@ texts = st.lists(awkward | st.text(st.characters(categories=["L", "P"])), min_si
 def test_text_html_and_files_come_back_whole(text, html, content, filename):
     text, html, content = (f"{one}!\n" for one in (text, html, content))
     raw = compose(
-        Letterhead("Lé Ligue", "league@example.com", "spring", plus_addressing=True),
+        Originator("Lé Ligue", "league@example.com", "spring", plus_addressing=True),
         to="ann@example.org",
         token="a" * 12,
         subject="Orders in",
