@@ -43,7 +43,7 @@ Yes = Annotated[bool, typer.Option("--yes", help="Don't ask whether I am sure.")
 
 
 class _Commands(TyperGroup):
-    """Its help gives each command's whole summary, which Typer would cut to one line."""
+    """A group whose help gives each command's whole summary, which Typer would cut to one line."""
 
     def __init__(self, **attributes: Any) -> None:
         super().__init__(**attributes)

@@ -93,7 +93,10 @@ def serve(context: typer.Context) -> None:
 
 @contextmanager
 def _stopping_on_a_signal() -> Iterator[threading.Event]:
-    """If the block then fails to end, the process does. The next start takes up its work."""
+    """Yields an event that SIGINT or SIGTERM sets, and exits if the block doesn't end soon after.
+
+    The next start takes up any work that was cut short.
+    """
     stop, ended = threading.Event(), threading.Event()
 
     def exit_if_stuck() -> None:
@@ -118,14 +121,14 @@ def _store(installation: Installation, messages: Iterator[bytes]) -> None:
 
 
 def _cause(fault: Exception) -> str:
-    """A mail server may pass this on to the sender, so an unforeseen fault gives only its kind."""
+    """Words for a fault. The sender may see them, so an unforeseen one gives only its kind."""
     if isinstance(fault, Refusal | OSError):
         return str(fault)
     return str(getattr(fault, "orig", type(fault).__name__)).partition("\n")[0]
 
 
 def _messages(files: list[Path] | None) -> Iterator[bytes]:
-    """A file that can't be opened is the caller's mistake, and is found before any is stored."""
+    """The messages in the files, or on standard input. A bad path fails before any is read."""
     if not files:
         return iter([_read_message(sys.stdin.buffer)])
     for file in files:
@@ -140,7 +143,7 @@ def _read_file(file: Path) -> bytes:
 
 
 def _read_message(stream: BinaryIO) -> bytes:
-    """Past the limit, the rest is read and dropped: a broken pipe would make the sender retry."""
+    """Reads a message, and drops what is past the limit: a broken pipe would bring a retry."""
     raw = stream.read(MAX_MESSAGE_BYTES + 1)
     while stream.read(1 << 20):
         pass

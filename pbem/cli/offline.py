@@ -76,7 +76,7 @@ def simulate(
 
 
 def _print_figures(figures: Mapping[str, Any], sides: Sequence[str], length_noun: str) -> None:
-    """Two sides get a column each, and more get a row each."""
+    """Prints a simulation's figures. Two sides get a column each, and more get a row each."""
     against = sides[1] if len(sides) == 2 else f"{len(sides) - 1} others"
     print(
         f"{sides[0]} won {figures['win']:.1%} of {figures['games']} against {against}, in "

@@ -194,7 +194,7 @@ class _Demo:
 
 
 def _save(folder: Path, mails: list[bytes]) -> list[Path]:
-    """Each mail as it came, and as text and HTML to open at once. Returns the text files."""
+    """Saves each mail as .eml, .txt and .html. Returns the text files."""
     folder.mkdir(parents=True)
     paths = []
     for number, raw in enumerate(mails, start=1):
@@ -210,7 +210,7 @@ def _save(folder: Path, mails: list[bytes]) -> list[Path]:
 
 @contextmanager
 def _no_settings_from_outside() -> Iterator[None]:
-    """The environment may point at a real mailbox or database, which a demo must not touch."""
+    """Hides the PBEM_ variables, which may point at a real mailbox or database."""
     hidden = {
         name: os.environ.pop(name) for name in list(os.environ) if name.upper().startswith("PBEM_")
     }

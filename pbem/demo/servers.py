@@ -25,7 +25,7 @@ USER, PASSWORD = "league", "secret"
 
 
 class Provider:
-    """Mail for `address` goes into its IMAP mailbox, and all other mail into `mailboxes`."""
+    """Serves IMAP and SMTP. Mail for `address` goes to its mailbox, and the rest to `mailboxes`."""
 
     def __init__(self, address: str, clock: Clock) -> None:
         self.address = address

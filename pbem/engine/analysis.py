@@ -1,4 +1,4 @@
-"""For a game's `swing`, `account_for_orders` and `scout`, which read stored events."""
+"""Helps a game's `swing`, `account_for_orders` and `scout` to read stored events."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -24,7 +24,7 @@ def swing_curve(leads: Iterable[float], result: int) -> list[float]:
 
 
 def commonest(things: Iterable[str], most: int = 1) -> list[str]:
-    """The first seen wins a tie."""
+    """The `most` commonest things. The first seen wins a tie."""
     return [thing for thing, _ in Counter(things).most_common(most)]
 
 

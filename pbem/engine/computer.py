@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class Strength(StrEnum):
-    """In rising order. Each beats the one below it."""
+    """The strengths in rising order. Each beats the one below it."""
 
     NOVICE = "novice"
     REGULAR = "regular"

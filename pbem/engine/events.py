@@ -25,10 +25,11 @@ class Weight(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """Subclass with JSON-friendly fields: `class KickOff(Event)` has the kind `kick_off`.
+    """One thing that happened. `class KickOff(Event)` has the kind `kick_off`.
 
-    An event whose `topic` is not `PLAY` has a field `entrant`, and is told to that entrant's
-    coach under its own heading, such as "injuries". Injuries above `Weight.LOG` are league news.
+    A subclass's fields must suit JSON. One whose `topic` is not `PLAY` has a field `entrant`, and
+    is told to that entrant's coach under its own heading, such as "injuries". Injuries above
+    `Weight.LOG` are league news.
     """
 
     topic: ClassVar[str] = PLAY

@@ -85,11 +85,11 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
     def read_sign_up(
         self, lines: Sequence[Line], dice: Dice, *, trial: bool = False
     ) -> Reading[list[SignUp[RosterT]]]:
-        """New entrants. `dice` fill in what the coach left out. `trial` is for `simulate`."""
+        """Reads new entrants. `dice` fill in what was left out. `trial` is for `simulate`."""
 
     @abstractmethod
     def read_orders(self, lines: Sequence[Line], roster: RosterT | None) -> Reading[OrdersT]:
-        """Orders as typed. Without a roster, whatever some legal roster could order is right."""
+        """Reads orders. Without a roster, whatever some legal roster could order is right."""
 
     def read_roster_changes(self, lines: Sequence[Line], roster: RosterT) -> Reading[RosterT]:
         """The roster after changes asked for by mail, such as points spent."""
@@ -171,7 +171,7 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
         return None
 
     def next_round(self, name: str, roster: RosterT, dice: Dice) -> tuple[RosterT, list[Event]]:
-        """A week passes for an entrant, whether or not it played."""
+        """An entrant's roster and news after a week, whether or not it played."""
         return roster, []
 
     def next_season(self, roster: RosterT) -> RosterT:
@@ -179,7 +179,7 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
         return roster
 
     def is_fit(self, roster: RosterT) -> bool:
-        """False where a booker should give this entrant the week off."""
+        """Whether an entrant can be booked, or should have the week off."""
         return True
 
     # Showing
@@ -189,7 +189,7 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
         """The roster as its coach reads it."""
 
     def reference(self) -> list[Table]:
-        """What a coach looks up. `RULES` sends all, and `RULES word` those so titled."""
+        """The tables that a coach looks up. `RULES` sends all, and `RULES word` those so titled."""
         return []
 
     # Reading the stored events of a played match, for its report
@@ -239,7 +239,7 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
 
     @classmethod
     def earlier_versions(cls) -> Sequence[type[Self]]:
-        """A subclass for each, with its `version`, that overrides what has changed since.
+        """A subclass for each earlier `version` of the rules, which overrides what has changed.
 
         All share the roster and orders types, in which any new field has a default.
         """
@@ -259,12 +259,12 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
 
     @classmethod
     def config_folder(cls) -> Path:
-        """Holds a folder of TOML files for each preset."""
+        """The folder that holds a folder of TOML files for each preset."""
         return shipped("config") / cls.key
 
     @classmethod
     def template_folder(cls) -> Path:
-        """Holds `commentary.toml` and `guide.toml`."""
+        """The folder that holds `commentary.toml` and `guide.toml`."""
         return shipped("templates") / cls.key
 
     @classmethod
@@ -289,7 +289,7 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
 
     @classmethod
     def from_numbers(cls, numbers: Mapping[str, Any]) -> Self:
-        """Under the rules version that the numbers name, or else the newest."""
+        """The game with these numbers, under the rules version that they name or the newest."""
         numbers = dict(numbers)
         game = cls.of_version(numbers.pop(RULES_VERSION, cls.version))
         try:
@@ -301,7 +301,7 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
         return self.rules.model_dump(mode="json", by_alias=True)
 
     def pinned_numbers(self) -> dict[str, Any]:
-        """For a season to keep. They load under this version of the rules, after an upgrade too."""
+        """The numbers with their rules version, for a season to keep through an upgrade."""
         return {RULES_VERSION: self.version, **self.dump_numbers()}
 
     def dump_roster(self, roster: RosterT) -> dict[str, Any]:

@@ -30,7 +30,7 @@ class Strict(BaseModel):
 
 
 def read_preset(folder: Path, preset: str) -> dict[str, Any]:
-    """`classic/*.toml` hold every number. Another preset's folder holds only what differs."""
+    """A preset's numbers: those in `classic/*.toml`, with what its own folder changes on top."""
     presets = sorted(path.name for path in folder.iterdir() if path.is_dir())
     if preset not in presets:
         raise Refusal(unknown("preset", preset, presets))

@@ -67,7 +67,7 @@ def part_opened_by(line: Line, names: Sequence[str]) -> Part | None:
         named = [name for name in names if squash(name) == squash(typed)] or [
             name for name in names if words and words <= _words(name)
         ]
-    if len(named) != 1:  # "For what it's worth" is chat, and a slip is to be reported
+    if len(named) != 1:  # "For what it's worth" is chat, and a typo is to be reported
         is_typo = label.lower() == "for" and (named or label == "FOR" or closest(typed, names, 0.8))
         named = [typed] if is_typo else []
     return Part(named[0], line.number, [Line(line.number, rest)], label) if named else None
@@ -149,7 +149,7 @@ class _Splitter:
         }
 
     def _refuse_shared_changes(self, shared: list[Line]) -> None:
-        """Points can't be had back, so they are spent only for an entrant who is named."""
+        """Refuses roster changes that are under nobody's name, since points can't be had back."""
         first = self._changes(tuple(shared), self._names[0])
         if line := next((line for line in shared if line.number in first.taken), None):
             self._ask_for_heading(line, self._named_in(line.text))

@@ -57,7 +57,7 @@ class Experience:
 
 
 def practise(game: AnyGame, drills: Sequence[Drill], until: float) -> list[list[Experience]]:
-    """Each drill gets its share of the time that is left before `time.monotonic()` is `until`."""
+    """Runs the drills, which share the time until `time.monotonic()` reaches `until`."""
     return [
         _run(game, drill, (until - time.monotonic()) / (len(drills) - done))
         for done, drill in enumerate(drills)
@@ -65,7 +65,7 @@ def practise(game: AnyGame, drills: Sequence[Drill], until: float) -> list[list[
 
 
 def _run(game: AnyGame, drill: Drill, seconds: float) -> list[Experience]:
-    """Every version gets the same dice, which owe nothing to any season's."""
+    """Plays each version of a drill with the same dice, which owe nothing to any season's."""
     experiences = [Experience() for _ in drill.versions]
     began, played = time.monotonic(), 0
     for goal in ROUND_NUMBERS:

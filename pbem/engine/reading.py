@@ -128,7 +128,7 @@ def squash(text: str) -> str:
 
 
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
-    """The choice that `word` is most likely a slip for."""
+    """The choice that `word` is most likely a typo for."""
     by_spelling = {squash(choice): choice for choice in choices}
     matches = get_close_matches(squash(word[:100]), by_spelling, n=1, cutoff=cutoff)
     return by_spelling[matches[0]] if matches else None

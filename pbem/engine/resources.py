@@ -7,6 +7,6 @@ from typing import Literal
 
 @cache
 def shipped(folder: Literal["config", "migrations", "templates"]) -> Path:
-    """A wheel has these folders inside the package, and a clone has them beside it."""
+    """The path of a shipped folder: inside the package in a wheel, and beside it in a clone."""
     package = Path(__file__).parents[1]
     return package / folder if (package / folder).is_dir() else package.parent / folder

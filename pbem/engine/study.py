@@ -14,7 +14,7 @@ class Study:
 
     @classmethod
     def round_robin(cls, title: str, sides: Mapping[str, str]) -> "Study":
-        """Each against each, by name."""
+        """A study that plays each of these sides, by name, against each other one."""
         return cls(title, [*sides], [*sides], lambda one, other: (sides[one], sides[other]))
 
     @property

@@ -89,7 +89,7 @@ class Archive:
                 stream.write(self._zipped.read(name))
 
     def fill(self, connection: Connection) -> None:
-        """Into an empty database, which ends up with today's schema."""
+        """Loads the tables into an empty database, and migrates it to today's schema."""
         upgrade(connection, self.manifest.revision, self._scripts)
         for table in _tables(connection):
             connection.execute(table.delete())  # what a migration put there is in the backup too
@@ -99,7 +99,7 @@ class Archive:
                 count += len(batch)
             if count != self.manifest.rows[table.name]:
                 raise ValueError("rows are missing")
-            _number_on(connection, table)
+            _advance_sequence(connection, table)
         upgrade(connection, "head", self._scripts)
 
     def _rows(self, table: Table) -> Iterator[dict[str, Any]]:
@@ -118,7 +118,7 @@ class Archive:
 
 @contextmanager
 def open_archive(file: Path, scripts: Path | None = None) -> Iterator[Archive]:
-    """Damage that comes to light inside the block is refused too."""
+    """Opens a backup. Damage is refused, even if it comes to light only inside the block."""
     with file.open("rb") as stream:
         try:
             with ZipFile(stream) as zipped:
@@ -140,7 +140,7 @@ def _check_sums(zipped: ZipFile) -> None:
 
 
 def _tables(connection: Connection) -> list[Table]:
-    """Each comes after those that it points at."""
+    """The database's tables, each after those that it points at."""
     schema = MetaData()
     schema.reflect(connection, only=lambda name, _: name != "alembic_version")
     for table in schema.sorted_tables:
@@ -150,8 +150,8 @@ def _tables(connection: Connection) -> list[Table]:
     return schema.sorted_tables
 
 
-def _number_on(connection: Connection, table: Table) -> None:
-    """SQLite gives a new row the next free id. PostgreSQL must be told where we have got to."""
+def _advance_sequence(connection: Connection, table: Table) -> None:
+    """Moves a PostgreSQL id sequence past the restored rows. SQLite needs no telling."""
     if connection.dialect.name == "postgresql" and (key := table.autoincrement_column) is not None:
         sequence = func.pg_get_serial_sequence(table.name, key.name)
         connection.execute(select(func.setval(sequence, func.max(key))))

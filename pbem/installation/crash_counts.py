@@ -1,7 +1,7 @@
 """Counts the times that one piece of work has ended the process, as by taking all the memory.
 
-A transaction dies with its process, so the count is a file: one for its being there, and one for
-each byte. That costs no commit.
+A transaction dies with its process, so the count is a file: one crash for its being there, and
+one more for each byte. That costs no commit.
 """
 
 import shutil
@@ -23,7 +23,7 @@ def crashes_of(home: Path, work: str) -> int:
 
 @contextmanager
 def count_crash(home: Path, work: str) -> Iterator[int]:
-    """Gives the deaths so far. One more is counted unless the block ends, in any way.
+    """Counts one crash unless the block ends, in any way. Yields the number before this try.
 
     The caller holds the work's lock.
     """
@@ -44,7 +44,7 @@ def count_crash(home: Path, work: str) -> Iterator[int]:
 
 
 def forget_crashes(home: Path) -> list[str]:
-    """Returns the work that had been left alone."""
+    """Clears every count, and returns the work that had crashed too often to be tried."""
     counted = (file.name for file in (home / _FOLDER).glob("*"))
     left_alone = [work for work in counted if crashes_of(home, work) >= MOST_CRASHES]
     shutil.rmtree(home / _FOLDER, ignore_errors=True)

@@ -41,7 +41,7 @@ class _Tokens(BaseModel):
 
 @dataclass(frozen=True, slots=True)
 class TokenFile:
-    """Shared by all processes, under a lock: a provider may honour a refresh token only once."""
+    """The stored OAuth2 tokens, under a lock: a provider may honour a refresh token only once."""
 
     home: Path
     client_id: str

@@ -12,7 +12,7 @@ _Caught = tuple[type[BaseException], BaseException, TracebackType | None] | tupl
 
 
 def start_logging(*, verbose: bool = False) -> None:
-    """To standard error: only faults, unless `verbose`."""
+    """Logs to standard error: only faults, unless `verbose`."""
     handler = logging.StreamHandler()
     handler.setFormatter(_RedactingFormatter("%(asctime)s %(levelname)s %(message)s"))
     logging.basicConfig(level=logging.ERROR, handlers=[handler])
@@ -20,12 +20,12 @@ def start_logging(*, verbose: bool = False) -> None:
 
 
 def log_crash(_kind: object, fault: BaseException, _place: object) -> None:
-    """As `sys.excepthook`, for a command whose output ends up in a log."""
+    """Logs an uncaught fault. It is `sys.excepthook` for a command whose output is a log."""
     logging.getLogger(__name__).critical("pbem has crashed", exc_info=fault)
 
 
 def described(fault: BaseException) -> str:
-    """Its kind, and its words only where they are about a server, a disk or the database."""
+    """A fault's kind, with its words only if they are about a server, a disk or the database."""
     kind, errors = type(fault).__name__, sys.modules.get("sqlalchemy.exc")
     if isinstance(fault, Unreachable):
         return str(fault)

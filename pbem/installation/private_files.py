@@ -21,7 +21,7 @@ TOKENS_FILE = f"{SECRETS}/oauth-tokens"
 
 @contextmanager
 def private_file(path: Path) -> Iterator[BinaryIO]:
-    """A file that only its owner can ever have read, and that appears whole or not at all."""
+    """Writes a file that only its owner can ever read, and that appears whole or not at all."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     descriptor, draft = tempfile.mkstemp(prefix=f".{path.name}-", dir=path.parent)
     try:

@@ -113,16 +113,16 @@ class Settings(BaseSettings):
         return env_settings, init_settings
 
     def imap(self, home: Path) -> Server | None:
-        """Raises `Unreachable` if the password can't be read."""
+        """The IMAP server with its login. Raises `Unreachable` if the password can't be read."""
         return self._with_login(home, self.as_written("imap_url"))
 
     def smtp(self, home: Path) -> Server | None:
-        """Raises `Unreachable` if the password can't be read."""
+        """The SMTP server with its login. Raises `Unreachable` if the password can't be read."""
         return self._with_login(home, self.as_written("smtp_url"))
 
     @property
     def site_url(self) -> str:
-        """With a slash at its end; or empty, if there is no site."""
+        """The site's address with a slash at its end; or empty, if there is no site."""
         url = self.public_url or self.web_url
         return url and f"{url.rstrip('/')}/"
 

@@ -36,7 +36,7 @@ class Lab:
     jobs: int = 1
 
     def studies(self, wanted: str = "") -> list[Study]:
-        """Those whose titles hold the word."""
+        """The studies whose titles hold `wanted`."""
         coaches = Study.round_robin(COMPUTER_COACHES, {one.value: one.value for one in Strength})
         every = [*self.game.studies(), coaches]
         if chosen := [study for study in every if squash(wanted) in squash(study.title)]:
@@ -44,7 +44,7 @@ class Lab:
         raise Refusal(unknown("study", wanted, [study.title for study in every]))
 
     def run(self, study: Study, advance: Callable[[], None] = lambda: None) -> Findings:
-        """`advance` is called for each of `cells_of(study)`."""
+        """Plays a study, and calls `advance` after each of `cells_of(study)`."""
         cells = cells_of(study)
         contender = cache(partial(self._contender, study.title))
         pairs = [(matchup, [*map(contender, study.sides(one, matchup))]) for one, matchup in cells]
@@ -68,7 +68,7 @@ class Lab:
         return read_entrants(self.game, file)[0]
 
     def _play(self, pair: tuple[str, list[Contender]]) -> Series:
-        """Home and away in turn. Every choice in a matchup gets the same dice."""
+        """Plays a series, home and away in turn. Every choice in a matchup gets the same dice."""
         matchup, contenders = pair
         points = length = 0.0
         for number in range(self.games):

@@ -87,7 +87,7 @@ def read_export(file: bytes) -> Json:
 
 
 def read_record(export: Json) -> tuple[str, Opening, list[PlayedRound | Ruling]]:
-    """The seed, the first entry and the others."""
+    """Returns an export's seed, its opening entry and the later entries."""
     if "record" not in export:
         raise Refusal(_why_no_record(export))
     try:
@@ -111,7 +111,7 @@ def _why_no_record(export: Json) -> str:
 
 
 def _each_key_once(pairs: list[tuple[str, Any]]) -> Json:
-    """Of two champions, a person would read the first and we the second."""
+    """Refuses a repeated key. Of two champions, a person would read the first and we the last."""
     table = dict(pairs)
     if len(table) < len(pairs):
         raise ValueError("a key is given twice")

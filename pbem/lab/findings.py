@@ -21,7 +21,7 @@ class Findings:
     is_round_robin: bool = False
 
     def overall(self, choice: str) -> Rate:
-        """In a round robin, against the rest of the field."""
+        """A choice's rate over all matchups. In a round robin, that against itself is left out."""
         others = [one for one in self.matchups if not (self.is_round_robin and one == choice)]
         return Rate.pooled(self.rates[choice, matchup] for matchup in others)
 
@@ -37,14 +37,14 @@ class Findings:
 
     @property
     def dominant(self) -> str | None:
-        """The best reply in over half of the matchups, and well ahead of the rest overall."""
+        """The choice that is the best reply in most matchups, and well ahead overall, if any."""
         first, *rest = self.ranking
         is_ahead = all(self._leads(first, one, by=DOMINANT_LEAD) for one in rest)
         return first if rest and is_ahead and 2 * self.best_in(first) > len(self.matchups) else None
 
     @property
     def useless(self) -> list[str]:
-        """Clearly beaten by another choice in every matchup, and far behind the best overall."""
+        """The choices that are clearly beaten in every matchup, and far behind overall."""
         return [
             choice
             for choice in self.choices

@@ -26,7 +26,7 @@ def mailed_seals(paths: Iterable[Path]) -> dict[MailedSeal, str]:
 
 
 def seals_in_mail(raw: bytes) -> list[MailedSeal]:
-    """In any part, so also where it is quoted or forwarded."""
+    """The seals in any part of a message, so also those that are quoted or forwarded."""
     seals = []
     raw = decode_mail(raw).encode()  # PowerShell and Notepad may add a BOM, or save it as UTF-16
     with suppress(RecursionError):  # no mail of ours is nested so deep

@@ -114,7 +114,7 @@ def _wrong_size(game: AnyGame, key: str, source: str, found: int, size: int) -> 
 
 
 def _with_unique_names(game: AnyGame, entrants: Sequence[AnyEntrant]) -> list[AnyEntrant]:
-    """Copies are numbered, as in "Iron Marta (2)". Orders against a name cover its copies too."""
+    """Numbers the copies, as in "Iron Marta (2)". Orders against a name cover its copies too."""
     taken = {squash(entrant.name) for entrant in entrants}
     seen: set[str] = set()
     named, copies = [], []

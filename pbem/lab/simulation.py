@@ -20,7 +20,7 @@ _SHARES_FOR_EACH_JOB = 32  # so that a job on a slower core keeps nobody waiting
 
 
 def parallel_map(work: Callable[[Task], Done], tasks: Sequence[Task], jobs: int) -> Iterator[Done]:
-    """In the order of the tasks, however many processes do them."""
+    """Maps `work` over the tasks in `jobs` processes, and yields the results in order."""
     if jobs == 1:
         yield from map(work, tasks)
         return
@@ -32,7 +32,7 @@ def parallel_map(work: Callable[[Task], Done], tasks: Sequence[Task], jobs: int)
 
 
 class _Job:
-    """A process is handed its work once, so what a game prepares lasts from task to task."""
+    """Holds a process's work, which is sent once, so that a game's caches last between tasks."""
 
     _work: Callable[[Any], Any]
 
@@ -79,7 +79,7 @@ def simulate(
 def _play(
     game: AnyGame, match: Match[Any, Any], seed: str, numbers: range
 ) -> tuple[Totals, float, float]:
-    """The totals, and when the first game began and the last one ended."""
+    """Plays these games. Returns the totals, and when the first began and the last ended."""
     totals: Totals = Counter()
     began = time.perf_counter()
     for number in numbers:

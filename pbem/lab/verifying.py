@@ -26,7 +26,10 @@ class Verdict:
 
 
 def verify(export: Json, mailed: Mapping[MailedSeal, str] | None = None) -> Verdict:
-    """`mailed` gives each seal with where it was found. A file that can't be checked is refused."""
+    """Replays a season, and checks the `mailed` seals, each given with where it was found.
+
+    A file that can't be checked is refused.
+    """
     seed, opening, entries = read_record(export)
     verdict = Verdict()
     try:
@@ -82,7 +85,7 @@ def _faults_in_chain(record: Sequence[Json], number: int) -> Iterator[str]:
 
 
 def _check_results(export: Json, season: Season) -> list[str]:
-    """All that the export shows must follow from the replay. Returns the keys that can't."""
+    """Checks that the export's results follow from the replay. Returns the keys left unchecked."""
     if not season.seals or not season.seals[-1].ends_season:
         raise Differs("The record stops before the season's end.")
     with blamed_on("The season's end"):
@@ -93,7 +96,7 @@ def _check_results(export: Json, season: Season) -> list[str]:
     places = [f"The standing of {row['name']}" for row in found["standings"]]
     _compare_rows(export, found, "standings", places)
     found["options"] = export["record"][-1]["options"]
-    shown = export | {"options": _as_far_as(export.get("options"), found["options"])}
+    shown = export | {"options": _only_sealed(export.get("options"), found["options"])}
     compare("The season", shown, found, list(found))
     return [key for key in export if key not in found and key not in _SEALED]
 
@@ -108,8 +111,8 @@ def _compare_rows(export: Json, found: Json, key: str, titles: Sequence[str]) ->
         raise Differs(f"The file's {key} has {len(said)} rows, and the replay {len(titles)}.")
 
 
-def _as_far_as(options: object, sealed: Json) -> object:
-    """A later release exports the options that it has added, too."""
+def _only_sealed(options: object, sealed: Json) -> object:
+    """Only the options that were sealed. A later release exports those that it added, too."""
     return {key: options.get(key) for key in sealed} if isinstance(options, dict) else options
 
 
@@ -142,7 +145,7 @@ def _ends_season(entry: PlayedRound | Ruling) -> bool:
 
 
 def _played_again(entry: PlayedRound | Ruling, earlier: Sequence[PlayedRound | Ruling]) -> str:
-    """Told from the record itself, whatever the rulings say."""
+    """A sentence if this round was played before, by the record and whatever the rulings say."""
     if not isinstance(entry, PlayedRound):
         return ""
     before = [one for one in earlier if isinstance(one, PlayedRound) and one.round == entry.round]

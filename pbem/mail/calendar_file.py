@@ -5,7 +5,7 @@ from datetime import datetime
 
 
 def calendar_file(deadlines: Iterable[tuple[str, str, datetime]], now: datetime) -> str:
-    """Each deadline is a lasting id, a summary and a time. A newer file updates an older one."""
+    """A calendar of deadlines, each an id, a summary and a time. A newer file updates an older."""
     from icalendar import Calendar, Event  # slow to import, and few runs need it
 
     calendar = Calendar()

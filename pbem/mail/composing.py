@@ -109,7 +109,7 @@ def _mailto(address: str, subject: str) -> str:
 
 
 def _encoded(text: str) -> str:
-    """What looks like an encoded word is encoded in its turn, so that it stays text."""
+    """Encodes a subject. What looks like an encoded word is encoded too, so that it stays text."""
     text = " ".join(text.split())
     charset = "us-ascii" if text.isascii() and "=?" not in text else "utf-8"
     if charset == "us-ascii" and len(text) <= _ONE_LINE:

@@ -35,7 +35,7 @@ class _Smtp(SMTP):
     line_length_limit = MAX_MESSAGE_BYTES  # real clients ignore the standard's 1,000
 
     def _getaddr(self, arg: str) -> tuple[str | None, str | None]:
-        """aiosmtpd's own takes a twentieth of all the time that an order mail costs us."""
+        """Parses a plain address quickly. aiosmtpd's way takes a twentieth of a mail's time."""
         plain = _PLAIN_ADDRESS.fullmatch(arg)
         return (plain[1], plain[2] or "") if plain else super()._getaddr(arg)
 
@@ -82,7 +82,7 @@ class _Handler:
 
 @contextmanager
 def listening(server: Server, address: str, keep: Keep) -> Iterator[None]:
-    """On the way out it hangs up on everyone."""
+    """Takes mail on a thread of its own until the block ends, and then drops every connection."""
     handler, protocol = _Handler(address, keep), _Lmtp if server.scheme == "lmtp" else _Smtp
     stop: Future[None] = Future()
 

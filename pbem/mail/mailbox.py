@@ -57,7 +57,7 @@ class Mailbox:
         return found
 
     def has_nothing_past(self, folder: str, validity: int, uid: int) -> bool:
-        """Asked without opening the folder, which takes a server longer the fuller it is."""
+        """Whether `uid` is still the folder's last. It isn't opened, which is slow if it's full."""
         try:
             if self._opened and self._opened[0] == folder:  # its STATUS may be out of date
                 _, news = self._client.noop()
@@ -70,7 +70,7 @@ class Mailbox:
         return (status.get(b"UIDVALIDITY"), status.get(b"UIDNEXT")) == (validity, uid + 1)
 
     def open(self, folder: str) -> tuple[int, int]:
-        """The folder's UIDVALIDITY, and the highest UID that it has given out (0 if unsaid)."""
+        """Opens a folder. Returns its UIDVALIDITY, and its highest UID so far (0 if unsaid)."""
         self._opened = None
         try:
             status = self._client.select_folder(folder, readonly=True)
@@ -85,7 +85,7 @@ class Mailbox:
         return status[b"UIDVALIDITY"], status.get(b"UIDNEXT", 1) - 1
 
     def stay_in_inbox(self) -> None:
-        """For a connection that is kept. Dovecot would open a closed inbox for every STATUS."""
+        """Opens the inbox unless it is open. Dovecot would otherwise open it for each STATUS."""
         if not self._opened or self._opened[0] != self.inbox:
             self.open(self.inbox)
 
@@ -104,7 +104,7 @@ class Mailbox:
                     )
 
     def fetch(self, listing: Listing, *, headers_only: bool = False) -> bytes | None:
-        """None if the message has gone. Raises `Withheld` if it is there, and isn't handed over.
+        """The message, or None if it has gone. Raises `Withheld` if it is there and not given.
 
         Microsoft sometimes answers a FETCH with no data, so that alone proves nothing.
         """
@@ -147,7 +147,10 @@ class Mailbox:
         return sorted(each for each in found if each > uid)
 
     def _wait_for_response(self, wanted: Callable[[], bool]) -> None:
-        """The library's `idle_check` can't be interrupted, and takes a hang-up for silence."""
+        """Waits until the server speaks, IDLE is due for renewal, or it is no longer `wanted`.
+
+        The library's `idle_check` can't be interrupted, and takes a hang-up for silence.
+        """
         renewal = time.monotonic() + _SECONDS_AN_IDLE
         while wanted() and time.monotonic() < renewal:
             time.sleep(_SECONDS_BETWEEN_CHECKS)
@@ -157,7 +160,7 @@ class Mailbox:
 
 @contextmanager
 def open_mailbox(server: Server) -> Iterator[Mailbox]:
-    """Whatever goes wrong with the server, inside the block too, is raised as `Unreachable`."""
+    """Connects and logs in. Any fault of the server's, in the block too, raises `Unreachable`."""
     token = server.bearer.token() if server.bearer else None
     client = None
     try:

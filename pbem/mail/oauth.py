@@ -66,7 +66,7 @@ class Client:
         return self._grant("refresh_token", refresh_token=refresh_token)
 
     def sign_in_by_code(self, device_url: str, show: Callable[[str, str], None]) -> Grant:
-        """RFC 8628. `show` is given a web address and the code to type there."""
+        """Signs in by RFC 8628. `show` is given a web address and the code to type there."""
         code = _post(device_url, {"client_id": self.client_id, "scope": self.scope}, _DeviceCode)
         show(code.verification_uri, code.user_code)
         pause, too_late = code.interval, time.monotonic() + code.expires_in
@@ -82,7 +82,7 @@ class Client:
         raise TurnedAway("The code ran out before it was used. Run `pbem login` again.")
 
     def sign_in_by_link(self, authorize_url: str, user: str, visit: Callable[[str], str]) -> Grant:
-        """RFC 8252, with PKCE. `visit` is given a link, and returns where the browser ended up."""
+        """Signs in by RFC 8252, with PKCE. `visit` gets a link, and returns where it led."""
         state, verifier = secrets.token_urlsafe(16), secrets.token_urlsafe(48)
         challenge = urlsafe_b64encode(hashlib.sha256(verifier.encode()).digest()).rstrip(b"=")
         request = {

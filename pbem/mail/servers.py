@@ -33,10 +33,10 @@ class Bearer(Protocol):
     """Where OAuth2 access tokens come from."""
 
     def token(self) -> str:
-        """Raises `Unreachable`."""
+        """Returns an access token, or raises `Unreachable`."""
 
     def discard(self) -> None:
-        """The last token was refused, so the next must be a new one."""
+        """Drops the last token, which was refused, so that the next is a new one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +75,7 @@ class Server:
         return self.scheme.endswith("s")
 
     def needs_starttls(self, offered: bool) -> bool:
-        """Plain text is for loopback alone."""
+        """Whether to send STARTTLS. Raises `Unreachable` for plain text, except on loopback."""
         if self.tls_from_the_start or (is_loopback(self.host) and not offered):
             return False
         if not offered:

@@ -35,7 +35,7 @@ class Account:
     plus_addressing: bool | None = None
 
     def settings(self, *, has_password: bool) -> dict[str, object]:
-        """An address alone sets no server, even if it gives its provider away."""
+        """The settings for pbem.toml. An address alone sets no server, even a known provider's."""
         name = self._provider_name(wants_login=has_password or bool(self.client_id))
         known = find_provider(name, self.address)
         self._check_login(name, known, has_password=has_password)
@@ -84,7 +84,7 @@ class Account:
 
 
 def url_from(typed: str, setting: str) -> str:
-    """A server as help pages give it, "host" or "host:port", or else a whole URL."""
+    """The URL for what was typed: "host" or "host:port", as help pages give it, or a URL."""
     secure, upgrading = SCHEMES[setting]
     scheme = upgrading if typed.endswith(_STARTTLS_PORTS) else secure
     return _with_user(typed if "://" in typed else f"{scheme}://{typed}", setting, "")
@@ -112,7 +112,7 @@ def check_takes_password(settings: Settings) -> None:
 def sign_in(
     installation: Installation, show: Callable[[str, str], None], visit: Callable[[str], str]
 ) -> None:
-    """By a code to `show` or a link to `visit`, whichever the provider offers."""
+    """Signs in by OAuth2 and stores the tokens, with a code to `show` or a link to `visit`."""
     settings = installation.settings
     tokens = settings.tokens(installation.home)
     try:

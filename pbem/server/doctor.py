@@ -244,7 +244,7 @@ def _check_round_trip(installation: Installation, wait: float, *, by_imap: bool)
 
 
 class _MailboxWatch:
-    """Sees what comes into the mailbox from now on."""
+    """Lists the mail that comes into the mailbox from now on."""
 
     def __init__(self, mailbox: Mailbox) -> None:
         self.mailbox = mailbox

@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 
 class Heartbeat:
-    """Its times are in seconds, by a clock that nobody sets."""
+    """Records how each step of the tick goes. Its times are seconds on a monotonic clock."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
@@ -31,7 +31,7 @@ class Heartbeat:
 
     @property
     def silence(self) -> float:
-        """Since the tick last began a step or committed anything."""
+        """The seconds since the tick last began a step or committed anything."""
         return self._clock() - self._last_beat
 
     def failing(self) -> dict[str, float]:
@@ -48,7 +48,7 @@ class Heartbeat:
             log.info("%s works again", step.capitalize())
 
     def fail(self, step: str, unforeseen: Exception | None = None) -> None:
-        """An unforeseen fault is logged once, however long it lasts."""
+        """Notes that a step failed. An unforeseen fault is logged once, however long it lasts."""
         self._failing_since.setdefault(step, self._clock())
         if unforeseen and self._logged.get(step) != described(unforeseen):
             self._logged[step] = described(unforeseen)
@@ -56,7 +56,7 @@ class Heartbeat:
 
     @contextmanager
     def monitoring(self, engine: Engine) -> Iterator[None]:
-        """Inside, a long step that is getting on still beats, and a thread's death is noticed."""
+        """Counts the tick's commits as signs of life, and notes threads that die."""
         usual, threading.excepthook = threading.excepthook, self._note_dead_thread
         event.listen(engine, "commit", self._note_commit)
         try:

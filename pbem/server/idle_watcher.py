@@ -17,7 +17,10 @@ _SECONDS_TO_LOG_OUT = 1
 
 
 class IdleWatcher(threading.Thread):
-    """It logs in only while polls succeed, so it never adds to a run of refused logins."""
+    """Calls `on_mail` when mail comes, and connects again with backoff if it must.
+
+    It logs in only while polls succeed, so it never adds to a run of refused logins.
+    """
 
     def __init__(self, installation: Installation, on_mail: Callable[[], None]) -> None:
         super().__init__(name="idle watcher", daemon=True)
@@ -52,12 +55,12 @@ class IdleWatcher(threading.Thread):
         return self
 
     def __exit__(self, *_: object) -> None:
-        """`office.stopping` must be set first."""
+        """Gives the thread a moment to log out. `installation.stopping` must be set first."""
         if self.is_alive():
             self.join(_SECONDS_TO_LOG_OUT)
 
     def _watch(self) -> bool:
-        """Whether the server can do it."""
+        """Waits in IDLE for as long as that is wanted. Returns False if the server has none."""
         server = self._installation.settings.imap(self._installation.home)
         assert server
         with open_mailbox(server) as mailbox:
@@ -67,7 +70,7 @@ class IdleWatcher(threading.Thread):
         return True
 
     def _is_wanted(self) -> bool:
-        """A failing poll may need our connection: some servers allow only a few."""
+        """Whether to stay connected. A failing poll may need the slot: some servers have few."""
         return self._polls_work and not self._installation.stopping.is_set()
 
     def _note_loss(self, fault: Exception) -> None:

@@ -1,6 +1,6 @@
 """The connection that a serving process keeps to the mailbox, so that an idle poll needs no login.
 
-It only ever shows that nothing has come. News, a fault or a doubt ends it, and a new one is made.
+It only ever shows that nothing has come. After news or a fault, a new one is made.
 """
 
 from collections.abc import Callable, Iterator
@@ -24,13 +24,14 @@ class ImapConnection:
         self._is_stale = False
 
     def invalidate(self) -> None:
-        """The next poll is to log in afresh. Any thread may say so."""
+        """Makes the next poll log in afresh. Any thread may call it."""
         self._is_stale = True
 
     def expire_by(self, moment: datetime) -> None:
         self._expires_at = min(self._expires_at, moment)
 
     def confirms(self, no_news: Callable[[Mailbox], bool]) -> bool:
+        """Whether the connection is still fit to use, and `no_news` holds on it."""
         now, mailbox = self._clock(), self._mailbox
         ends = min(self._expires_at, self._last_used + LONGEST_SILENCE)
         if not mailbox or self._is_stale or not self._last_used <= now < ends:
@@ -44,7 +45,7 @@ class ImapConnection:
 
     @contextmanager
     def reopened(self, server: Server) -> Iterator[Mailbox]:
-        """As `open_mailbox`, but the connection is kept if the block ends well."""
+        """Connects as `open_mailbox` does, and keeps the connection if the block ends well."""
         self.close()
         self._is_stale, self._expires_at = False, self._clock() + LONGEST_USE
         with ExitStack() as unless_kept:

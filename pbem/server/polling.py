@@ -27,15 +27,14 @@ OVERLAP = timedelta(days=1)  # of what is read again in a renumbered folder
 
 
 def poll(installation: Installation, connection: ImapConnection | None = None) -> None:
-    """Raises `Unreachable` if the mailbox can't be read."""
+    """Stores the mailbox's new mail in the inbox. Raises `Unreachable` if it can't be read."""
     began = installation.clock()
     try:
         if not (server := installation.settings.imap(installation.home)):
             return
         with with_backoff(installation, server):
-            if not (
-                connection and connection.confirms(partial(_has_no_news, installation, server))
-            ):
+            no_news = partial(_has_no_news, installation, server)
+            if not (connection and connection.confirms(no_news)):
                 _read_mailbox(installation, server, connection)
     except Exception as fault:
         if is_outage(fault):
@@ -56,7 +55,7 @@ def mailbox_is_read_up_to(tx: Transaction, moment: datetime) -> bool:
 
 
 def _report(installation: Installation, fault: Exception) -> Unreachable:
-    """Whatever the cause, rounds will wait, so the commissioner must hear of it."""
+    """Raises the mailbox alarm, since rounds will wait. Returns the fault as `Unreachable`."""
     with installation.transaction() as tx:
         if not isinstance(fault, Unreachable):
             if not trouble(tx, MAILBOX):
@@ -82,7 +81,7 @@ def _read_mailbox(
 
 
 def _folders(server: Server, mailbox: Mailbox) -> list[tuple[str, str]]:
-    """Each with the name of its cursor."""
+    """The folders to read, each with the name of its cursor."""
     return [(folder, f"{server.user}@{server.host}/{folder}") for folder in mailbox.folders()]
 
 
@@ -96,7 +95,10 @@ def _is_read(installation: Installation, mailbox: Mailbox, folder: str, name: st
 def _read_folder(
     installation: Installation, mailbox: Mailbox, folder: str, name: str
 ) -> list[Unreachable]:
-    """A message that the server withholds keeps the cursor back, but not the mail behind it."""
+    """Stores a folder's new mail, and returns a fault for each message that is withheld.
+
+    Such a message keeps the cursor back, but not the mail behind it.
+    """
     if _is_read(installation, mailbox, folder, name):
         return []
     validity, highest = mailbox.open(folder)
@@ -151,7 +153,7 @@ def _cursor(tx: Transaction, name: str) -> FolderCursor | None:
 
 
 def _move_cursor(tx: Transaction, name: str, validity: int, uid: int) -> None:
-    """Never back, since another node may have read further."""
+    """Moves a cursor on to `uid`, and never back, since another node may have read further."""
     cursor = _cursor(tx, name)
     if cursor and cursor.uid_validity == validity and cursor.last_uid >= uid:
         return

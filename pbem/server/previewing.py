@@ -27,7 +27,7 @@ _ENTRANTS, _ROUNDS = 6, 3
 
 
 def preview(tx: Transaction, game: str, folder: Path) -> tuple[list[Path], list[str]]:
-    """The files written, and what is wrong with the overrides."""
+    """Writes a made-up league's mails. Returns the files, and the faults in the overrides."""
     slug, reader = f"preview-{secrets.token_hex(4)}", "reader@preview.invalid"
     is_fault = Mark.name.startswith(TEMPLATE_FAULT)
     with tx.rehearsal():

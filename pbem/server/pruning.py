@@ -17,7 +17,7 @@ _ROWS_A_TRANSACTION = 500  # so that the first pruning of a big database holds u
 
 
 def prune_if_due(installation: Installation) -> None:
-    """Once a day. Mail that is still to be read or sent, or that was set aside, is kept whole."""
+    """Prunes once a day. Mail that is unread, unsent or set aside is kept whole."""
     if not (days := installation.settings.keep_mail_days):
         return
     with installation.read_only() as tx:

@@ -11,7 +11,7 @@ from pbem.store.rounds import Round
 
 
 def coaches_set_aside(tx: Transaction, round_: Round) -> list[Coach]:
-    """Those with such mail that came in time for this round, and no orders taken since."""
+    """The coaches with set-aside mail that came in time for this round, and no orders since."""
     if round_.closed:
         return []
     league = round_.season.league

@@ -33,7 +33,7 @@ STEPS: Mapping[str, Step] = {
 
 
 def tick(installation: Installation, steps: Mapping[str, Step] = STEPS) -> list[str]:
-    """Returns what couldn't be done. The next tick tries that again."""
+    """Runs each step, and returns what couldn't be done. The next tick tries that again."""
     try:
         with watching_for_outages(installation):
             return [failure for step in steps.values() for failure in attempt(step, installation)]
@@ -42,7 +42,7 @@ def tick(installation: Installation, steps: Mapping[str, Step] = STEPS) -> list[
 
 
 def read_the_mail(installation: Installation) -> list[str]:
-    """So that orders which have been sent count. Returns what went wrong."""
+    """Polls and handles the inbox, so that orders already sent count. Returns the failures."""
     return attempt(poll, installation) + attempt(handle_inbox, installation)
 
 

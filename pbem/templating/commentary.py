@@ -17,7 +17,7 @@ _A_ROLL = re.compile(r"(^|_)(rolls?|dice|die|chance)($|_)")
 
 
 class Commentator:
-    """Has dice of its own, so that better prose never changes a result. Never repeats itself."""
+    """Tells events without repeating itself. It has its own dice, so prose changes no result."""
 
     def __init__(
         self,
@@ -26,7 +26,7 @@ class Commentator:
         templates: Templates | None = None,
         file_name: str = "commentary.toml",
     ) -> None:
-        """`file_name` is the name that an override would have. Ours is that file in `folder`."""
+        """Reads our phrases from `folder`, and any override that is called `file_name`."""
         self._templates = templates or Templates()
         self._ours = shipped_table(folder / Path(file_name).name)
         self._override = file_name
@@ -101,7 +101,7 @@ class Commentator:
 
 
 def _worth_telling(events: list[Record]) -> list[Record]:
-    """A long match keeps its opening, its turning points, and what led straight up to each."""
+    """Shortens a long match to its opening, its turning points, and what led up to each."""
     steps_before: list[int] = []
     for event in reversed(events):
         is_turning_point = event["weight"] == Weight.TURNING_POINT

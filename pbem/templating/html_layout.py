@@ -13,7 +13,7 @@ _OPENING_TAGS = {"left": "<td>", "right": '<td align="right">', "center": '<td a
 
 
 def is_wide(table: Table) -> bool:
-    """Whether it needs smaller type, even with every cell wrapped."""
+    """Whether a table needs smaller type, even with every cell wrapped."""
     longest_words = (
         max(map(len, " ".join(map(str, column)).split()), default=0)
         for column in zip(table.columns, *table.rows, strict=True)
@@ -22,7 +22,7 @@ def is_wide(table: Table) -> bool:
 
 
 def alignments(table: Table) -> list[str]:
-    """Numbers go to the right, unless that would run them into the words of the next column."""
+    """Each column's alignment. Numbers go right, unless they would run into the next's words."""
     numeric = numeric_columns(table)
     return [
         "left" if not is_number else "right" if next_is_number else "center"
@@ -45,6 +45,6 @@ def names_any(row: Sequence[str | int], names: Iterable[str]) -> bool:
 
 
 def scores_unbroken(text: str) -> Markup:
-    """A line may otherwise break at the hyphen of "3-1"."""
+    """The text as HTML in which no line can break at the hyphen of a score, such as "3-1"."""
     unbroken = r'<span style="white-space:nowrap">\g<0></span>'
     return Markup(re.sub(r"\b\d+-\d+\b", unbroken, str(escape(text))))

@@ -14,7 +14,7 @@ _NUMBER = re.compile(r"[-+]?[\d.,]*%?")
 
 
 def wrap(text: str, first: str = "") -> str:
-    """One paragraph. Its first line begins with `first`, and the others hang under that."""
+    """Wraps a paragraph. Its first line begins with `first`, and the others hang under that."""
     text, indent = " ".join(text.split()), " " * len(first)
     width = max(WIDTH - len(first), 1)
     lines = re.findall(rf"\S.{{0,{width - 1}}}(?= |$)|\S{{{width}}}", text)
@@ -22,7 +22,7 @@ def wrap(text: str, first: str = "") -> str:
 
 
 def verbatim(text: str) -> str:
-    """Lines to copy, set in a little."""
+    """Indents lines that are for the reader to copy."""
     return "\n".join(wrap(line, "  ") for line in text.strip().splitlines())
 
 

@@ -33,7 +33,7 @@ def as_text(templates: Templates, letter: Letter, frame: Frame) -> str:
 
 
 def as_html(templates: Templates, letter: Letter, frame: Frame) -> str:
-    """Styles are copied onto each element, since some mail apps drop a style sheet."""
+    """Renders a letter with its styles inline, since some mail apps drop a style sheet."""
     page = _render(templates, "html", letter, frame)
     try:
         return css_inline.inline(page, load_remote_stylesheets=False, keep_at_rules=True)

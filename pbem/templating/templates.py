@@ -19,7 +19,7 @@ OVERRIDES = "templates"  # in the home folder
 
 
 class Templates:
-    """`faults` collects what is wrong with the overrides, by file, until someone reports it."""
+    """Renders templates and overrides. `faults` holds what is wrong with each, until reported."""
 
     def __init__(self, overrides: Path | None = None) -> None:
         self.faults: dict[str, str] = {}
@@ -31,7 +31,7 @@ class Templates:
     def render(
         self, form: str, name: str, facts: Mapping[str, Any], needs: tuple[str, ...] = ()
     ) -> str:
-        """`form` is text or html. An override must keep the words that the result `needs`."""
+        """Renders `name` as text or html. An override must keep the words in `needs`."""
 
         def overridden() -> str:
             result = self._environment(form).get_template(name).render(facts)
@@ -51,7 +51,7 @@ class Templates:
         return self._tables.get(name, {})
 
     def try_override(self, name: str, use_override: Callable[[], T]) -> T | None:
-        """None if there are no overrides, or this one fails."""
+        """Returns `use_override()`, or None if there are no overrides or this one fails."""
         if not self._overrides or name in self._timed_out:
             return None
         try:
@@ -87,7 +87,7 @@ class Templates:
         return self._environments[form]
 
     def _place_of(self, fault: Exception) -> tuple[str, int | None] | None:
-        """Jinja puts the templates' own lines into a traceback."""
+        """The override and the line that a fault came from, which Jinja puts in the traceback."""
         for frame in reversed(traceback.extract_tb(fault.__traceback__)):
             if self._overrides and Path(frame.filename).is_relative_to(self._overrides):
                 return Path(frame.filename).relative_to(self._overrides).as_posix(), frame.lineno
@@ -95,7 +95,7 @@ class Templates:
 
 
 def templates_in(home: Path) -> Templates:
-    """An edit takes effect at once, without a restart."""
+    """An installation's templates. An edit to an override takes effect without a restart."""
     folder = home.absolute() / OVERRIDES
     if not folder.is_dir() or folder == shipped("templates"):
         return _templates(None, ())

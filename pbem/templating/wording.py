@@ -7,7 +7,7 @@ _NEAR = timedelta(days=90)
 
 
 def when(moment: datetime, zone: ZoneInfo, now: datetime) -> str:
-    """Such as "Friday 22 January, 18:00 GMT", with the year if that is far from `now`."""
+    """A time such as "Friday 22 January, 18:00 GMT", with the year if that is far from `now`."""
     year = " %Y" if abs(moment - now) > _NEAR else ""
     local = moment.astimezone(zone)
     zone_name = local.tzname() or ""

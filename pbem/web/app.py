@@ -55,7 +55,7 @@ def create_app(
 
 
 def log_fault(doing: str, fault: BaseException) -> None:
-    """Its kind and its place, and not its words, which might quote orders or a token."""
+    """Logs a fault's kind and place, and not its words, which might quote orders or a token."""
     place = "".join(traceback.format_tb(fault.__traceback__))
     log.error("%s failed with a %s\n%s", doing, type(fault).__name__, place)
 

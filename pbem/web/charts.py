@@ -16,14 +16,14 @@ class Scale:
 
     @classmethod
     def around(cls, lines: Sequence[Sequence[float]]) -> "Scale":
-        """From one round number to another, with room for every value."""
+        """A scale from one round number to another, with room for every value."""
         least, most = min(map(min, lines)), max(map(max, lines))
         step = next((one for one in _STEPS if most - least <= one * _MOST_MARKS), _STEPS[-1])
         low = floor(least / step) * step
         return cls(low, max(ceil(most / step) * step, low + step), step)
 
     def height(self, value: float) -> float:
-        """From the top, as SVG counts."""
+        """A value's distance from the top, as SVG counts."""
         return round(100 * (self.high - value) / (self.high - self.low), 1)
 
     @property
@@ -32,7 +32,7 @@ class Scale:
         return [(value, self.height(value)) for value in values]
 
     def points(self, values: Sequence[float]) -> str:
-        """A single value is a level line."""
+        """The `points` of an SVG polyline. A single value is a level line."""
         values = [*values, *values] if len(values) == 1 else values
         return " ".join(
             f"{across(index, len(values)):g},{self.height(value):g}"

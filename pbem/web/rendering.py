@@ -37,7 +37,7 @@ class View:
     runs: list[str] = field(default_factory=list)
 
     def href(self, target: str) -> str:
-        """A disk, unlike a server, doesn't know which file stands for a folder."""
+        """A relative link to `target`. On disk, a link to a folder must name its index file."""
         folder, name = posixpath.split(target)
         name = name or ("" if self.is_live else INDEX)
         return "../" * self.path.count("/") + posixpath.join(folder, name) or "./"

@@ -71,7 +71,7 @@ class Routes:
             return Visit(tx).show_open_form(_link_page(state))
 
     def ask_for_link(self) -> Response:
-        """The address is looked up later, so that not even the answer's speed tells of it."""
+        """Mails a link if the address is known. That is looked up later, so timing can't tell."""
         with self._installation.read_only() as tx:
             visit, typed = Visit(tx), request.form.get("address", "")
             visit.check_open_form()

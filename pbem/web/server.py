@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def serving_site(installation: Installation, heartbeat: Heartbeat | None = None) -> Iterator[None]:
-    """Does nothing unless `web_url` is set. On leaving, requests that have begun are finished."""
+    """Serves the site, if `web_url` is set. On leaving, requests that have begun are finished."""
     url = installation.settings.web_url
     if not url:
         yield

@@ -14,7 +14,7 @@ _STALE = ("*.html", "*.json", ".*.draft")  # a run that is killed may leave a dr
 
 
 def write_site(installation: Installation, folder: Path) -> int:
-    """Returns the number of pages. Files that aren't ours are never changed or removed."""
+    """Writes the site, and returns the number of pages. Files that aren't ours are left alone."""
     if installation.home.resolve().is_relative_to(folder.resolve()):
         raise Refusal(f"{folder} holds the installation and its secrets. Choose another folder.")
     stale = {file for kind in _STALE for file in folder.rglob(kind) if _is_ours(file)}
@@ -55,7 +55,7 @@ def _is_ours(file: Path) -> bool:
 
 
 def _write(file: Path, content: bytes) -> None:
-    """Whole or not at all, and not if it is the same, so that an upload has less to send."""
+    """Writes a file atomically, unless it is unchanged, so that an upload has less to send."""
     if not file.exists() or file.read_bytes() != content:
         file.parent.mkdir(parents=True, exist_ok=True)
         draft = file.with_name(f".{file.name}.draft")
@@ -64,7 +64,7 @@ def _write(file: Path, content: bytes) -> None:
 
 
 def _remove(file: Path, root: Path) -> None:
-    """With the folders that it leaves empty, whose names would still tell of a league."""
+    """Removes a file and the folders that it leaves empty, whose names would tell of a league."""
     file.unlink()
     for folder in file.parents:
         if folder == root or any(folder.iterdir()):

@@ -30,7 +30,7 @@ def here() -> View:
 
 
 def is_from_here() -> bool:
-    """As far as the browser says. Over plain http, most say nothing."""
+    """Whether the request is same-origin, as far as the browser says. Over http, few say."""
     return request.headers.get("Sec-Fetch-Site", "none") in ("same-origin", "none")
 
 
@@ -86,7 +86,7 @@ class Visit:
         return Response(render(page, view), status)
 
     def show_open_form(self, page: Page, status: int = 200) -> Response:
-        """One that needs no link. Only here does the public get a cookie."""
+        """Shows a form that needs no link. Only here does the public get a cookie."""
         if self.visitor:
             return self.show(page, status)
         seed = request.cookies.get(FORM_COOKIE) or secrets.token_hex(16)
@@ -94,7 +94,7 @@ class Visit:
         return self.with_cookie(Response(render(page, view), status), FORM_COOKIE, seed)
 
     def with_cookie(self, response: Response, name: str, value: str) -> Response:
-        """An empty value removes it."""
+        """Sets a cookie on the response, or removes it if `value` is empty."""
         site = urlsplit(self.tx.settings.site_url)
         response.set_cookie(
             name,

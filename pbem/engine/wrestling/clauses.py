@@ -90,7 +90,7 @@ class ClauseSplitter:
         return self._are_ours(words) or self._sets_a_key(text) or text[0] in "<>="
 
     def _is_meant(self, clause: Clause) -> bool:
-        """Chat is not: "When do we play?", "Always a pleasure"."""
+        """Whether a clause is strategy, and not chat such as "When do we play?"."""
         if clause.kind == "chat":
             return False
         if clause.kind in ("against", "stray") or _ASSIGNED.search(clause.text):
@@ -115,7 +115,7 @@ class ClauseSplitter:
         )
 
     def _are_ours(self, words: Sequence[str]) -> bool:
-        """Whether these are words of the vocabulary, but for a slip or two."""
+        """Whether these are words of the vocabulary, but for a typo or two."""
         return not self._words.isdisjoint(words) and all(
             self._is_near(word, self._words, 0.8) for word in words
         )
@@ -173,7 +173,7 @@ def _heads_a_strategy(text: str) -> bool:
 
 
 def _stands_alone(clause: Clause) -> bool:
-    """With no strategy in the mail, "Against all odds" is chat and "AGAINST Bo" is a mistake."""
+    """Whether a clause counts with no strategy beside it: "AGAINST Bo", not "Against all odds"."""
     return (
         clause.kind != "against"
         or (clause.text[:2].isupper() and not clause.text.isupper())

@@ -42,7 +42,7 @@ def read_forms(
     reading: Reading[Any],
     is_more_of: Callable[[str, str], bool] = lambda key, text: False,
 ) -> list[Form]:
-    """The forms. Faults and the lines taken go into `reading`. `keys` leave out WRESTLER.
+    """Reads the forms, and notes faults and lines taken in `reading`. `keys` leave out WRESTLER.
 
     A line with no key may be chat or a signature. It continues the value above it only if that is
     empty or ends in a comma, or if `is_more_of(key, text)`.
@@ -126,7 +126,7 @@ def _keyed_lines(
 
 
 def _key_and_value(text: str, keys: Sequence[str]) -> tuple[str, str]:
-    """A key in capitals needs no colon."""
+    """Splits a line into its key and value, if it has them. A key in capitals needs no colon."""
     parts = _KEYED.fullmatch(text)
     if parts:
         return parts[1], " ".join(parts[2].split()).strip("*|;").strip()

@@ -87,7 +87,7 @@ class WrestlingGame(Game[RulesT, RosterT, Strategies]):
         return Strategies()
 
     def merge_orders(self, standing: Strategies, new: Strategies) -> tuple[Strategies, list[str]]:
-        """The usual strategy, and that for each opponent, are replaced each without the others."""
+        """Replaces the usual strategy, and that for each opponent, each without the others."""
         named = {squash(name) for name in new.against}
         kept = {name: old for name, old in standing.against.items() if squash(name) not in named}
         against = kept | {name: strategy for name, strategy in new.against.items() if strategy}
@@ -176,7 +176,7 @@ class WrestlingGame(Game[RulesT, RosterT, Strategies]):
         ]
 
     def strategy_tables(self) -> list[Table]:
-        """For `reference`: what a strategy can test and set."""
+        """Tables of what a strategy can test and set, for `reference`."""
         facts, keys = self.vocabulary.facts, self.vocabulary.keys
         tests = [
             [name, f"{fact.values[0]} to {fact.values[-1]}" if fact.values else "yes or no"]
@@ -227,7 +227,7 @@ class WrestlingGame(Game[RulesT, RosterT, Strategies]):
         return test.fact if test.number else f"NOT {test.fact}"
 
     def __getstate__(self) -> dict[str, Any]:
-        """`simulate` hands the game to other processes, which make their own vocabulary."""
+        """Pickles the game without its vocabulary, which another process makes for itself."""
         return {name: value for name, value in vars(self).items() if name != "vocabulary"}
 
 

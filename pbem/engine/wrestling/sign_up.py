@@ -22,7 +22,7 @@ def read_wrestlers(
     roster_of: Callable[[Form, Reading[Any]], RosterT | None],
     is_more_of: Callable[[str, str], bool],
 ) -> Reading[list[SignUp[RosterT]]]:
-    """`roster_of` puts a form's faults into the reading. They are listed in line order."""
+    """Reads a mail's new wrestlers. `roster_of` builds each, and puts its faults in the reading."""
     reading: Reading[list[SignUp[RosterT]]] = Reading()
     if forms := read_forms(lines, keys, reading, is_more_of):
         rosters = [(form.name, roster_of(form, reading)) for form in forms]

@@ -54,7 +54,7 @@ class Vocabulary(Generic[State]):
 
 @dataclass(frozen=True, slots=True)
 class Condition:
-    """A yes-or-no fact is compared with 1 or 0."""
+    """One test in a WHEN line. A yes-or-no fact is compared with 1 or 0."""
 
     fact: str
     comparison: str = "="

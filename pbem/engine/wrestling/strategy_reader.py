@@ -147,7 +147,7 @@ class _Reader:
         return replace(strategy, whens=(*strategy.whens, when))
 
     def _opens_test(self, text: str, at: int) -> bool:
-        """One word may be a fact and a key, as in "WHEN grit = 0 GRIT=rally"."""
+        """Whether the word at `at` is a fact. It may be a key too: "WHEN grit = 0 GRIT=rally"."""
         return text[:at].lower().split()[-1:] in ([], ["and"], ["opponent"])
 
     def _conditions(self, text: str, line: int) -> tuple[Condition, ...]:

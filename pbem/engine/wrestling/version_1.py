@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 
 class InBookedOrder(WrestlingGame[RulesT, RosterT]):
-    """No lots are drawn, and the opponent who was booked first decides between strategies."""
+    """A game that draws no lots, and picks a strategy by the opponent who was booked first."""
 
     def draw_lots(self, places: Sequence[T], dice: Dice) -> list[T]:
         return list(places)

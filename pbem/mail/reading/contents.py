@@ -47,7 +47,7 @@ class Text:
 
 @dataclass(slots=True)
 class Contents:
-    """`rich` and `plain` are two versions of the same text, and may be one and the same."""
+    """What a message holds. `rich` and `plain` are versions of one text, and may be the same."""
 
     rich: list[Text] = field(default_factory=list)
     plain: list[Text] = field(default_factory=list)

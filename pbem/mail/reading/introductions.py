@@ -51,7 +51,7 @@ class Introduction:
 
 
 def introductions(rows: list[Row]) -> list[Introduction]:
-    """In order. A banner and the headers under it are one introduction."""
+    """The introductions in order. A banner and the headers under it count as one."""
     found: list[Introduction] = []
     index = 0
     while index < len(rows):
@@ -121,7 +121,7 @@ def _header_block(rows: list[Row], index: int, floor: int) -> Introduction | Non
 
 
 def _field(text: str) -> tuple[str | None, str] | None:
-    """For "Von: Rita", what the label means (if we know) and the value."""
+    """Splits "Von: Rita" into what the label means (if we know) and the value."""
     field = _FIELD.match(text[:_LONGEST_LINE]) if ":" in text else None
     if not field:
         return None
@@ -152,7 +152,7 @@ def _known_block(rows: list[Row], start: int, is_ruled: bool) -> int | None:
 
 
 def _foreign_block(rows: list[Row], start: int, is_ruled: bool) -> int | None:
-    """In any language: a sender, then a date and time, among three or more labelled lines."""
+    """The end of three or more labelled lines in any language: a sender, then a dated one."""
     if not (is_ruled or "@" in rows[start].text):
         return None
     fields: list[tuple[str | None, str]] = []
@@ -169,7 +169,7 @@ def _foreign_block(rows: list[Row], start: int, is_ruled: bool) -> int | None:
 
 
 def _notes_block(rows: list[Row], start: int) -> Introduction | None:
-    """Lotus Notes gives the sender and the date no labels, and To and Subject no colons."""
+    """A Lotus Notes block, whose sender and date have no labels, and To and Subject no colons."""
     below = [row.text[:_LONGEST_LINE].strip() for row in rows[start : start + _TALLEST_BLOCK]]
     lines = list(filter(None, below))
     if len(lines) < 4 or begins_like_an_order(lines[0]) or not _is_dated(" ".join(lines[:2])):

@@ -24,7 +24,7 @@ class Parser:
     """Parses one message, and any packed inside it, against one tally of the limits."""
 
     def __init__(self, is_wanted: Callable[[Part], bool]) -> None:
-        """A part that is not wanted keeps its headers, and loses its body."""
+        """Keeps only the headers of a part for which `is_wanted` is false."""
         self.fed: list[bytes] = []
         self._is_wanted = cache(is_wanted)
         self._tally = Tally()

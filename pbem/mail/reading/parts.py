@@ -20,7 +20,7 @@ _END_OF_WORD = re.compile(r"[\s;(,]")
 
 
 class Part(Message):
-    """Header names are given in lower case, and values come back unfolded."""
+    """A MIME part. Its headers are asked for in lower case, and come back unfolded."""
 
     def __init__(self, tally: Tally, level: int = 0) -> None:
         super().__init__()
@@ -57,7 +57,7 @@ class Part(Message):
 
     @cached_property
     def kind(self) -> str:
-        """Such as "text/plain"."""
+        """The content type, such as "text/plain"."""
         kind = self.keyword("content-type")
         return kind if "/" in kind else self.get_default_type()
 

@@ -23,7 +23,10 @@ def unflowed(text: str, *, delete_space: bool) -> str:
 
 
 def single_spaced(text: str) -> str:
-    """Outlook puts an empty line after every paragraph, and a space in the writer's blank lines."""
+    """Removes the empty line that Outlook puts after each paragraph.
+
+    Its sign is the space that it puts in the writer's own blank lines.
+    """
     text = text.replace("\r\n", "\n")
     return text.replace("\n\n", "\n") if _SPACED_OUT_BLANK.search(text) else text
 

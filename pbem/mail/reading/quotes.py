@@ -26,7 +26,7 @@ class Sorted:
 
 
 def sort_rows(rows: list[Row], league: Collection[str] = ()) -> Sorted:
-    """`league` holds the addresses that the mail was sent to."""
+    """Sorts rows by who wrote them. `league` holds the addresses that the mail was sent to."""
     return _Sorter(split_at_markers(rows), league).sort()
 
 
@@ -87,7 +87,7 @@ class _Sorter:
                 yield min(start, here), done
 
     def _quote_our_mail(self, start: int, end: int) -> None:
-        """Where the mail has quote marks, the lines without them are the coach's."""
+        """Quotes our mail's rows. Where it has quote marks, the rows without are the coach's."""
         first, last = self._rows[start], self._rows[end - 1]
         bare_top = first.text == OPENING and not first.marked
         bare_end = last.text == CLOSING and not last.marked
@@ -115,7 +115,10 @@ class _Sorter:
                 done = self._quote_unmarked(introduction)
 
     def _has_marked_quote(self, introduction: Introduction) -> bool:
-        """Marks under a block of headers may be the quoted mail's own, with its answer below."""
+        """Whether quote marks show how far the introduced mail goes.
+
+        Marks under a block of headers may be the quoted mail's own, with its answer below.
+        """
         below = self._next_words(introduction.end)
         if not (below and below.marked):
             return False

@@ -97,7 +97,7 @@ def responder_header(mail: Evidence) -> bool:
 
 
 def responder_subject(mail: Evidence) -> bool:
-    """A team may be called Out of Office, but then its coach's answer begins with Re."""
+    """An auto-responder's subject. A team may be called Out of Office, but its mail has Re."""
     answers_us = "in-reply-to" in mail.headers or "references" in mail.headers
     return bool(
         subjects.AUTOMATIC_REPLY.match(mail.subject)
@@ -112,7 +112,7 @@ def bulk_mail(mail: Evidence) -> bool:
 
 
 def returned_mail(mail: Evidence) -> bool:
-    """Sent from nowhere, with something attached."""
+    """Mail from nowhere, with something attached."""
     return mail.has_null_return_path and mail.headers.keyword("content-type") == "multipart/mixed"
 
 

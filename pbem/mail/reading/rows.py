@@ -39,7 +39,7 @@ def rows_of(text: str, first_number: int = 1) -> list[Row]:
 
 
 def _take_off_bars(rows: list[Row]) -> None:
-    """Lines that begin with `|` are a quote, unless they are a table or a box."""
+    """Marks lines that begin with `|` as a quote, unless they are a table or a box."""
     for barred, group in groupby(rows, key=lambda row: row.text.lstrip().startswith("|")):
         run = list(group) if barred else []
         if any(row.text.count("|") == 1 for row in run):
@@ -56,7 +56,7 @@ def _take_off_initials(rows: list[Row]) -> None:
 
 
 def begins_like_an_order(text: str) -> bool:
-    """Such as "LINEUP: 1 2", "CONFIRM" or "Score 0-0 OFF=Wasp", in any game."""
+    """Whether text begins like "LINEUP: 1 2", "CONFIRM" or "Score 0-0 OFF=Wasp", in any game."""
     return bool(_LIKE_AN_ORDER.match(text.lstrip()))
 
 

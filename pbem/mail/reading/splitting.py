@@ -1,6 +1,6 @@
 """Giving our markers, and the lines above a quote, rows of their own.
 
-Mail apps wrap them over several lines, or glue them to their neighbours.
+Mail apps wrap them over several lines, or join them to their neighbours.
 """
 
 import re

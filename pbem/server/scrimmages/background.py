@@ -1,4 +1,4 @@
-"""While serving, a thread watches for scrimmages, and has each played apart."""
+"""While serving, a thread watches for scrimmages, and has each played in a subprocess."""
 
 import logging
 import threading
@@ -16,7 +16,7 @@ _POLL_SECONDS = 0.5
 
 @contextmanager
 def playing_scrimmages(installation: Installation, send: Callable[[], object]) -> Iterator[None]:
-    """`send` is called after each answer is written."""
+    """Plays scrimmages until the block ends, and calls `send` after each answer is written."""
     stop = threading.Event()
     thread = threading.Thread(
         target=_keep_playing, args=(installation, send, stop), name="scrimmages"

@@ -33,7 +33,7 @@ Practise = Callable[[AnyGame, Sequence[Drill], float], list[list[Experience]]]
 
 
 def play_scrimmages(installation: Installation, send: Callable[[], object] = lambda: None) -> int:
-    """Returns how many were answered. `send` is called as each answer goes into the outbox."""
+    """Plays all that wait, and returns how many. Calls `send` as each answer is queued."""
     played = 0
     while play_next(installation):
         played += 1
@@ -42,7 +42,7 @@ def play_scrimmages(installation: Installation, send: Callable[[], object] = lam
 
 
 def play_next(installation: Installation, practise: Practise = practise) -> bool:
-    """False if none was waiting."""
+    """Plays and answers the oldest scrimmage that waits. Returns False if there is none."""
     until = time.monotonic() + SECONDS_OF_PLAY
     with installation.read_only() as tx:
         if not tx.session.scalar(_next_waiting(tx)):
@@ -94,7 +94,10 @@ def _cancel(installation: Installation, begun: Scrimmage, why: str) -> None:
 
 
 def _unanswered(tx: Transaction, begun: Scrimmage) -> Scrimmage | None:
-    """Another process may have answered it. Or its coach has left, and another has its number."""
+    """Loads the scrimmage again, unless another process has answered it or it has gone.
+
+    If its coach has left, another scrimmage may have its id.
+    """
     same = select(Scrimmage).filter_by(id=begun.id, inbound_id=begun.inbound_id)
     return tx.session.scalar(same.filter_by(answered=False))
 

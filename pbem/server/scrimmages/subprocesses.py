@@ -1,4 +1,4 @@
-"""Practice in a process of its own, which gives way to the server and ends with its answer."""
+"""Plays a scrimmage's matches in a process of its own, at a lower priority than the server."""
 
 import os
 import pickle
