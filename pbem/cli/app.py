@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import sys
 from collections.abc import Iterable
 from contextlib import closing
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from sqlalchemy.exc import DatabaseError
 from typer.core import TyperGroup
 
 from pbem.engine.refusal import Refusal
@@ -24,9 +26,9 @@ from pbem.outbox.sending import send_outbox
 from pbem.server.scrimmages.queue import play_scrimmages
 from pbem.templating.plain_text import laid_out, wrap
 
-WRONG, TRY_AGAIN = 1, 75
+EXIT_FAILURE, EXIT_TEMPFAIL = 1, 75
 COMMISSIONER = "the commissioner"
-OWN_PROCESS = object()  # as the context's first `obj`, unless pbem is called from other code
+_OWN_PROCESS = object()  # as the context's first `obj`, unless pbem is called from other code
 
 Slug = Annotated[str, typer.Argument(metavar="SLUG", help="The league's short name.")]
 GameKey = Annotated[str, typer.Option("--game", help="The game, such as bloodbowl.")]
@@ -41,7 +43,7 @@ Yes = Annotated[bool, typer.Option("--yes", help="Don't ask whether I am sure.")
 
 
 class _Commands(TyperGroup):
-    """Its help gives each command's whole summary, which Typer would cut to one line."""
+    """A group whose help gives each command's whole summary, which Typer would cut to one line."""
 
     def __init__(self, **attributes: Any) -> None:
         super().__init__(**attributes)
@@ -63,8 +65,29 @@ def group(purpose: str) -> typer.Typer:
 app = group("A play-by-email league server.")
 
 
+def run(arguments: list[str] | None) -> None:
+    """Runs a command. A fault that the user can mend ends it with a message and a status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a team's name may not suit the terminal
+    try:
+        app(arguments, prog_name="pbem", obj=_OWN_PROCESS if arguments is None else None)
+    except Refusal as refusal:
+        _fail(str(refusal), EXIT_FAILURE)
+    except OSError as fault:
+        _fail(f"{fault.filename or 'A file'}: {fault.strerror or fault}.", EXIT_FAILURE)
+    except DatabaseError as fault:
+        _fail(
+            f"The database can't be used just now ({fault.orig}). Try again later.", EXIT_TEMPFAIL
+        )
+
+
+def _fail(message: str, status: int) -> None:
+    print(message, file=sys.stderr)
+    sys.exit(status)
+
+
 @dataclass(frozen=True, slots=True)
-class Place:
+class GlobalOptions:
     """Where the installation is, and what time it is there."""
 
     home: Path
@@ -94,9 +117,9 @@ def _global_options(
         typer.Option(parser=_moment, metavar="ISO-TIME", help="Set the clock, for rehearsals."),
     ] = None,
 ) -> None:
-    if context.obj is OWN_PROCESS:
+    if context.obj is _OWN_PROCESS:
         tune_garbage_collection(is_short=context.invoked_subcommand in ("check", "deliver"))
-    context.obj = Place(home.expanduser().absolute(), now)
+    context.obj = GlobalOptions(home.expanduser().absolute(), now)
     start_logging()
 
 
@@ -110,25 +133,25 @@ def open_installation(context: typer.Context) -> closing[Installation]:
     return closing(Installation(context.obj.home, context.obj.clock))
 
 
-def finish_up(installation: Installation) -> None:
+def process_waiting_mail(installation: Installation) -> None:
     """Handles and sends the mail that waits. Scrimmages come last, so that they delay none."""
     handle_inbox(installation)
-    send_what_waits(installation)
+    send_waiting_mail(installation)
     answer_scrimmages(installation)
 
 
 def answer_scrimmages(installation: Installation) -> None:
-    play_scrimmages(installation, lambda: send_what_waits(installation))
+    play_scrimmages(installation, lambda: send_waiting_mail(installation))
 
 
-def send_what_waits(installation: Installation) -> None:
+def send_waiting_mail(installation: Installation) -> None:
     try:
         send_outbox(installation)
     except Unreachable as failure:
         print(f"The mail is queued, and the next tick will send it. {failure}", file=sys.stderr)
 
 
-def make_sure(question: str, *, yes: bool) -> None:
+def confirm(question: str, *, yes: bool) -> None:
     if not yes and not (sys.stdin.isatty() and typer.confirm(question)):
         raise Refusal("Nothing was done. Add --yes if you are sure.")
 
@@ -142,6 +165,5 @@ def pairs(assignments: Iterable[str] | None) -> dict[str, str]:
 
 
 def print_tables(tables: Iterable[Table]) -> None:
-
     for table in tables:
         print("\n".join(filter(None, [table.title, laid_out(table), wrap(table.note)])), end="\n\n")

@@ -12,15 +12,22 @@ from typing import Annotated, BinaryIO
 
 import typer
 
-from pbem.cli.app import TRY_AGAIN, answer_scrimmages, app, finish_up, open_installation
+from pbem.cli.app import (
+    EXIT_TEMPFAIL,
+    answer_scrimmages,
+    app,
+    open_installation,
+    process_waiting_mail,
+)
 from pbem.engine.refusal import Refusal
 from pbem.inbox.intake import take
 from pbem.installation.clock import real_time, running_from
 from pbem.installation.logs import log_crash, start_logging
 from pbem.installation.transactions import Installation
 from pbem.mail.reading import MAX_MESSAGE_BYTES
-from pbem.server import tick as clockwork
 from pbem.server.heartbeat import Heartbeat
+from pbem.server.tick import STEPS
+from pbem.server.tick import tick as run_steps
 
 log = logging.getLogger(__name__)
 
@@ -44,9 +51,9 @@ def deliver(
             _store(installation, messages)
         except Exception as fault:  # the commissioner can mend it, and the mail server will wait
             print(f"The mail was not stored. Try again later. {_cause(fault)}", file=sys.stderr)
-            raise typer.Exit(TRY_AGAIN) from None
+            raise typer.Exit(EXIT_TEMPFAIL) from None
         try:
-            finish_up(installation)
+            process_waiting_mail(installation)
         except Exception as fault:  # any other status would bounce mail that we have stored
             news = "The mail is stored, and the next tick will see to it."
             print(news, _cause(fault), file=sys.stderr)
@@ -57,14 +64,13 @@ def tick(context: typer.Context, verbose: Verbose = False) -> None:
     """Do once all that is due: poll, handle, remind, play, send. Fit for cron."""
     start_logging(verbose=verbose)
     sys.excepthook = log_crash
-    steps = {"opening": Installation.open, **clockwork.STEPS, "practising": answer_scrimmages}
-    with closing(
-        Installation(context.obj.home, context.obj.clock, open_later=True)
-    ) as installation:
-        failures = clockwork.tick(installation, steps)
+    steps = {"opening": Installation.open, **STEPS, "practising": answer_scrimmages}
+    installation = Installation(context.obj.home, context.obj.clock, open_later=True)
+    with closing(installation):
+        failures = run_steps(installation, steps)
     if failures:
         print("\n".join(failures), file=sys.stderr)
-        raise typer.Exit(TRY_AGAIN)
+        raise typer.Exit(EXIT_TEMPFAIL)
 
 
 @app.command()
@@ -87,10 +93,13 @@ def serve(context: typer.Context) -> None:
 
 @contextmanager
 def _stopping_on_a_signal() -> Iterator[threading.Event]:
-    """If the block then fails to end, the process does. The next start takes up its work."""
+    """Yields an event that SIGINT or SIGTERM sets, and exits if the block doesn't end soon after.
+
+    The next start takes up any work that was cut short.
+    """
     stop, ended = threading.Event(), threading.Event()
 
-    def leave_if_held_up() -> None:
+    def exit_if_stuck() -> None:
         stop.wait()
         if not ended.wait(_SECONDS_TO_STOP):
             log.warning("Stopped, without waiting any longer for the work in hand")
@@ -98,7 +107,7 @@ def _stopping_on_a_signal() -> Iterator[threading.Event]:
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
-    threading.Thread(target=leave_if_held_up, name="stopping", daemon=True).start()
+    threading.Thread(target=exit_if_stuck, name="stopping", daemon=True).start()
     try:
         yield stop
     finally:
@@ -112,14 +121,14 @@ def _store(installation: Installation, messages: Iterator[bytes]) -> None:
 
 
 def _cause(fault: Exception) -> str:
-    """A mail server may pass this on to the sender, so an unforeseen fault gives only its kind."""
+    """Words for a fault. The sender may see them, so an unforeseen one gives only its kind."""
     if isinstance(fault, Refusal | OSError):
         return str(fault)
     return str(getattr(fault, "orig", type(fault).__name__)).partition("\n")[0]
 
 
 def _messages(files: list[Path] | None) -> Iterator[bytes]:
-    """A file that can't be opened is the caller's mistake, and is found before any is stored."""
+    """The messages in the files, or on standard input. A bad path fails before any is read."""
     if not files:
         return iter([_read_message(sys.stdin.buffer)])
     for file in files:
@@ -134,7 +143,7 @@ def _read_file(file: Path) -> bytes:
 
 
 def _read_message(stream: BinaryIO) -> bytes:
-    """Past the limit, the rest is read and dropped: a broken pipe would make the sender retry."""
+    """Reads a message, and drops what is past the limit: a broken pipe would bring a retry."""
     raw = stream.read(MAX_MESSAGE_BYTES + 1)
     while stream.read(1 << 20):
         pass

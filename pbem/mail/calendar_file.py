@@ -5,8 +5,8 @@ from datetime import datetime
 
 
 def calendar_file(deadlines: Iterable[tuple[str, str, datetime]], now: datetime) -> str:
-    """Each deadline is a lasting id, a summary and a time. A newer file updates an older one."""
-    from icalendar import Calendar, Event
+    """A calendar of deadlines, each an id, a summary and a time. A newer file updates an older."""
+    from icalendar import Calendar, Event  # slow to import, and few runs need it
 
     calendar = Calendar()
     calendar.add("prodid", "-//pbem//league deadlines//EN")

@@ -17,9 +17,9 @@ from pbem.mail.servers import Server, Unreachable, tls_context
 
 _JUNK_NAMES = {"junk", "spam", "junk email", "junk e-mail", "junk mail", "bulk", "bulk mail"}
 _UIDS_A_FETCH = 200
-_SECONDS_AN_IDLE = 240  # RFC 2177 allows 29 minutes, but routers forget a quiet line much sooner
-_SECONDS_BETWEEN_GLANCES = 0.2
-_SECONDS_TO_LOG_OUT = 2  # a line that was kept may have died
+_SECONDS_AN_IDLE = 240  # RFC 2177 allows 29 minutes, but routers forget a quiet socket much sooner
+_SECONDS_BETWEEN_CHECKS = 0.2
+_SECONDS_TO_LOG_OUT = 2  # a connection that was kept may have died
 
 
 class Withheld(Unreachable):
@@ -57,7 +57,7 @@ class Mailbox:
         return found
 
     def has_nothing_past(self, folder: str, validity: int, uid: int) -> bool:
-        """Asked without opening the folder, which takes a server longer the fuller it is."""
+        """Whether `uid` is still the folder's last. It isn't opened, which is slow if it's full."""
         try:
             if self._opened and self._opened[0] == folder:  # its STATUS may be out of date
                 _, news = self._client.noop()
@@ -70,7 +70,7 @@ class Mailbox:
         return (status.get(b"UIDVALIDITY"), status.get(b"UIDNEXT")) == (validity, uid + 1)
 
     def open(self, folder: str) -> tuple[int, int]:
-        """The folder's UIDVALIDITY, and the highest UID that it has given out (0 if unsaid)."""
+        """Opens a folder. Returns its UIDVALIDITY, and its highest UID so far (0 if unsaid)."""
         self._opened = None
         try:
             status = self._client.select_folder(folder, readonly=True)
@@ -85,7 +85,7 @@ class Mailbox:
         return status[b"UIDVALIDITY"], status.get(b"UIDNEXT", 1) - 1
 
     def stay_in_inbox(self) -> None:
-        """For a connection that is kept. Dovecot would open a closed inbox for every STATUS."""
+        """Opens the inbox unless it is open. Dovecot would otherwise open it for each STATUS."""
         if not self._opened or self._opened[0] != self.inbox:
             self.open(self.inbox)
 
@@ -104,7 +104,7 @@ class Mailbox:
                     )
 
     def fetch(self, listing: Listing, *, headers_only: bool = False) -> bytes | None:
-        """None if the message has gone. Raises `Withheld` if it is there, and isn't handed over.
+        """The message, or None if it has gone. Raises `Withheld` if it is there and not given.
 
         Microsoft sometimes answers a FETCH with no data, so that alone proves nothing.
         """
@@ -128,15 +128,15 @@ class Mailbox:
             "If that lasts, move the message to another folder."
         )
 
-    def watch(self, ring: Callable[[], None], wanted: Callable[[], bool]) -> None:
-        """While `wanted`, rings whenever the inbox may have new mail, and once to begin with."""
+    def watch(self, on_mail: Callable[[], None], wanted: Callable[[], bool]) -> None:
+        """While `wanted`, calls `on_mail` at once and whenever the inbox may have new mail."""
         self.open(self.inbox)
         has_news = True
         while wanted():
             self._client.idle()
             if has_news:
-                ring()  # only now, so that no mail can slip in between the poll and the IDLE
-            self._wait_for_a_word(wanted)
+                on_mail()  # only now, so that no mail can slip in between the poll and the IDLE
+            self._wait_for_response(wanted)
             _, said = self._client.idle_done()
             has_news = any(b"EXISTS" in line for line in said)
 
@@ -146,18 +146,21 @@ class Mailbox:
         found = self._client.search(["UID", f"{uid + 1}:*", *recent])
         return sorted(each for each in found if each > uid)
 
-    def _wait_for_a_word(self, wanted: Callable[[], bool]) -> None:
-        """The library's `idle_check` can't be interrupted, and takes a hang-up for silence."""
+    def _wait_for_response(self, wanted: Callable[[], bool]) -> None:
+        """Waits until the server speaks, IDLE is due for renewal, or it is no longer `wanted`.
+
+        The library's `idle_check` can't be interrupted, and takes a hang-up for silence.
+        """
         renewal = time.monotonic() + _SECONDS_AN_IDLE
         while wanted() and time.monotonic() < renewal:
-            time.sleep(_SECONDS_BETWEEN_GLANCES)
+            time.sleep(_SECONDS_BETWEEN_CHECKS)
             if select.select([self._client.socket()], [], [], 0)[0]:
                 return
 
 
 @contextmanager
 def open_mailbox(server: Server) -> Iterator[Mailbox]:
-    """Whatever goes wrong with the server, inside the block too, is raised as `Unreachable`."""
+    """Connects and logs in. Any fault of the server's, in the block too, raises `Unreachable`."""
     token = server.bearer.token() if server.bearer else None
     client = None
     try:

@@ -1,4 +1,4 @@
-"""Keeps a connection to the mailbox in IDLE, and rings when mail comes. It fetches nothing."""
+"""Keeps a connection to the mailbox in IDLE, and calls back when mail comes. It fetches nothing."""
 
 import logging
 import threading
@@ -7,23 +7,27 @@ from collections.abc import Callable
 
 from pbem.installation.logs import described
 from pbem.installation.transactions import Installation
+from pbem.mail.mailbox import open_mailbox
 from pbem.mail.servers import TurnedAway
 
 log = logging.getLogger(__name__)
 
 FIRST_PAUSE, LONGEST_PAUSE = 1.0, 900.0  # seconds before connecting again
-_SECONDS_TO_SAY_GOODBYE = 1
+_SECONDS_TO_LOG_OUT = 1
 
 
 class IdleWatcher(threading.Thread):
-    """It logs in only while polls succeed, so it never adds to a run of refused logins."""
+    """Calls `on_mail` when mail comes, and connects again with backoff if it must.
 
-    def __init__(self, installation: Installation, ring: Callable[[], None]) -> None:
-        super().__init__(name="lookout", daemon=True)
+    It logs in only while polls succeed, so it never adds to a run of refused logins.
+    """
+
+    def __init__(self, installation: Installation, on_mail: Callable[[], None]) -> None:
+        super().__init__(name="idle watcher", daemon=True)
         self._installation = installation
-        self._ring = ring
+        self._on_mail = on_mail
         self._polls_work = False
-        self._has_complained = False
+        self._has_logged_loss = False
 
     def note_poll(self, *, worked: bool) -> None:
         self._polls_work = worked
@@ -41,7 +45,7 @@ class IdleWatcher(threading.Thread):
             except Exception as fault:
                 self._note_loss(fault)
             if time.monotonic() - began > LONGEST_PAUSE:
-                pause, self._has_complained = FIRST_PAUSE, False
+                pause, self._has_logged_loss = FIRST_PAUSE, False
             else:
                 pause = min(2 * pause, LONGEST_PAUSE)
 
@@ -51,29 +55,27 @@ class IdleWatcher(threading.Thread):
         return self
 
     def __exit__(self, *_: object) -> None:
-        """`office.stopping` must be set first."""
+        """Gives the thread a moment to log out. `installation.stopping` must be set first."""
         if self.is_alive():
-            self.join(_SECONDS_TO_SAY_GOODBYE)
+            self.join(_SECONDS_TO_LOG_OUT)
 
     def _watch(self) -> bool:
-        """Whether the server can do it."""
-        from pbem.mail.mailbox import open_mailbox
-
+        """Waits in IDLE for as long as that is wanted. Returns False if the server has none."""
         server = self._installation.settings.imap(self._installation.home)
         assert server
         with open_mailbox(server) as mailbox:
             if not mailbox.can_idle:
                 return False
-            mailbox.watch(self._ring, self._is_wanted)
+            mailbox.watch(self._on_mail, self._is_wanted)
         return True
 
     def _is_wanted(self) -> bool:
-        """A failing poll may need our connection: some servers allow only a few."""
+        """Whether to stay connected. A failing poll may need the slot: some servers have few."""
         return self._polls_work and not self._installation.stopping.is_set()
 
     def _note_loss(self, fault: Exception) -> None:
         if isinstance(fault, TurnedAway):
             self._polls_work = False
-        if not self._has_complained:
-            self._has_complained = True
+        if not self._has_logged_loss:
+            self._has_logged_loss = True
             log.info("IDLE was lost, and polling goes on. %s", described(fault))

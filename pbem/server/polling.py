@@ -3,7 +3,6 @@
 import logging
 from datetime import datetime, timedelta
 from functools import partial
-from typing import TYPE_CHECKING
 
 from sqlalchemy import func, select
 
@@ -11,6 +10,7 @@ from pbem.inbox.intake import Arrival, store
 from pbem.inbox.relevance import is_for_us
 from pbem.installation.logs import described
 from pbem.installation.transactions import Installation, Transaction
+from pbem.mail.mailbox import Mailbox, Withheld, open_mailbox
 from pbem.mail.reading import MAX_MESSAGE_BYTES
 from pbem.mail.servers import Server, Unreachable
 from pbem.outbox.alarms import MAILBOX, clear_alarm, raise_alarm, trouble
@@ -20,28 +20,26 @@ from pbem.store.faults import is_outage
 from pbem.store.mail import FolderCursor, Inbound
 from pbem.store.marks import INSTALLED, LAST_GOOD_POLL, find_mark, set_mark
 
-if TYPE_CHECKING:
-    from pbem.mail.mailbox import Mailbox
-
 log = logging.getLogger(__name__)
 
-PATIENCE = timedelta(hours=1)  # before the commissioner is told, if no round is waiting
+ALARM_DELAY = timedelta(hours=1)  # before the commissioner is told, if no round is waiting
 OVERLAP = timedelta(days=1)  # of what is read again in a renumbered folder
 
 
-def poll(installation: Installation, line: ImapConnection | None = None) -> None:
-    """Raises `Unreachable` if the mailbox can't be read."""
+def poll(installation: Installation, connection: ImapConnection | None = None) -> None:
+    """Stores the mailbox's new mail in the inbox. Raises `Unreachable` if it can't be read."""
     began = installation.clock()
     try:
         if not (server := installation.settings.imap(installation.home)):
             return
         with with_backoff(installation, server):
-            if not (line and line.shows(partial(_has_no_news, installation, server))):
-                _read_mailbox(installation, server, line)
+            no_news = partial(_has_no_news, installation, server)
+            if not (connection and connection.confirms(no_news)):
+                _read_mailbox(installation, server, connection)
     except Exception as fault:
         if is_outage(fault):
             raise
-        raise _reported(installation, fault) from None
+        raise _report(installation, fault) from None
     if not installation.stopping.is_set():  # or the poll may have been cut short
         with installation.transaction() as tx:
             last_stored = tx.session.scalar(select(func.max(Inbound.id))) or 0
@@ -56,38 +54,38 @@ def mailbox_is_read_up_to(tx: Transaction, moment: datetime) -> bool:
     return bool(last and last.at >= moment and not trouble(tx, MAILBOX))
 
 
-def _reported(installation: Installation, fault: Exception) -> Unreachable:
-    """Whatever the cause, rounds will wait, so the commissioner must hear of it."""
+def _report(installation: Installation, fault: Exception) -> Unreachable:
+    """Raises the mailbox alarm, since rounds will wait. Returns the fault as `Unreachable`."""
     with installation.transaction() as tx:
         if not isinstance(fault, Unreachable):
             if not trouble(tx, MAILBOX):
                 log.error("A poll failed", exc_info=fault)
             fault = Unreachable(f"A poll fails with {described(fault)}. The server's log has more.")
-        raise_alarm(tx, MAILBOX, str(fault), after=PATIENCE)
+        raise_alarm(tx, MAILBOX, str(fault), after=ALARM_DELAY)
     return fault
 
 
-def _has_no_news(installation: Installation, server: Server, mailbox: "Mailbox") -> bool:
+def _has_no_news(installation: Installation, server: Server, mailbox: Mailbox) -> bool:
     return all(_is_read(installation, mailbox, *folder) for folder in _folders(server, mailbox))
 
 
-def _read_mailbox(installation: Installation, server: Server, line: ImapConnection | None) -> None:
-    from pbem.mail.mailbox import open_mailbox
-
+def _read_mailbox(
+    installation: Installation, server: Server, connection: ImapConnection | None
+) -> None:
     withheld = []
-    with line.renewed(server) if line else open_mailbox(server) as mailbox:
+    with connection.reopened(server) if connection else open_mailbox(server) as mailbox:
         for folder in _folders(server, mailbox):
             withheld += _read_folder(installation, mailbox, *folder)
     if withheld:
         raise withheld[0]
 
 
-def _folders(server: Server, mailbox: "Mailbox") -> list[tuple[str, str]]:
-    """Each with the name of its cursor."""
+def _folders(server: Server, mailbox: Mailbox) -> list[tuple[str, str]]:
+    """The folders to read, each with the name of its cursor."""
     return [(folder, f"{server.user}@{server.host}/{folder}") for folder in mailbox.folders()]
 
 
-def _is_read(installation: Installation, mailbox: "Mailbox", folder: str, name: str) -> bool:
+def _is_read(installation: Installation, mailbox: Mailbox, folder: str, name: str) -> bool:
     with installation.read_only() as tx:
         cursor = _cursor(tx, name)
         read_to = cursor and (cursor.uid_validity, cursor.last_uid)
@@ -95,11 +93,12 @@ def _is_read(installation: Installation, mailbox: "Mailbox", folder: str, name: 
 
 
 def _read_folder(
-    installation: Installation, mailbox: "Mailbox", folder: str, name: str
+    installation: Installation, mailbox: Mailbox, folder: str, name: str
 ) -> list[Unreachable]:
-    """A message that the server withholds keeps the cursor back, but not the mail behind it."""
-    from pbem.mail.mailbox import Withheld
+    """Stores a folder's new mail, and returns a fault for each message that is withheld.
 
+    Such a message keeps the cursor back, but not the mail behind it.
+    """
     if _is_read(installation, mailbox, folder, name):
         return []
     validity, highest = mailbox.open(folder)
@@ -154,7 +153,7 @@ def _cursor(tx: Transaction, name: str) -> FolderCursor | None:
 
 
 def _move_cursor(tx: Transaction, name: str, validity: int, uid: int) -> None:
-    """Never back, since another node may have read further."""
+    """Moves a cursor on to `uid`, and never back, since another node may have read further."""
     cursor = _cursor(tx, name)
     if cursor and cursor.uid_validity == validity and cursor.last_uid >= uid:
         return

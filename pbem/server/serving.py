@@ -1,4 +1,4 @@
-"""Runs for ever: ticks on a schedule, at each deadline and when mail comes."""
+"""Starts and stops the threads of `pbem serve`."""
 
 import logging
 import threading
@@ -10,7 +10,7 @@ from pbem.mail.listener import listening
 from pbem.server.heartbeat import Heartbeat
 from pbem.server.inbox_writer import InboxWriter
 from pbem.server.mail_workers import MailWorkers
-from pbem.server.scrimmages.background import practising
+from pbem.server.scrimmages.background import playing_scrimmages
 from pbem.server.ticker import Ticker
 
 log = logging.getLogger(__name__)
@@ -19,11 +19,11 @@ log = logging.getLogger(__name__)
 def serve(
     installation: Installation, stop: threading.Event, heartbeat: Heartbeat | None = None
 ) -> None:
-    """Returns once `stop` is set and the work in hand is done."""
+    """Serves until `stop` is set, and then finishes the work that has begun."""
     settings, heartbeat = installation.settings, heartbeat or Heartbeat()
-    listener = settings.listener(installation.home)
+    listener = settings.as_written("listen_url")
     with ExitStack() as running:
-        running.enter_context(heartbeat.taken(installation.engine))
+        running.enter_context(heartbeat.monitoring(installation.engine))
         workers = running.enter_context(MailWorkers(installation))
         if listener:
             writer = running.enter_context(InboxWriter(installation, workers.note_new_mail))
@@ -35,8 +35,7 @@ def serve(
             listener or "none",
             settings.as_written("smtp_url") or installation.home / OUTBOX,
         )
-        running.enter_context(practising(installation, workers.ring))
-        running.enter_context(Ticker(installation, heartbeat, workers.ring))
+        running.enter_context(playing_scrimmages(installation, workers.wake))
+        running.enter_context(Ticker(installation, heartbeat, workers.wake).running())
         stop.wait()
-        installation.stopping.set()
     log.info("Stopped")

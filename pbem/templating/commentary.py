@@ -17,19 +17,19 @@ _A_ROLL = re.compile(r"(^|_)(rolls?|dice|die|chance)($|_)")
 
 
 class Commentator:
-    """Has dice of its own, so that better prose never changes a result. Never repeats itself."""
+    """Tells events without repeating itself. It has its own dice, so prose changes no result."""
 
     def __init__(
         self,
         folder: Path,
         dice: Dice,
         templates: Templates | None = None,
-        book: str = "commentary.toml",
+        file_name: str = "commentary.toml",
     ) -> None:
-        """`book` is the name that an override would have. Ours is that file in `folder`."""
+        """Reads our phrases from `folder`, and any override that is called `file_name`."""
         self._templates = templates or Templates()
-        self._ours = shipped_table(folder / Path(book).name)
-        self._override = book
+        self._ours = shipped_table(folder / Path(file_name).name)
+        self._override = file_name
         self._dice = dice
         self._unused: dict[tuple[str, str], list[int]] = {}
         self._said: set[str] = set()
@@ -81,7 +81,7 @@ class Commentator:
             words = None
             if own:
                 fill = partial(self._fill, own[index], event, is_override=True)
-                words = self._templates.trying(self._override, fill)
+                words = self._templates.try_override(self._override, fill)
             yield words or self._fill(ours[index % len(ours)], event)
 
     def _fill(self, source: str, event: Record, *, is_override: bool = False) -> str:
@@ -101,7 +101,7 @@ class Commentator:
 
 
 def _worth_telling(events: list[Record]) -> list[Record]:
-    """A long match keeps its opening, its turning points, and what led straight up to each."""
+    """Shortens a long match to its opening, its turning points, and what led up to each."""
     steps_before: list[int] = []
     for event in reversed(events):
         is_turning_point = event["weight"] == Weight.TURNING_POINT

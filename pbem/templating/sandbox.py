@@ -11,13 +11,13 @@ from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from pbem.templating.environment import equip
+from pbem.templating.environment import configure
 
 MOST_SECONDS = 2  # of processor time, for one override
 _LARGEST_PRODUCT = 100_000
 
 
-class _Allowance(threading.local):
+class _TimeLimit(threading.local):
     ends_at = float("inf")
 
     def check(self) -> None:
@@ -25,16 +25,16 @@ class _Allowance(threading.local):
             raise SecurityError(f"it runs for more than {MOST_SECONDS} seconds")
 
 
-_allowance = _Allowance()
+_limit = _TimeLimit()
 
 
 @contextmanager
 def time_limit() -> Iterator[None]:
-    _allowance.ends_at = time.thread_time() + MOST_SECONDS
+    _limit.ends_at = time.thread_time() + MOST_SECONDS
     try:
         yield
     finally:
-        _allowance.ends_at = float("inf")
+        _limit.ends_at = float("inf")
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
@@ -42,7 +42,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
 
     def __init__(self, loader: BaseLoader | None = None, *, autoescape: bool = False) -> None:
         super().__init__(loader=loader, autoescape=autoescape)
-        equip(self)
+        configure(self)
         self.globals["range"] = _Range
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
@@ -58,5 +58,5 @@ class _Range:
 
     def __iter__(self) -> Iterator[int]:
         for number in self._numbers:
-            _allowance.check()
+            _limit.check()
             yield number

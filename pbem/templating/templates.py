@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from jinja2 import Environment, FileSystemLoader, Template
 
 from pbem.engine.resources import shipped
-from pbem.templating.environment import Trusting
+from pbem.templating.environment import TrustedEnvironment
 from pbem.templating.sandbox import Sandbox, time_limit
 
 T = TypeVar("T")
@@ -19,19 +19,19 @@ OVERRIDES = "templates"  # in the home folder
 
 
 class Templates:
-    """`faults` collects what is wrong with the overrides, by file, until someone reports it."""
+    """Renders templates and overrides. `faults` holds what is wrong with each, until reported."""
 
     def __init__(self, overrides: Path | None = None) -> None:
         self.faults: dict[str, str] = {}
         self._overrides = overrides
         self._environments: dict[str, Environment] = {}
         self._tables: dict[str, dict[str, Any]] = {}
-        self._endless: set[str] = set()
+        self._timed_out: set[str] = set()
 
     def render(
         self, form: str, name: str, facts: Mapping[str, Any], needs: tuple[str, ...] = ()
     ) -> str:
-        """`form` is text or html. An override must keep the words that the result `needs`."""
+        """Renders `name` as text or html. An override must keep the words in `needs`."""
 
         def overridden() -> str:
             result = self._environment(form).get_template(name).render(facts)
@@ -40,26 +40,26 @@ class Templates:
                     raise ValueError(f"it leaves out '{words}', by which we know our own mail")
             return result
 
-        own = self.trying(name, overridden)
+        own = self.try_override(name, overridden)
         return _ours(form).get_template(name).render(facts) if own is None else own
 
     def table(self, name: str) -> dict[str, Any]:
         """An override in TOML, or nothing."""
         if self._overrides and name not in self._tables:
             path = self._overrides / name
-            self._tables[name] = self.trying(name, partial(_read_toml, path)) or {}
+            self._tables[name] = self.try_override(name, partial(_read_toml, path)) or {}
         return self._tables.get(name, {})
 
-    def trying(self, name: str, use_override: Callable[[], T]) -> T | None:
-        """None if there are no overrides, or this one fails."""
-        if not self._overrides or name in self._endless:
+    def try_override(self, name: str, use_override: Callable[[], T]) -> T | None:
+        """Returns `use_override()`, or None if there are no overrides or this one fails."""
+        if not self._overrides or name in self._timed_out:
             return None
         try:
             with time_limit():
                 return use_override()
         except Exception as fault:
             if "seconds" in str(fault):
-                self._endless.add(name)
+                self._timed_out.add(name)
             blamed, line = self._place_of(fault) or (name, None)
             self.faults[blamed] = f"{f'Line {line}: ' if line else ''}{fault}"
             return None
@@ -73,7 +73,7 @@ class Templates:
             elif not (shipped("templates") / name).exists():
                 self.faults[name] = "pbem has no template of that name, so it is never used"
             elif name.endswith(".j2"):
-                self.trying(name, partial(self._environment("text").get_template, name))
+                self.try_override(name, partial(self._environment("text").get_template, name))
 
     def _environment(self, form: str) -> Environment:
         if form not in self._environments:
@@ -82,12 +82,12 @@ class Templates:
             environment = self._environments[form] = Sandbox(loader, autoescape=form == "html")
             environment.globals |= _kit(_ours(form), form)
             environment.globals |= (
-                self.trying(f"{form}/kit.j2", lambda: _kit(environment, form)) or {}
+                self.try_override(f"{form}/kit.j2", lambda: _kit(environment, form)) or {}
             )
         return self._environments[form]
 
     def _place_of(self, fault: Exception) -> tuple[str, int | None] | None:
-        """Jinja puts the templates' own lines into a traceback."""
+        """The override and the line that a fault came from, which Jinja puts in the traceback."""
         for frame in reversed(traceback.extract_tb(fault.__traceback__)):
             if self._overrides and Path(frame.filename).is_relative_to(self._overrides):
                 return Path(frame.filename).relative_to(self._overrides).as_posix(), frame.lineno
@@ -95,7 +95,7 @@ class Templates:
 
 
 def templates_in(home: Path) -> Templates:
-    """An edit takes effect at once, without a restart."""
+    """An installation's templates. An edit to an override takes effect without a restart."""
     folder = home.absolute() / OVERRIDES
     if not folder.is_dir() or folder == shipped("templates"):
         return _templates(None, ())
@@ -110,10 +110,10 @@ def shipped_table(path: Path) -> dict[str, Any]:
 
 @lru_cache(maxsize=4096)
 def phrase(source: str, *, is_override: bool = False) -> Template:
-    return (_sandbox() if is_override else _trusting()).from_string(source)
+    return (_sandbox() if is_override else _trusted()).from_string(source)
 
 
-_sandbox, _trusting = cache(Sandbox), cache(Trusting)
+_sandbox, _trusted = cache(Sandbox), cache(TrustedEnvironment)
 
 
 @lru_cache(maxsize=8)
@@ -123,7 +123,7 @@ def _templates(folder: Path | None, _versions: object) -> Templates:
 
 @cache
 def _ours(form: str) -> Environment:
-    environment = Trusting(autoescape=form == "html")
+    environment = TrustedEnvironment(autoescape=form == "html")
     environment.globals |= _kit(environment, form)
     return environment
 

@@ -36,7 +36,7 @@ class Clause:
     text: str
 
 
-class Cutter:
+class ClauseSplitter:
     def __init__(self, vocabulary: Vocabulary[Any]) -> None:
         self._keys = {key.lower() for key in vocabulary.keys}
         values = [word for key in vocabulary.keys.values() for word in key.words]
@@ -90,7 +90,7 @@ class Cutter:
         return self._are_ours(words) or self._sets_a_key(text) or text[0] in "<>="
 
     def _is_meant(self, clause: Clause) -> bool:
-        """Chat is not: "When do we play?", "Always a pleasure"."""
+        """Whether a clause is strategy, and not chat such as "When do we play?"."""
         if clause.kind == "chat":
             return False
         if clause.kind in ("against", "stray") or _ASSIGNED.search(clause.text):
@@ -103,9 +103,9 @@ class Cutter:
         return bool(colon) and (is_all_ours or _opens_with(_words_of(rest), self._keys))
 
     def _is_stray(self, text: str) -> bool:
-        return bool(_OUR_WORDING.match(text)) or self._sets_a_key(text) or self._is_slip(text)
+        return bool(_OUR_WORDING.match(text)) or self._sets_a_key(text) or self._is_typo(text)
 
-    def _is_slip(self, text: str) -> bool:
+    def _is_typo(self, text: str) -> bool:
         """Whether this begins with a misspelt WHEN, ALWAYS or AGAINST."""
         first, *rest = _words_of(text[:100]) or [""]
         if not rest or first == "against" or not (text[:2].isupper() or ":" in text):
@@ -115,7 +115,7 @@ class Cutter:
         )
 
     def _are_ours(self, words: Sequence[str]) -> bool:
-        """Whether these are words of the vocabulary, but for a slip or two."""
+        """Whether these are words of the vocabulary, but for a typo or two."""
         return not self._words.isdisjoint(words) and all(
             self._is_near(word, self._words, 0.8) for word in words
         )
@@ -173,7 +173,7 @@ def _heads_a_strategy(text: str) -> bool:
 
 
 def _stands_alone(clause: Clause) -> bool:
-    """With no strategy in the mail, "Against all odds" is chat and "AGAINST Bo" is a mistake."""
+    """Whether a clause counts with no strategy beside it: "AGAINST Bo", not "Against all odds"."""
     return (
         clause.kind != "against"
         or (clause.text[:2].isupper() and not clause.text.isupper())

@@ -33,7 +33,7 @@ Practise = Callable[[AnyGame, Sequence[Drill], float], list[list[Experience]]]
 
 
 def play_scrimmages(installation: Installation, send: Callable[[], object] = lambda: None) -> int:
-    """Returns how many were answered. `send` is called as each answer goes into the outbox."""
+    """Plays all that wait, and returns how many. Calls `send` as each answer is queued."""
     played = 0
     while play_next(installation):
         played += 1
@@ -42,7 +42,7 @@ def play_scrimmages(installation: Installation, send: Callable[[], object] = lam
 
 
 def play_next(installation: Installation, practise: Practise = practise) -> bool:
-    """False if none was waiting."""
+    """Plays and answers the oldest scrimmage that waits. Returns False if there is none."""
     until = time.monotonic() + SECONDS_OF_PLAY
     with installation.read_only() as tx:
         if not tx.session.scalar(_next_waiting(tx)):
@@ -54,23 +54,23 @@ def play_next(installation: Installation, practise: Practise = practise) -> bool
         scrimmage.begun_at = tx.now
         scrimmage.attempts += 1
     if scrimmage.attempts > MOST_ATTEMPTS:
-        _call_off(installation, scrimmage, _OUR_FAULT)
+        _cancel(installation, scrimmage, _OUR_FAULT)
         return True
     try:
         _play(installation, scrimmage, practise, until)
     except Refusal as refusal:
-        _call_off(installation, scrimmage, str(refusal))
+        _cancel(installation, scrimmage, str(refusal))
     except Exception as fault:
         if is_outage(fault):  # the database is to blame, so it is tried again
             raise
         log.exception("The scrimmage of message %d failed", scrimmage.inbound_id)
-        _call_off(installation, scrimmage, _OUR_FAULT)
+        _cancel(installation, scrimmage, _OUR_FAULT)
     return True
 
 
 def _next_waiting(tx: Transaction) -> Select[Scrimmage]:
-    count_crash = Scrimmage.begun_at.between(tx.now - ABANDONED_AFTER, tx.now + ABANDONED_AFTER)
-    waiting = select(Scrimmage).where(or_(Scrimmage.begun_at.is_(None), ~count_crash))
+    in_progress = Scrimmage.begun_at.between(tx.now - ABANDONED_AFTER, tx.now + ABANDONED_AFTER)
+    waiting = select(Scrimmage).where(or_(Scrimmage.begun_at.is_(None), ~in_progress))
     return waiting.filter_by(answered=False).order_by(Scrimmage.id).limit(1)
 
 
@@ -85,7 +85,7 @@ def _play(installation: Installation, begun: Scrimmage, practise: Practise, unti
             _answer(tx, scrimmage, scrimmage_letter(tx, scrimmage.coach, drills, found))
 
 
-def _call_off(installation: Installation, begun: Scrimmage, why: str) -> None:
+def _cancel(installation: Installation, begun: Scrimmage, why: str) -> None:
     with installation.transaction() as tx:
         if scrimmage := _unanswered(tx, begun):
             news = "Your scrimmage could not be played. Your orders in force are unchanged."
@@ -94,7 +94,10 @@ def _call_off(installation: Installation, begun: Scrimmage, why: str) -> None:
 
 
 def _unanswered(tx: Transaction, begun: Scrimmage) -> Scrimmage | None:
-    """Another process may have answered it. Or its coach has left, and another has its number."""
+    """Loads the scrimmage again, unless another process has answered it or it has gone.
+
+    If its coach has left, another scrimmage may have its id.
+    """
     same = select(Scrimmage).filter_by(id=begun.id, inbound_id=begun.inbound_id)
     return tx.session.scalar(same.filter_by(answered=False))
 

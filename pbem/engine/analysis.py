@@ -1,4 +1,4 @@
-"""For a game's `swing`, `account_for_orders` and `scout`, which read stored events."""
+"""Helps a game's `swing`, `account_for_orders` and `scout` to read stored events."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -17,14 +17,14 @@ def sign_of(name: str, side: Sequence[str]) -> int:
     return 1 if name in side else -1
 
 
-def course(leads: Iterable[float], result: int) -> list[float]:
+def swing_curve(leads: Iterable[float], result: int) -> list[float]:
     """A swing that starts level, follows the leads, and ends on 1, -1, or 0 for a draw."""
     most = MOST_BEFORE_THE_END
     return [0, *(round(max(-most, min(lead, most)), 2) for lead in leads), result]
 
 
 def commonest(things: Iterable[str], most: int = 1) -> list[str]:
-    """The first seen wins a tie."""
+    """The `most` commonest things. The first seen wins a tie."""
     return [thing for thing, _ in Counter(things).most_common(most)]
 
 
