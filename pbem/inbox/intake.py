@@ -27,7 +27,7 @@ _SECONDS_A_COACH = 0.2  # ten times what a report takes
 _KEPT_OF_AN_OVERSIZED_MESSAGE = 100_000  # bytes; enough for its headers
 
 
-class Arrival:
+class Delivery:
     """A message at a door. It is read as far as storing needs, before the database is locked."""
 
     def __init__(
@@ -46,8 +46,8 @@ class Arrival:
 def take(installation: Installation, raw: bytes, door: Door, *, envelope_to: str = "") -> None:
     """The message is committed when this returns."""
     now = installation.clock()  # and not after the wait for the database, which may pass a deadline
-    arrival = Arrival(raw, door, now, envelope_to=envelope_to)
-    patiently(installation, lambda tx: receive(tx, arrival))
+    delivery = Delivery(raw, door, now, envelope_to=envelope_to)
+    patiently(installation, lambda tx: receive(tx, delivery))
 
 
 def patiently(installation: Installation, work: Callable[[Transaction], T]) -> T:
@@ -66,31 +66,31 @@ def _longest_job(installation: Installation) -> float:
         return _SECONDS_A_COACH * tx.session.execute(select(func.count(Coach.id))).scalar_one()
 
 
-def receive(tx: Transaction, arrival: Arrival) -> None:
+def receive(tx: Transaction, delivery: Delivery) -> None:
     """Stores a message from the listener or the pipe, unless it is the doctor's test mail."""
-    if subject := probe_subject(arrival.heading):
+    if subject := probe_subject(delivery.heading):
         note_probe(tx, subject)
     else:
-        store(tx, arrival)
+        store(tx, delivery)
 
 
-def store(tx: Transaction, arrival: Arrival) -> None:
+def store(tx: Transaction, delivery: Delivery) -> None:
     """Keeps a message, unless we have it already."""
     connection = tx.session.connection()
-    if known := message_with(connection, arrival.fingerprint):
-        log.info("Message %d came again, by %s", known, arrival.door)
+    if known := message_with(connection, delivery.fingerprint):
+        log.info("Message %d came again, by %s", known, delivery.door)
         return
     number = add_message(
         connection,
-        fingerprint=arrival.fingerprint,
-        door=arrival.door,
-        arrived_at=min(arrival.at, tx.now),
-        sender=arrival.heading.sender,
-        size=arrival.size,
-        envelope_to=arrival.envelope_to,
-        raw=arrival.raw,
+        fingerprint=delivery.fingerprint,
+        door=delivery.door,
+        arrived_at=min(delivery.at, tx.now),
+        sender=delivery.heading.sender,
+        size=delivery.size,
+        envelope_to=delivery.envelope_to,
+        raw=delivery.raw,
     )
-    log.info("Message %d came in by %s", number, arrival.door)
+    log.info("Message %d came in by %s", number, delivery.door)
 
 
 def _fingerprint(raw: bytes, identity: str) -> str:

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 
-from pbem.inbox.intake import Arrival, patiently, receive
+from pbem.inbox.intake import Delivery, patiently, receive
 from pbem.installation.transactions import Installation, Transaction
 from pbem.mail.listener import NotNow
 from pbem.server.outages import note_outage
@@ -17,15 +17,15 @@ class InboxWriter:
     ) -> None:
         """`announce` is called after each commit."""
         self._installation, self._announce = installation, announce
-        self._worker = Worker("porter", installation, self.store_waiting)
-        self._waiting: deque[tuple[Arrival, Future[None]]] = deque()
+        self._worker = Worker("inbox writer", installation, self.store_waiting)
+        self._waiting: deque[tuple[Delivery, Future[None]]] = deque()
 
     def keep(self, raw: bytes, recipient: str) -> Future[None]:
         """Returns at once. The future is done when the message is committed."""
-        arrival = Arrival(raw, "listener", self._installation.clock(), envelope_to=recipient)
+        delivery = Delivery(raw, "listener", self._installation.clock(), envelope_to=recipient)
         stored: Future[None] = Future()
         stored.set_running_or_notify_cancel()  # so that a sender who hangs up can't cancel it
-        self._waiting.append((arrival, stored))
+        self._waiting.append((delivery, stored))
         self._worker.wake()
         return stored
 
@@ -50,8 +50,8 @@ class InboxWriter:
 
     def _receive_waiting(self, tx: Transaction) -> int:
         waiting = self._waiting.copy()
-        for arrival, _ in waiting:
-            receive(tx, arrival)
+        for delivery, _ in waiting:
+            receive(tx, delivery)
         return len(waiting)
 
     def _turn_away(self, fault: Exception) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 
 from sqlalchemy import func, select
 
-from pbem.inbox.intake import Arrival, store
+from pbem.inbox.intake import Delivery, store
 from pbem.inbox.relevance import is_for_us
 from pbem.installation.logs import described
 from pbem.installation.transactions import Installation, Transaction
@@ -118,7 +118,7 @@ def _read_folder(
             continue
         with installation.transaction() as tx:
             if raw and listing.arrived_at and is_for_us(tx, raw, in_junk=folder != mailbox.inbox):
-                store(tx, Arrival(raw, "imap", listing.arrived_at, size=listing.size))
+                store(tx, Delivery(raw, "imap", listing.arrived_at, size=listing.size))
             if not withheld:
                 _move_cursor(tx, name, validity, listing.uid)
     if not withheld:
@@ -141,7 +141,7 @@ def _where_to_start(tx: Transaction, name: str, validity: int) -> tuple[int, dat
     if not cursor or cursor.uid_validity == validity:
         return cursor.last_uid if cursor else 0, installed
     polled = find_mark(tx.session, LAST_GOOD_POLL)
-    # The newest arrival that it had seen is by the server's clock, and so outlasts a jump of ours.
+    # The newest delivery that it had seen is by the server's clock, and so outlasts a jump of ours.
     seen = Inbound.door == "imap", Inbound.id <= int((polled and polled.text) or 0)
     newest = tx.session.scalar(select(func.max(Inbound.arrived_at)).where(*seen))
     read_up_to = min(polled.at, newest) if polled and newest else installed
