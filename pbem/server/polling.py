@@ -141,7 +141,7 @@ def _where_to_start(tx: Transaction, name: str, validity: int) -> tuple[int, dat
     if not cursor or cursor.uid_validity == validity:
         return cursor.last_uid if cursor else 0, installed
     polled = find_mark(tx.session, LAST_GOOD_POLL)
-    # The newest delivery that it had seen is by the server's clock, and so outlasts a jump of ours.
+    # The newest arrival that it had seen is by the server's clock, and so outlasts a jump of ours.
     seen = Inbound.door == "imap", Inbound.id <= int((polled and polled.text) or 0)
     newest = tx.session.scalar(select(func.max(Inbound.arrived_at)).where(*seen))
     read_up_to = min(polled.at, newest) if polled and newest else installed
