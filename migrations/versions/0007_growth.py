@@ -1,6 +1,8 @@
 """What keeps large and old leagues quick and small: an index, summaries and compression."""
 
+import json
 import zlib
+from hashlib import sha256
 
 import sqlalchemy as sa
 from alembic import op
@@ -23,12 +25,24 @@ def upgrade() -> None:
     op.add_column("seasons", sa.Column("summary", sa.JSON()))
     op.add_column("entrants", sa.Column("summary", sa.JSON()))
     op.create_index("ix_entrants_predecessor_id", "entrants", ["predecessor_id"])
+    _add_digests()
     _add_headings()
     _index_matches()
     for table in ("inbox", "outbox"):
         _compress(table, "raw", "raw")
     for table, column in _PACKED:
         _pack(table, column)
+
+
+def _add_digests() -> None:
+    op.add_column(
+        "seasons", sa.Column("numbers_digest", sa.Text(), nullable=False, server_default="")
+    )
+    connection = op.get_bind()
+    seasons = sa.Table("seasons", sa.MetaData(), autoload_with=connection)
+    for row in connection.execute(sa.select(seasons)).all():
+        digest = sha256(json.dumps(row.numbers).encode()).hexdigest()
+        connection.execute(seasons.update().filter_by(id=row.id).values(numbers_digest=digest))
 
 
 def _add_headings() -> None:

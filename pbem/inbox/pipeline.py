@@ -22,6 +22,7 @@ from pbem.installation.transactions import Transaction
 from pbem.mail.reading import TooBig, read_body, read_heading
 from pbem.mail.reading.limits import SIZE
 from pbem.seasons.leagues import find_league
+from pbem.seasons.loading import load_coach
 from pbem.seasons.sent_orders import Arrival
 from pbem.store.people import person_for
 from pbem.store.queues import Message
@@ -46,6 +47,8 @@ def handle_message(tx: Transaction, message: Message) -> str:
     sender = strangers.admit(tx, sender, heading, lines)
     if not sender.person:
         return ""
+    for coach in sender.person.memberships:
+        load_coach(tx, coach)
     request = Request.of(tx, sender, message, lines, heading.name)
     greetings = note_proof(tx, sender.person, message.arrived_at) if sender.reads_our_mail else []
     answer = answer_request(request)

@@ -11,7 +11,7 @@ from pbem.seasons.leagues import competition_of, game_of
 from pbem.seasons.orders import described_orders
 from pbem.seasons.seal_text import seal_in_words
 from pbem.store.leagues import Coach, League, Season
-from pbem.store.rounds import Round
+from pbem.store.rounds import Round, fixtures_of
 from pbem.templating.guide import guide_to
 from pbem.templating.letters import Attachment, Section, section
 
@@ -24,11 +24,11 @@ def coming_up(coach: Coach) -> Section:
     round_, game = season.open_round, game_of(season)
     matches = []
     for entrant in coach.entrants:
-        theirs = round_.matches_of(entrant) if round_ else []
-        for number, match in enumerate(theirs, start=1):
+        theirs, names = fixtures_of(entrant, round_) if round_ else ([], {})
+        for number, fixture in enumerate(theirs, start=1):
             is_numbered = len(theirs) > 1 and game.matches_per_round > 1
             label = f"{game.match_noun.capitalize()} {number}" if is_numbered else ""
-            matches.append(billed(match.fixture, season, label))
+            matches.append(billed(fixture, season, label, names))
     return section(
         "coming_up",
         round=round_ and round_.heading,

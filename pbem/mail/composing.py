@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from email.header import Header
 from email.message import Message
-from email.policy import compat32
+from email.policy import Compat32
 from email.utils import format_datetime, formataddr
 from functools import lru_cache
 from urllib.parse import quote
@@ -19,7 +19,13 @@ from pbem.mail.incoming import Heading
 _ONE_LINE = 69  # characters of a subject that need no folding
 _LONGEST_LINE = 78
 _REFERENCES_KEPT = 10
-_AS_FOLDED = compat32.clone(linesep="\r\n", max_line_length=None)
+
+
+class _AsFolded(Compat32):
+    """Writes headers as they are given, since they are encoded and folded already."""
+
+    def fold_binary(self, name: str, value: str) -> bytes:
+        return f"{name}: {value}\n".replace("\n", "\r\n").encode("ascii")
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +79,7 @@ def compose(
     message = _multipart("mixed", [_multipart("alternative", versions), *files])
     for name, value in headers.items():
         message[name] = value
-    return message.as_bytes(policy=_AS_FOLDED)
+    return message.as_bytes(policy=_AsFolded(linesep="\r\n"))
 
 
 def _text(content: str, subtype: str) -> Message:

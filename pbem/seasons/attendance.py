@@ -55,7 +55,9 @@ def attendance_of(tx: Transaction, round_: Round) -> dict[int, Attendance]:
 
 def expected(round_: Round) -> list[Coach]:
     """Coaches who have a match in this round, and are in charge of it."""
-    return [c for c in round_.season.coaches if round_.matches_for(c) and not c.is_absent]
+    playing = {entrant for fixture in round_.card.fixtures for entrant in fixture.entrants}
+    coaches = dict.fromkeys(one.coach for one in round_.season.entrants if one.id in playing)
+    return [coach for coach in coaches if coach and not coach.is_absent]
 
 
 def silent(tx: Transaction, round_: Round) -> list[Coach]:
@@ -65,7 +67,7 @@ def silent(tx: Transaction, round_: Round) -> list[Coach]:
 
 def everyone_is_ready(tx: Transaction, round_: Round) -> bool:
     ready = {coach_id for coach_id, row in attendance_of(tx, round_).items() if row.ready}
-    coaches = expected(round_)
+    coaches = expected(round_) if ready else []
     return bool(coaches) and all(coach.id in ready for coach in coaches)
 
 

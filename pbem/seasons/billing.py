@@ -19,8 +19,10 @@ def billing_of(fixture: Fixture, season: Season) -> str:
     return billing[:1].upper() + billing[1:]
 
 
-def billed(fixture: Fixture, season: Season, label: str = "") -> str:
-    line = fixture_line(fixture, season.names)
+def billed(
+    fixture: Fixture, season: Season, label: str = "", names: Mapping[int, str] | None = None
+) -> str:
+    line = fixture_line(fixture, names or season.names)
     return ": ".join(filter(None, [billing_of(fixture, season) or label, line]))
 
 

@@ -1,9 +1,6 @@
 """Finding a league, its game and its shape, and writing in its audit log."""
 
-import json
 from contextlib import suppress
-from functools import lru_cache
-from weakref import WeakKeyDictionary
 
 from sqlalchemy import select
 
@@ -13,11 +10,10 @@ from pbem.engine.reading import squash, unknown
 from pbem.engine.refusal import Refusal
 from pbem.installation.transactions import Transaction
 from pbem.league.competition import Competition
-from pbem.store.base import Json
 from pbem.store.leagues import Entrant, League, LogEntry, Season
 from pbem.store.rounds import Round
 
-_GAMES: WeakKeyDictionary[Season, tuple[Json, AnyGame]] = WeakKeyDictionary()
+_GAMES: dict[tuple[str, str], AnyGame] = {}  # one for each set of numbers in use
 
 
 def all_leagues(tx: Transaction) -> list[League]:
@@ -72,11 +68,10 @@ def open_round_of(league: League) -> Round:
 
 def game_of(season: Season) -> AnyGame:
     """The game under the season's own copy of its numbers."""
-    known = _GAMES.get(season)
-    if not known or known[0] is not season.numbers:
-        game = _game(season.league.game, json.dumps(season.numbers))
-        known = _GAMES[season] = season.numbers, game
-    return known[1]
+    key = season.league.game, season.numbers_digest
+    if key not in _GAMES:
+        _GAMES[key] = find_game(season.league.game).from_numbers(season.numbers)
+    return _GAMES[key]
 
 
 def competition_of(season: Season) -> Competition:
@@ -108,8 +103,3 @@ def log_action(tx: Transaction, league: League, text: str) -> str:
 def audit_log(tx: Transaction, league: League) -> list[LogEntry]:
     entries = select(LogEntry).filter_by(league_id=league.id).order_by(LogEntry.id)
     return list(tx.session.scalars(entries))
-
-
-@lru_cache(maxsize=64)
-def _game(key: str, numbers: str) -> AnyGame:
-    return find_game(key).from_numbers(json.loads(numbers))

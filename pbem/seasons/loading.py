@@ -1,7 +1,8 @@
-"""Loads in a few queries what a round and its reports would otherwise fetch row by row."""
+"""Loads in few queries what a mail or a round would otherwise fetch row by row."""
 
-from sqlalchemy import select
-from sqlalchemy.orm import joinedload, selectinload, undefer
+from sqlalchemy import bindparam, exists, select
+from sqlalchemy.orm import aliased, joinedload, selectinload, undefer
+from sqlalchemy.orm.attributes import set_committed_value
 
 from pbem.installation.transactions import Transaction
 from pbem.store.leagues import Coach, Entrant, League, Season
@@ -9,6 +10,28 @@ from pbem.store.people import Person
 from pbem.store.rounds import Match, Round
 
 _ROUNDS_SCOUTED = 1  # before the one to be played; older ones are fetched if they are wanted
+
+_Later = aliased(Season)
+_IS_LATEST = ~exists().where(_Later.league_id == Season.league_id, _Later.number > Season.number)
+_ROWS_OF_A_COACH = (
+    select(Season, Entrant, Round)
+    .outerjoin(Entrant, (Entrant.season_id == Season.id) & (Entrant.coach_id == bindparam("coach")))
+    .outerjoin(Round, (Round.season_id == Season.id) & _IS_LATEST)
+    .where(Season.league_id == bindparam("league"))
+    .order_by(Season.number, Entrant.id, Round.number)
+)
+
+
+def load_coach(tx: Transaction, coach: Coach) -> None:
+    """Loads a coach's own entrants, with their league's seasons and this season's rounds."""
+    league = coach.league
+    rows = tx.session.execute(_ROWS_OF_A_COACH, {"coach": coach.id, "league": league.id})
+    seasons, entrants, rounds = (
+        list(filter(None, dict.fromkeys(column))) for column in zip(*rows, strict=True)
+    )
+    set_committed_value(league, "seasons", seasons)
+    set_committed_value(coach, "all_entrants", entrants)
+    set_committed_value(league.season, "rounds", rounds)
 
 
 def load_season(tx: Transaction, season: Season) -> None:

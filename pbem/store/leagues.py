@@ -1,12 +1,14 @@
 """Leagues, their seasons, and who plays in them."""
 
+import json
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 from functools import cached_property
+from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from sqlalchemy import ForeignKey, Index, UniqueConstraint
-from sqlalchemy.orm import Mapped, mapped_column, object_session, relationship
+from sqlalchemy.orm import Mapped, mapped_column, object_session, relationship, validates
 
 from pbem.engine.reading import Line, listed
 from pbem.league.competition import LEAGUE_RULES, Competition
@@ -56,6 +58,7 @@ class Season(Row):
     seed: Mapped[str]  # secret until the season ends
     options: Mapped[Options] = mapped_column(Shaped(Options))
     numbers: Mapped[Json] = mapped_column(deferred=True)  # its own copy of the game's numbers
+    numbers_digest: Mapped[str]  # by which its game is found again without reading them
     league_rules: Mapped[int] = mapped_column(default=LEAGUE_RULES)  # the version it started under
     summary: Mapped[Json | None] = mapped_column(deferred=True)  # once a later season has opened
 
@@ -70,6 +73,11 @@ class Season(Row):
         back_populates="season", order_by="Offer.id", cascade="all, delete-orphan"
     )
     seals: Mapped[list["Seal"]] = relationship(order_by="Seal.number", cascade="all, delete-orphan")
+
+    @validates("numbers")
+    def _set_digest(self, _key: str, numbers: Json) -> Json:
+        self.numbers_digest = sha256(json.dumps(numbers).encode()).hexdigest()
+        return numbers
 
     @property
     def entrants(self) -> list["Entrant"]:

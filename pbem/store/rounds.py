@@ -3,15 +3,15 @@
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import Column, ForeignKey, Table, UniqueConstraint
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy import Column, ForeignKey, Table, UniqueConstraint, bindparam, select
+from sqlalchemy.orm import Mapped, mapped_column, object_session, relationship
 
 from pbem.league.cards import Card, Fixture, Outcome, Played
-from pbem.store.base import Json, PackedJson, Row, Shaped, Words
+from pbem.store.base import Json, PackedJson, Row, Shaped, Words, run
 from pbem.store.leagues import Coach, Entrant, Season
 
 # Who is in each fixture, so that an entrant's matches are found without loading the others.
-Table(
+_MATCH_ENTRANTS = Table(
     "match_entrants",
     Row.metadata,
     Column("entrant_id", ForeignKey("entrants.id", ondelete="CASCADE"), primary_key=True),
@@ -106,3 +106,23 @@ class Attendance(Row):
     coach_id: Mapped[int] = mapped_column(ForeignKey("coaches.id", ondelete="CASCADE"))
     has_orders: Mapped[bool] = mapped_column(default=True)  # or said SAME, AWAY, READY or WAIT
     ready: Mapped[bool] = mapped_column(default=False)
+
+
+_OWN, _ALL = _MATCH_ENTRANTS.alias(), _MATCH_ENTRANTS.alias()
+_FIXTURES = (
+    select(Match.number, Match.fixture, Entrant.id, Entrant.name)
+    .where(_OWN.c.entrant_id == bindparam("entrant"), Match.round_id == bindparam("round"))
+    .where(
+        _OWN.c.match_id == Match.id, _ALL.c.match_id == Match.id, _ALL.c.entrant_id == Entrant.id
+    )
+    .order_by(Match.id)
+)
+
+
+def fixtures_of(entrant: Entrant, round_: Round) -> tuple[list[Fixture], dict[int, str]]:
+    """An entrant's fixtures in a round, and the names of all who are in them, in one query."""
+    session = object_session(round_)
+    assert session, "it is stored"
+    rows = run(session, _FIXTURES, entrant=entrant.id, round=round_.id).all()
+    fixtures = {row.number: row.fixture for row in rows}
+    return list(fixtures.values()), {row.id: row.name for row in rows}
