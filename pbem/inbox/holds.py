@@ -96,7 +96,9 @@ def _with_its_league(request: Request, requests: Requests, held: Hold) -> tuple[
 
 
 def _held_in(held: Hold, answering: Request, league: League | None = None) -> Request:
-    arrival = Arrival(held.arrived_at, held.sequence)
+    prompt = answering.sender.parent  # after a restore, it alone tells which round was open
+    first_round = answering.context.arrival.first_round if prompt and prompt.hold is held else None
+    arrival = Arrival(held.arrived_at, held.sequence, first_round=first_round)
     context = replace(answering.context, arrival=arrival, chosen_league=league or held.league)
     sender = Sender(
         held.person, held.proved, held.has_authority, strange_address=held.strange_address

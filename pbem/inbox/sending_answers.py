@@ -25,7 +25,7 @@ from pbem.templating.letters import Letter, note, tables
 from pbem.templating.links import without_links
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
-RECEIPTS_PAST_THE_CAP = 3  # so that other mail can't use up all of an hour's receipts
+PAST_THE_CAP = 3  # receipts, and prompts, so that other mail can't use up all of an hour's
 SIGN_UPS_A_DAY = 4  # that are answered, where nothing shows that the address is the sender's
 
 
@@ -90,6 +90,8 @@ def _kind_of(request: Request, answer: Answer) -> str:
         return kinds.RECEIPT
     if answer.is_empty_reply:
         return kinds.NOTHING_NEW
+    if answer.hold:
+        return kinds.PROMPT if request.sender.reads_our_mail else kinds.UNPROVED_PROMPT
     return kinds.ANSWER if request.sender.reads_our_mail else kinds.UNPROVED
 
 
@@ -97,8 +99,8 @@ def _answers_left(tx: Transaction, person: Person, kind: str, *, proved: bool) -
     """How many more they may have this hour. Unproved mail gets half, so a forger leaves some."""
     most = tx.settings.answers_per_hour // (1 if proved else 2)
     left = most - answers_since(tx, person.address, HOUR, *kinds.CAPPED_HOURLY)
-    if left <= 0 and kind == kinds.RECEIPT:
-        return min(most, RECEIPTS_PAST_THE_CAP) - answers_since(tx, person.address, HOUR, kind)
+    if left <= 0 and kind in (kinds.RECEIPT, kinds.PROMPT, kinds.UNPROVED_PROMPT):
+        return min(most, PAST_THE_CAP) - answers_since(tx, person.address, HOUR, kind)
     return left
 
 

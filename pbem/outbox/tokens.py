@@ -61,9 +61,10 @@ def _recover(tx: Transaction, token: str, sender: str) -> Outbound | None:
 def _possible_readers(
     tx: Transaction, sender: str
 ) -> Iterator[tuple[int, str, int, int | None, str | None]]:
-    """Those at the sender's address, in any league or none, and then every coach in theirs."""
+    """The sender and the commissioner, in any league or none, and then every coach in theirs."""
     leagues = [(None, None), *tx.session.execute(select(League.id, League.slug))]
-    for person in people_at(tx.session, sender):
+    addresses = dict.fromkeys([sender, tx.settings.commissioner])
+    for person in (one for address in addresses for one in people_at(tx.session, address)):
         for league_id, slug in leagues:
             yield person.id, person.address, person.revocations, league_id, slug
     readers = select(Person.id, Person.address, Person.revocations, League.id, League.slug)
@@ -71,9 +72,12 @@ def _possible_readers(
 
 
 def _request_of(tx: Transaction, hold: Hold) -> str:
-    """Names a held request in a way that holds when its mail is read again after a restore."""
+    """Names a held request in a way that holds when its mail is read again after a restore.
+
+    A ruling that then meets another round is another request, and needs a CONFIRM of its own.
+    """
     fingerprint = tx.session.scalar(select(Inbound.fingerprint).filter_by(id=hold.sequence))
-    return f"{hold.waits_for} {fingerprint}"
+    return f"{hold.waits_for} {fingerprint} {hold.position}"
 
 
 @cache

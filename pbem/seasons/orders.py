@@ -13,6 +13,7 @@ from pbem.installation.transactions import Transaction
 from pbem.seasons.leagues import game_of
 from pbem.store.base import Json, run
 from pbem.store.leagues import Entrant, OrdersVersion, RosterChange, Season
+from pbem.store.mail import Inbound
 from pbem.store.rounds import Round
 
 _ARRIVAL = (OrdersVersion.arrived_at, OrdersVersion.sequence, OrdersVersion.id)
@@ -25,8 +26,7 @@ _LATEST = (
 _LATEST_IN_TIME = _LATEST.where(
     or_(
         OrdersVersion.arrived_at <= bindparam("cutoff"),
-        OrdersVersion.arrived_at > bindparam("now"),  # the clock was fast
-        bindparam("paused", type_=Boolean),
+        bindparam("is_open", type_=Boolean),  # so any dated after it were taken by a fast clock
     ),
     func.coalesce(OrdersVersion.first_round, 0) <= bindparam("round"),
 )
@@ -34,14 +34,16 @@ _KEEP = insert(OrdersVersion)
 _AN_INSTANT = timedelta(microseconds=1)
 
 FALLBACK = "You have sent no plan, so that one was chosen to suit your roster."
+OVERTAKEN = "You have sent newer orders since, and they come first."
 
 
 def standing_orders(tx: Transaction, entrant: Entrant, for_round: Round | None = None) -> Any:
     """The coach's own orders: the latest, or the latest that came in time `for_round`."""
     game, season = game_of(entrant.season), entrant.season
     if for_round:
-        by = {"cutoff": for_round.cutoff, "paused": season.league.paused, "round": for_round.number}
-        latest = run(tx.session, _LATEST_IN_TIME, entrant=entrant.id, now=tx.now, **by).scalar()
+        is_open = season.league.paused or tx.now <= for_round.cutoff
+        by = {"cutoff": for_round.cutoff, "is_open": is_open, "round": for_round.number}
+        latest = run(tx.session, _LATEST_IN_TIME, entrant=entrant.id, **by).scalar()
     else:
         latest = run(tx.session, _LATEST, entrant=entrant.id).scalar()
     return game.default_orders() if latest is None else game.load_orders(latest)
@@ -59,16 +61,12 @@ def keep_orders(
 
     Returns the orders now in force, and remarks for the receipt.
     """
-    game, versions = game_of(entrant.season), select(OrdersVersion).filter_by(entrant_id=entrant.id)
-    if arrived_at > tx.now:  # by a clock that has since been put back
-        since = versions.where(OrdersVersion.sequence > sequence)
-        arrived_at = min([tx.now, *(one.arrived_at for one in tx.session.scalars(since))])
-    earlier = run(tx.session, _LATEST, entrant=entrant.id).first()
-    if earlier and earlier.arrived_at > tx.now:
-        _date_back(tx, versions.where(OrdersVersion.sequence <= sequence), arrived_at)
-        earlier = run(tx.session, _LATEST, entrant=entrant.id).first()
+    game, earlier = game_of(entrant.season), run(tx.session, _LATEST, entrant=entrant.id).first()
     later: Sequence[OrdersVersion] = ()
-    if earlier and (earlier.arrived_at, earlier.sequence) > (arrived_at, sequence):
+    is_last = not earlier or (earlier.arrived_at <= arrived_at and earlier.sequence <= sequence)
+    if not is_last or arrived_at > tx.now:
+        versions = select(OrdersVersion).filter_by(entrant_id=entrant.id)
+        arrived_at = _true_arrival(tx, versions, arrived_at, sequence)
         is_later = tuple_(*_ARRIVAL[:2]) > (arrived_at, sequence)
         later = tx.session.scalars(versions.where(is_later).order_by(*_ARRIVAL)).all()
         earlier = run(tx.session, _LATEST.where(~is_later), entrant=entrant.id).first()
@@ -87,13 +85,26 @@ def keep_orders(
     for version in later:
         standing, _ = game.merge_orders(standing, game.load_orders(version.sent))
         version.standing = game.dump_orders(standing)
-    overtaken = ["You have sent newer orders since, and they come first."]
-    return standing, overtaken if later else dropped
+    return standing, [OVERTAKEN] if later else dropped
+
+
+def _true_arrival(
+    tx: Transaction, versions: Select[OrdersVersion], arrived_at: datetime, sequence: int
+) -> datetime:
+    """Mends the dates that a wrong clock has put out of order. Returns that of the new orders."""
+    since = versions.where(OrdersVersion.sequence > sequence)
+    if arrived_at > tx.now:  # by a clock that has since been put back
+        arrived_at = min([tx.now, *(one.arrived_at for one in tx.session.scalars(since))])
+    _date_back(tx, versions.where(OrdersVersion.sequence <= sequence), arrived_at)
+    by_poll = select(Inbound).filter_by(id=OrdersVersion.sequence, door="imap").exists()
+    came_after = tx.session.scalars(since.where(~by_poll))  # only a poll stores mail out of turn
+    return min([arrived_at, *(one.arrived_at for one in came_after)])
 
 
 def date_back_future_orders(tx: Transaction, season: Season) -> None:
     """Dates to now any orders that were taken while the clock was fast, so that they count."""
-    _date_back(tx, select(OrdersVersion).join(Entrant).filter_by(season_id=season.id), tx.now)
+    versions = select(OrdersVersion).join(Entrant).filter_by(season_id=season.id)
+    _date_back(tx, versions, tx.now + _AN_INSTANT)
 
 
 def _date_back(tx: Transaction, versions: Select[OrdersVersion], before: datetime) -> None:
@@ -146,7 +157,9 @@ def described_orders(tx: Transaction, entrant: Entrant) -> list[str]:
     words = in_words(game, latest, game.load_roster(entrant.roster))
     if entrant.coach and entrant.coach.is_absent:
         return ["A computer coach is standing in. These count again once you reply:", *words]
-    if round_ and (round_.closed or latest != _in_time(tx, entrant, round_)):
+    if round_ and (round_.closed or latest != standing_orders(tx, entrant, round_)):
+        if round_.takes(tx.now):  # a restore has gone back to before they were sent
+            return [f"You sent these after round {round_.number}, so they are for later:", *words]
         return [f"Round {round_.number} has closed. These are for the next:", *words]
     return words
 
@@ -155,10 +168,6 @@ def in_words(game: AnyGame, orders: Any, roster: Any) -> list[str]:
     """Describes orders as they will be played, and says so where that is by a fallback."""
     played = game.with_fallback(orders, roster)
     return game.describe_orders(played, roster) + [FALLBACK] * (played != orders)
-
-
-def _in_time(tx: Transaction, entrant: Entrant, round_: Round) -> Any:
-    return standing_orders(tx, entrant, round_ if tx.now > round_.cutoff else None)
 
 
 def warnings_on(entrant: Entrant, orders: Any, roster: Any) -> list[str]:

@@ -10,7 +10,7 @@ from pbem.engine.reading import Line, Reading, read_lines
 from pbem.installation.transactions import Transaction
 from pbem.seasons.attendance import note_orders, round_number_for
 from pbem.seasons.leagues import game_of
-from pbem.seasons.orders import keep_orders, standing_orders
+from pbem.seasons.orders import OVERTAKEN, keep_orders, standing_orders
 from pbem.seasons.roster_changes import keep_roster_change
 from pbem.store.leagues import Coach, Entrant, Season
 
@@ -65,11 +65,19 @@ def read_sent(coach: Coach, lines: Sequence[Line], *, joining: bool = False) -> 
 
 
 def keep_sent(tx: Transaction, coach: Coach, sent: Sent, arrival: Arrival) -> tuple[Any, list[str]]:
-    """Stores what was read. Returns the orders now in force, and what they took away."""
+    """Stores what was read. Returns the orders in force for its round, and what they took away."""
     entrant, number = sent.entrant, arrival.round_in(coach.league.season)
     note_orders(tx, coach, number)
     if sent.changes_roster:
         keep_roster_change(tx, entrant, sent.lines, number)
     if sent.orders is None:
-        return standing_orders(tx, entrant), []
-    return keep_orders(tx, entrant, sent.orders, arrival.at, arrival.sequence, arrival.first_round)
+        standing, remarks = standing_orders(tx, entrant), list[str]()
+    else:
+        when = arrival.at, arrival.sequence, arrival.first_round
+        standing, remarks = keep_orders(tx, entrant, sent.orders, *when)
+    round_ = entrant.season.open_round
+    may_differ = sent.orders is None or OVERTAKEN in remarks
+    is_open = round_ and round_.number == number
+    if may_differ and is_open and (in_time := standing_orders(tx, entrant, round_)) != standing:
+        return in_time, [f"You have sent newer orders since, which count after round {number}."]
+    return standing, remarks

@@ -2,6 +2,7 @@
 
 import email.utils
 import re
+from functools import lru_cache
 
 from pbem.mail.incoming import Heading
 from pbem.mail.reading.parsing import split_top
@@ -24,6 +25,11 @@ _LENIENT = {"strict": False} if hasattr(email.utils, "supports_strict_parsing") 
 
 def read_heading(raw: bytes) -> Heading:
     """What the top of a message says. Never raises."""
+    return _read_top(raw[: 2 * MAX_HEADER_BYTES])
+
+
+@lru_cache(maxsize=16)  # a message is read when it is stored, and again when it is handled
+def _read_top(raw: bytes) -> Heading:
     headers, block, opening = split_top(raw)
     name, sender = _sender(headers, block)
     subject = decode_words(headers.first("subject"))
