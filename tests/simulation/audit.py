@@ -24,6 +24,7 @@ from tests.simulation.invariants import (
     require,
 )
 from tests.simulation.opening import SLUG
+from tests.simulation.precedence import candidates
 
 
 class Audit:
@@ -55,20 +56,20 @@ class Audit:
         self._may_come_again += was_disturbed
         taken.clear()
 
-    def end_of_season(self):
+    def end_of_season(self, moment):
         record = self.export()
         require(record["champion"], NO_TROUBLE, "the season has no champion")
         for letter in self._model.letters:
             if letter.answer_can_wait and letter.state == "handled":
                 is_answered(self._model, letter)
-        self._all_mail_has_arrived()
+        self._all_mail_has_arrived(moment)
         seals = {seal: str(mail) for mail in self._arrived for seal in seals_in(mail.texts[0])}
         faults = verify(record, seals).faults
         require(not faults, VERIFIED, faults)
 
-    def _all_mail_has_arrived(self):
+    def _all_mail_has_arrived(self, moment):
         refused = {_plain(raw) for _, raw in self._installation.provider.refused_for_good}
-        for mail in self._model.mails.values():
+        for mail in moment.outbox:
             require(mail in self._arrived or _plain(mail.raw) in refused, DELIVERED, f"not {mail}")
 
     def orders_in_force(self):
@@ -77,8 +78,8 @@ class Audit:
             for entrant in season.entrants:
                 orders = game_of(season).dump_orders(standing_orders(desk, entrant))
                 found = self._marks.found_in(json.dumps(orders))
-                due = self._model.in_force(entrant.id)
-                require(found == due, HARMLESS, f"{entrant.name} has {found}, and not {due}")
+                due = candidates(self._model.orders[entrant.id])
+                require(found in due, HARMLESS, f"{entrant.name} has {found}, and not {due}")
 
     def export(self):
         with self._installation.office.reading_desk() as desk:

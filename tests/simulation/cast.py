@@ -1,18 +1,22 @@
 """The people, and the letters that they write. Each letter says what it should bring about."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
 
 from tests.simulation.provider import LEAGUE
 
 COMMISSIONER = "boss@pbem.example"
 COACHES = [f"{name}@coaches.example" for name in ("ann", "bob", "cat", "dan")]
 
+LIST_HEADERS = "List-Id: <fans.lists.example>\r\nPrecedence: list"
+
 # The sender, where it is not a coach's own mail system, and what gives the machine away.
 MACHINES = {
     "holiday reply": (None, "Auto-Submitted: auto-replied"),
     "old holiday reply": (None, "X-Autoreply: yes"),
     "bounce": ("mailer-daemon@coaches.example", "X-Failed-Recipients: someone@coaches.example"),
-    "mailing list": (None, "List-Id: <fans.lists.example>"),
+    "holiday reply to a list": (None, f"{LIST_HEADERS}\r\nAuto-Submitted: auto-replied"),
     "newsletter": ("no-reply@shop.example", "Precedence: bulk"),
 }
 
@@ -39,11 +43,16 @@ class Ruling:
     coach: Person | None = None  # who goes, or comes
 
 
+class Arrival(NamedTuple):
+    at: datetime  # as the server dated it
+    row: int  # the order of storing
+
+
 @dataclass(eq=False)
 class Letter:
     what: str
     coach: Person | None = None  # in whose name it comes, and who is owed its answer
-    proved: bool = False  # it replies, from their own address, to a mail that they were sent
+    proved: bool = False  # it replies to a prompt, or from their address to any mail of ours
     genuine: bool = True
     machine: bool = False
     mark: tuple | None = None
@@ -61,7 +70,10 @@ class Letter:
     raw: bytes = b""
     filed_at: list = field(default_factory=list)  # in the league's mailbox, for each copy
     acknowledged: bool = False
-    arrival: tuple | None = None  # the time that counts, and then the order of storing
+    arrival: Arrival | None = None
+    came_at: datetime | None = None  # by the true time
+    was_in_the_future: bool = False  # the server's clock has since been behind its date
+    granted_at: datetime | None = None  # by the server's clock
     state: str = "unseen"
     answers: list = field(default_factory=list)
 

@@ -58,7 +58,7 @@ class Installation(logging.Handler):
         settings |= {"smtp_url": self.provider.smtp_url, "plus_addressing": plus_addressing}
         settings |= {"imap_url": self.provider.imap_url} if with_imap else {}
         (self._home / SETTINGS_FILE).write_text(tomli_w.dumps(settings), "utf-8")
-        self.records = Records(self._home / DATABASE_FILE, self.clock)
+        self.records = Records(self._home / DATABASE_FILE, self.clock, lambda: self.time)
         self.faults = DatabaseFaults(self._home / DATABASE_FILE)
         self._start()
         try:

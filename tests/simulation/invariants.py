@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
 from pbem.mail.tokens import without_subject_tags
-from tests.simulation.cast import COMMISSIONER, MACHINES
+from tests.simulation.cast import COMMISSIONER, MACHINES, Arrival
 from tests.simulation.records import Moment
 
 HANDLED_ONCE = "1. A message is acknowledged only once committed, and handled once"
@@ -52,7 +52,7 @@ def review(model, marks, before, after, ruling=None):
     asked = [ruling]
     for letter in _newly_handled(model, commit):
         commit.handled.append(letter)
-        asked.append(model.take(letter, before))
+        asked.append(model.take(letter, before, after.now))
     logged = " ".join(text for actor, text in after.new_log if "commissioner" in actor)
     for made in [one for one in asked if one and one.logged in logged]:
         model.follow(made, after)
@@ -74,14 +74,22 @@ def _newly_handled(model, commit):
     for row in commit.after.inbox:
         letter, now = model.letters[row.letter], commit.after.now
         if row.id not in was:
-            times = [min(at, now) for at in letter.filed_at] if row.door == "imap" else [now]
-            require(row.arrived_at in times, IN_TIME, f"{letter} is dated {row.arrived_at}")
-            letter.arrival = (row.arrived_at, row.id)
+            _note_arrival(letter, row, commit.after)
+        letter.was_in_the_future |= row.arrived_at > now
         if row.state != was.get(row.id):
             require(was.get(row.id) != "handled", HANDLED_ONCE, f"{letter} is {row.state} again")
             letter.state = row.state
             handled += [letter] * (row.state == "handled")
     return sorted(handled, key=lambda letter: letter.arrival)
+
+
+def _note_arrival(letter, row, moment):
+    """Checks the date that the server gave it, and notes when it truly came."""
+    true_times = {moment.now: moment.true_time}
+    if row.door == "imap":
+        true_times = {min(at, moment.now): at for at in reversed(letter.filed_at)}
+    require(row.arrived_at in true_times, IN_TIME, f"{letter} is dated {row.arrived_at}")
+    letter.arrival, letter.came_at = Arrival(row.arrived_at, row.id), true_times[row.arrived_at]
 
 
 def rounds_are_whole(model, commit):
@@ -115,6 +123,8 @@ def rounds_wait_their_time(model, commit):
         return
     (round_,), now = commit.played, commit.after.now
     require(not commit.before.paused, DEADLINES, "a paused league played")
+    for letter in _orders_set_aside(model, round_, commit.before):
+        raise Broken(IN_TIME, f"the round didn't wait for {letter}, which is set aside")
     if now < model.cutoff(round_):
         playing = [model.coach_of[one] for one in round_.entrants if one in model.coach_of]
         present = {one for one in playing if not model.may_be_absent(one, round_.number)}
@@ -122,9 +132,23 @@ def rounds_wait_their_time(model, commit):
         require(is_agreed, DEADLINES, f"round {round_.number} was played early")
         return
     for letter in model.letters:
-        arrived_at = letter.arrival[0] if letter.arrival else min(letter.filed_at, default=None)
+        arrived_at = letter.arrival.at if letter.arrival else min(letter.filed_at, default=None)
         if arrived_at and arrived_at <= model.cutoff(round_) and letter.state in ("unseen", "new"):
             require(not is_owed(model, letter), IN_TIME, f"the round didn't wait for {letter}")
+
+
+def _orders_set_aside(model, round_, moment):
+    """Letters with good orders for this round, whose coaches have sent none since."""
+    if round_.number in model.allowed:
+        return
+    for letter in model.letters:
+        has_orders = letter.mark and letter.proved and letter.takes_effect
+        if has_orders and letter.state == "set aside" and is_owed(model, letter):
+            taken = (one for e in model.entrants_of(letter.coach) for one in model.orders[e])
+            is_latest = all(one.arrival.row < letter.arrival.row for one in taken)
+            is_for_it = all(one.played_at < letter.arrival.at for one in moment.played)
+            if is_latest and is_for_it and letter.arrival.at <= model.cutoff(round_):
+                yield letter
 
 
 def the_right_orders_are_played(model, marks, commit):
@@ -149,7 +173,10 @@ def deadlines_stay_put(model, commit):
     is_moved = {"extend", "resume"} & {*commit.rulings}
     require(is_another or is_moved, DEADLINES, "the deadline moved by itself")
     require(new.deadline > commit.after.now, DEADLINES, f"{new.deadline} is in the past")
-    if "extend" not in commit.rulings:
+    keeps_an_extension = "undo" in commit.rulings and new.deadline in [
+        one.deadline for one in commit.before.rounds[-2:]
+    ]
+    if "extend" not in commit.rulings and not keeps_an_extension:
         local = new.deadline.astimezone(ZoneInfo(model.options["timezone"]))
         slots = model.options["deadline"].split(", ")
         require(f"{local:%a %H:%M}".lower() in slots, DEADLINES, f"{local} is not one of {slots}")
@@ -207,7 +234,8 @@ def nothing_is_overdue(model, before, after, now):
         is_missed = letter.state == "unseen" and letter.filed_at and is_owed(model, letter)
         require(not is_missed, HANDLED_ONCE, f"{letter} was left in the mailbox")
         require(letter.state != "new", HARMLESS, f"{letter} is still waiting")
-    if (round_ := after.open_round) and round_ == before.open_round and not after.paused:
+    may_wait = after.paused or any(letter.state == "set aside" for letter in model.letters)
+    if (round_ := after.open_round) and round_ == before.open_round and not may_wait:
         require(now < model.cutoff(round_), DEADLINES, f"round {round_.number} is overdue")
 
 

@@ -5,8 +5,10 @@ It takes from the product only the order of events, and the cards that were draw
 
 from collections import Counter, defaultdict
 from datetime import timedelta
+from functools import partial
 
 from tests.simulation.cast import COMMISSIONER, Person
+from tests.simulation.precedence import candidates
 
 
 class Model:
@@ -19,8 +21,8 @@ class Model:
         self.coach_of = {}  # by entrant; the computer's are not here
         self.authors = {}  # by mark
         self.public = set()  # marks that have been played
-        self.orders = defaultdict(list)  # by entrant: each version's arrival and mark
-        self.heard = defaultdict(set)  # by round: who has answered for it
+        self.orders = defaultdict(list)  # by entrant: the letters whose orders were taken
+        self.heard = defaultdict(set)  # by round: who has sent proved mail for it
         self.ready = defaultdict(set)  # by round
         self.silent_for = Counter()  # rounds in a row, by coach
         self.first_played = {}  # by round
@@ -44,24 +46,27 @@ class Model:
     def cutoff(self, round_):
         return round_.deadline + timedelta(minutes=self.options["grace_minutes"])
 
-    def in_force(self, entrant, by=None):
-        """The mark of the last orders to arrive, as a set; an empty one if there were none."""
-        versions = [one for one in self.orders[entrant] if not by or one[0][0] <= by]
-        return {max(versions)[1]} if versions else set()
+    def counts(self, letter, round_, moment):
+        """Whether its orders are for this round. None if a fast clock may have made them late."""
+        if moment.paused or letter.arrival.at <= self.cutoff(round_):
+            return True
+        return None if letter.was_in_the_future else False
 
     def may_be_absent(self, coach, number):
-        """Nobody is, in a round that they have answered for."""
+        """Nobody is, in a round for which any proved mail has come from them."""
         is_quiet = 0 < self.options["silent_rounds"] <= self.silent_for[coach]
         return is_quiet and coach not in self.heard[number]
 
-    def take(self, letter, moment):
+    def take(self, letter, moment, now):
         """A letter is handled, with the league as it is at `moment`. Returns any ruling in it."""
         if not self.is_known(letter.coach) or not letter.proved or letter.machine:
             return None
+        self.heard[self._round_for(letter, moment)].add(letter.coach)
         request = letter.releases or letter
         if letter.needs_confirm or request in self._granted:
             return None
         self._granted.add(request)
+        request.granted_at = now
         if request.takes_effect:
             self._grant(request, moment)
         return request.ruling
@@ -84,11 +89,11 @@ class Model:
 
     def close(self, round_, moment):
         """A round is played for the first time. After an undo it keeps the same orders."""
-        by = None if moment.paused else self.cutoff(round_)
+        counts = partial(self.counts, round_=round_, moment=moment)
         allowed = self.allowed[round_.number] = {entrant: [set()] for entrant in moment.names}
         for entrant, coach in self.coach_of.items():
             stand_in = [set()] if self.may_be_absent(coach, round_.number) else []
-            allowed[entrant] = [self.in_force(entrant, by), *stand_in]
+            allowed[entrant] = candidates(self.orders[entrant], counts) + stand_in
         for coach in self.coaches:
             is_heard = coach in self.heard[round_.number]
             self.silent_for[coach] = 0 if is_heard else self.silent_for[coach] + 1
@@ -103,7 +108,7 @@ class Model:
             (self.ready[first].add if letter.ready else self.ready[first].discard)(coach)
         if letter.mark:
             for entrant in self.entrants_of(coach):
-                self.orders[entrant].append((letter.arrival, letter.mark))
+                self.orders[entrant].append(letter)
         if letter.resigns:
             self._dismiss(coach)
 
@@ -111,7 +116,7 @@ class Model:
         round_ = moment.open_round
         if not round_ or round_.number in self.allowed:
             return len(moment.rounds) + 1
-        is_in_time = moment.paused or letter.arrival[0] <= self.cutoff(round_)
+        is_in_time = moment.paused or letter.arrival.at <= self.cutoff(round_)
         return round_.number if is_in_time else round_.number + 1
 
     def _dismiss(self, coach):

@@ -1,6 +1,6 @@
 """What coaches, strangers and machines write. Each move returns a letter, or None."""
 
-from tests.simulation.cast import MACHINES
+from tests.simulation.cast import LIST_HEADERS, MACHINES
 
 STRANGER = "sam@elsewhere.example"
 QUESTIONS = ("STATUS", "ROSTER", "STANDINGS", "SCHEDULE", "LOG", "DICE", "HELP", "RESEND", "CARD")
@@ -16,6 +16,21 @@ def good_orders(run, coach):
         letter = run.letter("orders and READY", coach, mark=mark, answers_for=1, ready=True)
         return _reply(run, letter, f"{text}\nREADY")
     return _reply(run, run.letter("orders", coach, mark=mark, answers_for=1), text)
+
+
+def orders_through_a_list(run, coach):
+    if not coach.mailbox:
+        return None
+    mark, text = run.orders_of(coach)
+    letter = run.letter("orders through a list", coach, proved=True, mark=mark, answers_for=1)
+    return letter.write(coach.address, text, coach.mailbox[-1], header=LIST_HEADERS)
+
+
+def list_chatter(run, coach):
+    if not coach.mailbox:
+        return None
+    letter = run.letter("list chatter", coach, machine=True)
+    return letter.write(coach.address, "Good game, all.", coach.mailbox[-1], header=LIST_HEADERS)
 
 
 def faulty_orders(run, coach):
@@ -51,7 +66,9 @@ def confirmation(run, _coach):
         return None
     request = run.dice.pick(waiting or asked)
     letter = run.letter("CONFIRM", request.coach, proved=True, releases=request)
-    return letter.write(request.coach.address, "CONFIRM", request.answers[0])
+    is_forwarded = request in waiting and run.dice.chance(20)
+    sender = f"{request.coach}@work.example" if is_forwarded else request.coach.address
+    return letter.write(sender, "CONFIRM", request.answers[0])
 
 
 def attendance(run, coach):
@@ -108,8 +125,9 @@ def forgery(run, coach):
     mark, orders = run.orders_of(coach)
     text = run.dice.pick([orders, orders, "STATUS", "CONFIRM", "RESIGN\nCONFIRM", "READY"])
     letter = run.letter("forgery", coach, genuine=False, mark=mark if text == orders else None)
-    if coach.mailbox and run.dice.chance(50):
-        return letter.write(STRANGER, text, coach.mailbox[-1])
+    passed_on = [mail for mail in coach.mailbox if not mail.is_prompt]
+    if passed_on and run.dice.chance(50):
+        return letter.write(STRANGER, text, passed_on[-1])
     return letter.write(coach.address, text)
 
 
@@ -160,13 +178,13 @@ def _reply(run, letter, text):
 
 
 def _has_prompt(letter):
-    return any(
-        "CONFIRM" in mail.subject and mail in letter.coach.mailbox for mail in letter.answers
-    )
+    return any(mail.is_prompt and mail in letter.coach.mailbox for mail in letter.answers)
 
 
 MOVES = {
     good_orders: 30,
+    orders_through_a_list: 2,
+    list_chatter: 1,
     faulty_orders: 5,
     trial_orders: 2,
     scrimmage: 2,

@@ -54,18 +54,24 @@ class Mail:
         parts = [part for part in self.headers.walk() if not part.is_multipart()]
         self.texts = [part.get_payload(decode=True).decode() for part in parts]
 
+    @property
+    def is_prompt(self):
+        return "One more step: reply to this mail" in self.texts[0]
+
     def __repr__(self):
         return f"the {self.kind} '{self.subject}' to {self.to}"
 
 
 @dataclass
 class Moment:
-    now: datetime
+    now: datetime  # by the server's clock
+    true_time: datetime
     inbox: list[Stored]
     rounds: list[RoundRow]
     names: dict[int, str]
     rosters: dict[int, str]
     paused: bool
+    outbox: dict[Mail, str]  # each one's state
     new_mail: list[Mail]
     new_log: list[tuple[str, str]]  # who acted, and what they did
 
@@ -83,11 +89,12 @@ class Moment:
 
 
 class Records:
-    def __init__(self, file, clock):
+    def __init__(self, file, clock, true_time):
         self._sql = sqlite3.connect(file, isolation_level=None, check_same_thread=False).execute
-        self._clock = clock
+        self._clock, self._true_time = clock, true_time
         self._version = None
-        self._read_up_to = {"outbox": 0, "log": 0}
+        self._log_read_up_to = 0
+        self._mails = {}  # by token, since a deleted mail's id is used again
         self._moments = []
 
     def watch(self, engine):
@@ -107,15 +114,18 @@ class Records:
         if version == self._version:
             return
         self._version = version
+        known = len(self._mails)
         moment = Moment(
             self._clock(),
+            self._true_time(),
             self._inbox(),
             self._rounds(),
             dict(self._sql("SELECT id, name FROM entrants WHERE NOT waiting")),
             dict(self._sql("SELECT id, roster FROM entrants")),
             any(paused for (paused,) in self._sql("SELECT paused FROM leagues")),
-            [Mail(*row) for row in self._new("outbox", "kind, address, raw")],
-            self._new("log", "actor, text"),
+            self._outbox(),
+            list(self._mails.values())[known:],
+            self._new_log(),
         )
         self._moments.append(moment)
 
@@ -142,10 +152,17 @@ class Records:
             for key, number, deadline, played_at in self._sql(rounds).fetchall()
         ]
 
-    def _new(self, table, columns):
-        query = f"SELECT id, {columns} FROM {table} WHERE id > ? ORDER BY id"
-        if rows := self._sql(query, [self._read_up_to[table]]).fetchall():
-            self._read_up_to[table] = rows[-1][0]
+    def _outbox(self):
+        states = dict(self._sql("SELECT token, state FROM outbox ORDER BY id"))
+        whole = "SELECT kind, address, raw FROM outbox WHERE token = ?"
+        for token in [one for one in states if one not in self._mails]:
+            self._mails[token] = Mail(*self._sql(whole, [token]).fetchone())
+        return {self._mails[token]: state for token, state in states.items()}
+
+    def _new_log(self):
+        query = "SELECT id, actor, text FROM log WHERE id > ? ORDER BY id"
+        if rows := self._sql(query, [self._log_read_up_to]).fetchall():
+            self._log_read_up_to = rows[-1][0]
         return [row[1:] for row in rows]
 
 

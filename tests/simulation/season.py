@@ -107,13 +107,18 @@ class Run:
                 ruling.make(desk, find_league(desk, SLUG))
             self.server.answer()
 
+    def retry(self):
+        with self.referee.step("server", "retry"):
+            with self.server.office.desk() as desk:
+                retry_all(desk)
+            self.server.answer()
+
     def wait_until(self, moment):
         self.server.time = max(self.server.time, moment - self.server.skew)
 
     def play_out(self):
         self.server.provider.mend()
-        with self.referee.step("server", "retry"), self.server.office.desk() as desk:
-            retry_all(desk)
+        self.retry()
         for _ in range(12):
             self.server.time += 2 * HOUR  # longer than any back-off
             if self.now_is.open_round:
@@ -127,7 +132,7 @@ class Run:
         self.server.time += 2 * HOUR
         with self.referee.step("server", "closing"):
             self.server.answer()
-        self.referee.audit.end_of_season()
+        self.referee.audit.end_of_season(self.now_is)
 
     # Chance
 
@@ -136,6 +141,7 @@ class Run:
         self._change_the_weather()
         steps = {self._write: 56, self.tick: 10, self._rule: 13, self._reach_deadline: 11}
         steps |= {self._jump: 5, self._try_again: 20 * bool(self._unacknowledged)}
+        steps[self.retry] = 15 * any(one.state == "set aside" for one in self.model.letters)
         self.dice.weighted(list(steps), steps.values())()
 
     def _change_the_weather(self):
@@ -168,8 +174,7 @@ class Run:
         if not boss.mailbox or self.dice.chance(70):
             self.rule(ruling)
             return
-        letter = self.letter(ruling.name, boss, proved=True, ruling=ruling)
-        letter.needs_confirm = ruling.name not in ("pause", "resume", "extend")
+        letter = self.letter(ruling.name, boss, proved=True, needs_confirm=True, ruling=ruling)
         self.referee.counts["mail: ruling"] += 1
         self.send(letter.write(boss.address, ruling.typed, boss.mailbox[-1]))
 

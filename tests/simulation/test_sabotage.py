@@ -70,6 +70,15 @@ def test_a_round_that_doesnt_wait_for_the_mailbox(run, monkeypatch):
         reach_deadline(run)
 
 
+def test_a_round_that_doesnt_wait_for_mail_set_aside(run, monkeypatch):
+    monkeypatch.setattr(tending, "coaches_set_aside", lambda *_: [])
+    monkeypatch.setattr(answering, "respond", lambda *_: 1 / 0)
+    run.server.faults.struck = "bug"
+    write(run, moves.good_orders)
+    with breaking(invariants.IN_TIME, "set aside"):
+        reach_deadline(run)
+
+
 def test_late_orders_that_are_played(run, monkeypatch):
     monkeypatch.setattr(rounds, "orders_to_play", lambda *at: audit.standing_orders(*at[:2]))
     run.wait_until(run.now_is.open_round.deadline + timedelta(seconds=1))
@@ -126,9 +135,9 @@ def test_a_round_that_is_played_early(run, monkeypatch):
 
 
 def test_a_coach_who_gets_no_answer(run, monkeypatch):
-    monkeypatch.setattr(answering, "_answer", lambda *_, **__: None)
+    monkeypatch.setattr(answering, "answer_within_cap", lambda *_, **__: False)
     with breaking(invariants.ANSWERED):
-        write(run, moves.good_orders)
+        write(run, moves.question)
 
 
 def test_a_league_that_is_stuck(run, monkeypatch):
