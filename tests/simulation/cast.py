@@ -41,6 +41,8 @@ class Ruling:
     entrant: int | None = None
     mark: tuple | None = None  # of corrected orders
     coach: Person | None = None  # who goes, or comes
+    round: int | None = None  # of a forfeit
+    game: int | None = None  # the same, where it is not of all the entrant's games
 
 
 class Arrival(NamedTuple):

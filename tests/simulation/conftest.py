@@ -1,3 +1,5 @@
+from contextlib import ExitStack
+
 import pytest
 
 from tests.simulation.installation import running_installation
@@ -22,7 +24,18 @@ def server():
 
 
 @pytest.fixture
-def run(server):
+def run(open_run):
     """A season of one round, just opened, for a test to take step by step."""
-    with Run(server, 1).opened("shockwave", "classic", OPTIONS, with_imap=True) as run:
-        yield run
+    return open_run()
+
+
+@pytest.fixture
+def open_run(server):
+    """Opens such a season with another game, other options or other settings."""
+    with ExitStack() as stack:
+
+        def open_run(game="shockwave", *, settings=None, **options):
+            chosen = game, "classic", OPTIONS | options
+            return stack.enter_context(Run(server, 1).opened(*chosen, settings, with_imap=True))
+
+        yield open_run

@@ -48,14 +48,14 @@ class Installation(logging.Handler):
         return self.time + self.skew
 
     @contextmanager
-    def afresh(self, *, with_imap, plus_addressing):
+    def afresh(self, settings, *, with_imap):
         self.time, self.skew = INSTALLED, timedelta(0)
         self.provider.start_afresh()
         self.log.clear()
         shutil.rmtree(self._home, ignore_errors=True)
         shutil.copytree(self._first_home, self._home)
-        settings = {"address": LEAGUE, "commissioner": COMMISSIONER}
-        settings |= {"smtp_url": self.provider.smtp_url, "plus_addressing": plus_addressing}
+        settings = settings | {"address": LEAGUE, "commissioner": COMMISSIONER}
+        settings |= {"smtp_url": self.provider.smtp_url}
         settings |= {"imap_url": self.provider.imap_url} if with_imap else {}
         (self._home / SETTINGS_FILE).write_text(tomli_w.dumps(settings), "utf-8")
         self.records = Records(self._home / DATABASE_FILE, self.clock, lambda: self.time)

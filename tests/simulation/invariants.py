@@ -2,12 +2,10 @@
 
 import json
 from collections import Counter
-from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
 from pbem.mail.tokens import without_subject_tags
 from tests.simulation.cast import COMMISSIONER, MACHINES, Arrival
-from tests.simulation.records import Moment
 
 HANDLED_ONCE = "1. A message is acknowledged only once committed, and handled once"
 HARMLESS = "2. A bad message harms no orders, and blocks no other mail"
@@ -33,39 +31,8 @@ def require(holds, invariant, how):
         raise Broken(invariant, how)
 
 
-@dataclass
-class Commit:
-    before: Moment
-    after: Moment
-    handled: list = field(default_factory=list)  # letters
-    rulings: list = field(default_factory=list)  # their names
-
-    @property
-    def played(self):
-        """The rounds that it played, for the first time or after an undo."""
-        return self.after.played[len(self.before.played) :]
-
-
-def review(model, marks, before, after, ruling=None):
-    """Bring the model up to date with one commit, and hold the product to it."""
-    commit = Commit(before, after)
-    asked = [ruling]
-    for letter in _newly_handled(model, commit):
-        commit.handled.append(letter)
-        asked.append(model.take(letter, before, after.now))
-    logged = " ".join(text for actor, text in after.new_log if "commissioner" in actor)
-    for made in [one for one in asked if one and one.logged in logged]:
-        model.follow(made, after)
-        commit.rulings.append(made.name)
-    rounds_are_whole(model, commit)
-    rounds_wait_their_time(model, commit)
-    the_right_orders_are_played(model, marks, commit)
-    deadlines_stay_put(model, commit)
-    mail_is_proper(model, marks, commit)
-    return commit
-
-
-def _newly_handled(model, commit):
+def newly_handled(model, commit):
+    """Follows each letter in the inbox. Returns those that this commit handled, in order."""
     was = {row.id: row.state for row in commit.before.inbox}
     stored = Counter(row.letter for row in commit.after.inbox)
     require(set(stored.values()) <= {1}, HANDLED_ONCE, "a letter was stored twice")
@@ -109,10 +76,11 @@ def rounds_are_whole(model, commit):
         unplayed = [json.loads(one.fixture) for one in round_.matches if not one.outcome]
         is_whole = all(fixture["wins_needed"] > 1 for fixture in unplayed)
         require(is_whole, WHOLE_ROUNDS, f"round {round_.number} lacks a result")
-        first = model.first_played.setdefault(round_.number, round_)
-        if first and _forfeits(first) == _forfeits(round_):
+        first = model.published.get(round_.number)
+        if first and first.forfeits == round_.forfeits:
             is_same = [m.outcome for m in first.matches] == [m.outcome for m in round_.matches]
             require(is_same, WHOLE_ROUNDS, f"round {round_.number} was rolled again")
+    model.published |= {one.number: one for one in after.played if one not in before.played}
     reports = sorted(mail.to for mail in after.new_mail if mail.kind == "report")
     readers = sorted(coach.address for coach in model.coaches if commit.played or is_redone)
     require(reports == readers, WHOLE_ROUNDS, f"reports went to {reports}, and not {readers}")
@@ -242,7 +210,3 @@ def nothing_is_overdue(model, before, after, now):
 def is_owed(model, letter):
     """Whether the server has to take notice of it."""
     return model.is_known(letter.coach) and not letter.machine
-
-
-def _forfeits(round_):
-    return [match.forfeited_by for match in round_.matches]

@@ -25,7 +25,7 @@ class Model:
         self.heard = defaultdict(set)  # by round: who has sent proved mail for it
         self.ready = defaultdict(set)  # by round
         self.silent_for = Counter()  # rounds in a row, by coach
-        self.first_played = {}  # by round
+        self.published = {}  # by round: as last played, unless its orders have been corrected since
         self.allowed = {}  # by round and entrant: the marks that may be played
         self.reminded = set()
         self._granted = set()  # letters
@@ -85,7 +85,7 @@ class Model:
                 allowed[ruling.entrant] = [{ruling.mark}]
             else:
                 allowed[ruling.entrant].append({ruling.mark})
-            self.first_played[round_.number] = None
+            self.published.pop(round_.number, None)
 
     def close(self, round_, moment):
         """A round is played for the first time. After an undo it keeps the same orders."""

@@ -30,6 +30,18 @@ class MatchRow(NamedTuple):
     def entrants(self):
         return {one for side in json.loads(self.fixture)["sides"] for one in side}
 
+    @property
+    def winner(self):
+        return json.loads(self.outcome)["winner"]
+
+    @property
+    def rosters(self):
+        """Those that it began with."""
+        return [given["roster"] for given in json.loads(self.inputs)]
+
+    def side_of(self, entrant):
+        return [entrant in side for side in json.loads(self.fixture)["sides"]].index(True)
+
 
 class RoundRow(NamedTuple):
     number: int
@@ -40,6 +52,10 @@ class RoundRow(NamedTuple):
     @property
     def entrants(self):
         return {one for match in self.matches for one in match.entrants}
+
+    @property
+    def forfeits(self):
+        return [match.forfeited_by for match in self.matches]
 
 
 class Mail:

@@ -11,6 +11,7 @@ from tests.simulation import invariants
 from tests.simulation.audit import Audit
 from tests.simulation.faults import Bug, Crash
 from tests.simulation.invariants import HARMLESS, require
+from tests.simulation.review import review
 
 
 class Referee:
@@ -64,11 +65,13 @@ class Referee:
         news += [text for _, text in moment.new_log]
         news += [f"{mail.to}: {without_subject_tags(mail.subject)}" for mail in moment.new_mail]
         self.story += [f"{'':23}{line}" for line in news]
-        commit = invariants.review(self._model, self._marks, before, moment, ruling)
+        commit = review(self._model, self._marks, before, moment, ruling)
         for row in changed:
             is_aside = row.state == "set aside"
             require(struck == "bug" or not is_aside, HARMLESS, f"letter {row.letter} was set aside")
         self.counts.update(["checked: commits", *(f"ruling: {one}" for one in commit.rulings)])
+        if "forfeit" in commit.rulings and moment.played != before.played:
+            self.counts["ruling: forfeit after play"] += 1
         self.counts["checked: rounds"] += len(commit.played)
         self.counts["checked: mails written"] += len(moment.new_mail)
         return commit

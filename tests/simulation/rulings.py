@@ -15,14 +15,24 @@ def choose_ruling(run):
     if entrant in run.model.coach_of:
         choices += [_remove]
     if moment.open_round:
-        choices += [_extend, _run, forfeit, *([_resume] * 6 if moment.paused else [_pause])]
+        choices += [_extend, _run, _forfeit, *([_resume] * 6 if moment.paused else [_pause])]
         if run.model.options["format"] == "federation":
             choices += [_book, _unbook]
     if is_taken_back:
-        choices += [_correct, _run] * 3
+        choices += [_correct, _run, _forfeit] * 3
     elif moment.played:
-        choices += [_undo, _replay, forfeit] * 3
+        choices += [undo, _replay, _forfeit] * 3
     return run.dice.pick(choices)(run, entrant, moment.names[entrant])
+
+
+def choose_forfeit(run):
+    return _forfeit(run, *run.dice.pick(list(run.now_is.names.items())))
+
+
+def forfeit(entrant, name, number, game=None):
+    typed = f"FORFEIT ROUND {number} {f'GAME {game} ' if game else ''}{name}"
+    make = _with(rulings.award_forfeit, name, number, game)
+    return Ruling("forfeit", "forfeited", typed, make, entrant, round=number, game=game)
 
 
 def resumption():
@@ -47,14 +57,13 @@ def _run(run, *_):
     return Ruling("run", "was played", f"RUN ROUND {number}", _with(rounds.play_round, number))
 
 
-def _undo(*_):
+def undo(*_):
     return Ruling("undo", "was taken back", "UNDO a slip", _with(rulings.undo_round, "a slip"))
 
 
-def forfeit(run, _entrant, name):
+def _forfeit(run, entrant, name):
     number = run.dice.pick(run.now_is.rounds[-2:]).number
-    make = _with(rulings.award_forfeit, name, number, None)
-    return Ruling("forfeit", "forfeited", f"FORFEIT ROUND {number} {name}", make)
+    return forfeit(entrant, name, number, run.dice.pick([None, 1, 1, 2]))
 
 
 def _correct(run, entrant, name):

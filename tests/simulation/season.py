@@ -18,9 +18,10 @@ from tests.simulation.moves import MOVES, good_orders
 from tests.simulation.opening import SLUG, choose_league, open_season
 from tests.simulation.provider import FOLDERS
 from tests.simulation.referee import Referee
-from tests.simulation.rulings import choose_ruling, resumption
+from tests.simulation.rulings import choose_forfeit, choose_ruling, resumption
 
 MOST_STEPS = 28
+THEMES = ("forfeits", "restores", "floods", "refusals", "clock")  # what a seed has most of
 SECOND, HOUR = timedelta(seconds=1), timedelta(hours=1)
 
 
@@ -30,6 +31,7 @@ class Run:
         self.referee = Referee(server, Dice("referee", seed))
         self._unacknowledged = []  # letters, whose senders will try again
         self._outage = 0  # steps to go
+        self.theme = THEMES[seed % len(THEMES)]
 
     @property
     def now_is(self):
@@ -44,10 +46,12 @@ class Run:
             self.play_out()
 
     @contextmanager
-    def opened(self, game, preset, options, *, with_imap):
+    def opened(self, game, preset, options, settings=None, *, with_imap):
         self.model, self._has_imap = Model(options), with_imap
-        with self.server.afresh(with_imap=with_imap, plus_addressing=self.dice.chance(50)):
+        settings = {"plus_addressing": self.dice.chance(50)} | (settings or {})
+        with self.server.afresh(settings, with_imap=with_imap):
             self.referee.note("game", f"{game} {preset}")
+            self.referee.note("theme", self.theme)
             self.referee.note("format", options["format"], str(options))
             with self.server.office.desk("the commissioner") as desk:
                 game, rosters = open_season(desk, self.model, self.seed, game, preset)
@@ -141,8 +145,12 @@ class Run:
         self._change_the_weather()
         steps = {self._write: 56, self.tick: 10, self._rule: 13, self._reach_deadline: 11}
         steps |= {self._jump: 5, self._try_again: 20 * bool(self._unacknowledged)}
+        steps[self._forfeit] = self._weight("forfeits", 20, 1)
         steps[self.retry] = 15 * any(one.state == "set aside" for one in self.model.letters)
         self.dice.weighted(list(steps), steps.values())()
+
+    def _weight(self, theme, in_it, otherwise):
+        return in_it if self.theme == theme else otherwise
 
     def _change_the_weather(self):
         provider = self.server.provider
@@ -169,8 +177,11 @@ class Run:
     def _try_again(self):
         self.send(self._unacknowledged.pop(0))
 
-    def _rule(self):
-        ruling, boss = choose_ruling(self), self.model.commissioner
+    def _forfeit(self):
+        self._rule(choose_forfeit)
+
+    def _rule(self, choose=choose_ruling):
+        ruling, boss = choose(self), self.model.commissioner
         if not boss.mailbox or self.dice.chance(70):
             self.rule(ruling)
             return

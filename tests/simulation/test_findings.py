@@ -40,7 +40,7 @@ def test_a_season_with_a_round_played_twice_and_a_forfeit_verifies(run):
     run.wait_until(run.now_is.open_round.deadline)
     run.tick(risk=0)
     entrant = min(run.now_is.played[0].entrants)
-    run.rule(forfeit(run, entrant, run.now_is.names[entrant]), risk=0)
+    run.rule(forfeit(entrant, run.now_is.names[entrant], 1), risk=0)
     run.play_out()
     assert run.referee.counts["ruling: forfeit"] == 1
 

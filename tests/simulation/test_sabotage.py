@@ -9,11 +9,12 @@ from sqlalchemy import update
 
 from pbem.service.dialogue import changes
 from pbem.service.mailroom import answering, intake, porter
-from pbem.service.play import rounds, tending
+from pbem.service.play import matches, rounds, rulings, tending
 from pbem.service.play.orders import described_orders
 from pbem.service.showing import views
 from pbem.store.mail import Outbound
-from tests.simulation import audit, invariants, moves
+from tests.simulation import audit, forfeits, invariants, moves
+from tests.simulation.rulings import forfeit, undo
 
 
 def breaking(invariant, how=""):
@@ -29,6 +30,11 @@ def write(run, move, door="pipe", coach=0):
 def reach_deadline(run, **later):
     run.wait_until(run.now_is.open_round.deadline + timedelta(**later))
     run.tick(risk=0)
+
+
+def forfeit_first_game(run):
+    entrant = min(run.now_is.rounds[0].matches[0].entrants)
+    run.rule(forfeit(entrant, run.now_is.names[entrant], 1, game=1), risk=0)
 
 
 def test_a_listener_that_stores_nothing(run, monkeypatch):
@@ -159,3 +165,30 @@ def test_dice_that_arent_those_of_the_seed(run, monkeypatch):
     monkeypatch.setattr("pbem.service.play.matches.Dice", lambda *_, dice=run.dice: dice)
     with breaking(invariants.VERIFIED):
         run.play_out()
+
+
+@pytest.mark.parametrize("is_taken_back", [False, True])
+def test_a_forfeit_that_has_a_later_game_played_again(open_run, monkeypatch, is_taken_back):
+    run = open_run("bloodbowl")
+    monkeypatch.setattr(rulings, "_keep_as_published", lambda _: None)
+    reach_deadline(run)
+    if is_taken_back:
+        run.rule(undo(), risk=0)
+    with breaking(forfeits.FORFEITS, "has changed"):
+        forfeit_first_game(run)
+        reach_deadline(run)
+
+
+def test_a_forfeit_of_one_game_that_takes_them_all(open_run, monkeypatch):
+    run = open_run("bloodbowl")
+    monkeypatch.setattr(rulings, "_matches", lambda round_, entrant, _: round_.matches_of(entrant))
+    with breaking(forfeits.FORFEITS, "the forfeits are"):
+        forfeit_first_game(run)
+
+
+def test_a_forfeit_that_is_won(run, monkeypatch):
+    walkover = matches._walkover
+    monkeypatch.setattr(matches, "_walkover", lambda *of: walkover(*of[:2], 1 - of[2]))
+    forfeit_first_game(run)
+    with breaking(forfeits.FORFEITS, "won"):
+        reach_deadline(run)

@@ -1,0 +1,45 @@
+"""Brings the model up to date with one commit, and holds the product to it."""
+
+from dataclasses import dataclass, field
+
+from tests.simulation import forfeits, invariants
+from tests.simulation.records import Moment
+
+
+@dataclass
+class Commit:
+    before: Moment
+    after: Moment
+    handled: list = field(default_factory=list)  # letters
+    made: list = field(default_factory=list)  # rulings
+
+    @property
+    def rulings(self):
+        """Their names."""
+        return [ruling.name for ruling in self.made]
+
+    @property
+    def played(self):
+        """The rounds that it played, for the first time or after an undo."""
+        return self.after.played[len(self.before.played) :]
+
+
+def review(model, marks, before, after, ruling=None):
+    """`ruling` is one that was tried on the command line."""
+    commit = Commit(before, after)
+    asked = [ruling]
+    for letter in invariants.newly_handled(model, commit):
+        commit.handled.append(letter)
+        asked.append(model.take(letter, before, after.now))
+    logged = " ".join(text for actor, text in after.new_log if "commissioner" in actor)
+    for made in [one for one in asked if one and one.logged in logged]:
+        model.follow(made, after)
+        commit.made.append(made)
+    forfeits.forfeits_keep_to_their_matches(commit)
+    forfeits.forfeits_are_lost(model, commit)
+    invariants.rounds_are_whole(model, commit)
+    invariants.rounds_wait_their_time(model, commit)
+    invariants.the_right_orders_are_played(model, marks, commit)
+    invariants.deadlines_stay_put(model, commit)
+    invariants.mail_is_proper(model, marks, commit)
+    return commit
