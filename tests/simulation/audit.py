@@ -1,21 +1,17 @@
-"""Checks that need more than the database: of the log, the site, the export and the post."""
+"""Checks that need more than the database: of the log, the site and the export."""
 
 import json
 import logging
-from collections import Counter
 
 from pbem.service.fair_play.notices import seals_in
 from pbem.service.fair_play.verifying import verify
 from pbem.service.play.leagues import find_league, game_of
 from pbem.service.play.orders import standing_orders
-from pbem.service.running import outages
 from pbem.service.showing.export import export_season
 from pbem.service.site.contents import contents
 from pbem.service.site.pages import Download, Page
 from pbem.web.rendering import View, render
-from tests.simulation.cast import COMMISSIONER
 from tests.simulation.invariants import (
-    DELIVERED,
     HARMLESS,
     NO_TROUBLE,
     VERIFIED,
@@ -30,8 +26,6 @@ from tests.simulation.precedence import candidates
 class Audit:
     def __init__(self, installation, model, marks):
         self._installation, self._model, self._marks = installation, model, marks
-        self._arrived = Counter()
-        self._may_come_again = 0
 
     def log(self, struck):
         log = self._installation.log
@@ -40,37 +34,16 @@ class Audit:
             require(level < logging.ERROR or struck, NO_TROUBLE, text)
         log.clear()
 
-    def post(self, *, was_disturbed):
-        """Hands out what the provider took. A fault may leave one mail to be sent again."""
-        taken = self._installation.provider.taken
-        mails = {_plain(mail.raw): mail for mail in self._model.mails.values()} if taken else {}
-        for recipient, raw in taken:
-            mail = mails.get(_plain(raw))
-            if not mail and recipient == COMMISSIONER and outages.TROUBLE.encode() in raw:
-                continue  # the one alarm that can't go through the outbox
-            require(mail and mail.to == recipient, DELIVERED, f"{recipient} got a stray mail")
-            self._may_come_again -= self._arrived[mail] > 0
-            require(self._may_come_again >= 0, DELIVERED, f"{mail} came twice for no reason")
-            self._arrived[mail] += 1
-            self._model.person(recipient).mailbox.append(mail)
-        self._may_come_again += was_disturbed
-        taken.clear()
-
-    def end_of_season(self, moment):
+    def end_of_season(self, mails):
+        """`mails` are those whose seals the record must agree with."""
         record = self.export()
         require(record["champion"], NO_TROUBLE, "the season has no champion")
         for letter in self._model.letters:
             if letter.answer_can_wait and letter.state == "handled":
                 is_answered(self._model, letter)
-        self._all_mail_has_arrived(moment)
-        seals = {seal: str(mail) for mail in self._arrived for seal in seals_in(mail.texts[0])}
+        seals = {seal: str(mail) for mail in mails for seal in seals_in(mail.texts[0])}
         faults = verify(record, seals).faults
         require(not faults, VERIFIED, faults)
-
-    def _all_mail_has_arrived(self, moment):
-        refused = {_plain(raw) for _, raw in self._installation.provider.refused_for_good}
-        for mail in moment.outbox:
-            require(mail in self._arrived or _plain(mail.raw) in refused, DELIVERED, f"not {mail}")
 
     def orders_in_force(self):
         with self._installation.office.reading_desk() as desk:
@@ -98,7 +71,3 @@ class Audit:
             is_page = isinstance(found, Page)
             page = render(found, View("/".join(path))) if is_page else json.dumps(found.content)
         keeps_secrets(self._model, self._marks, page, f"the page {'/'.join(path)}")
-
-
-def _plain(raw):
-    return raw.replace(b"\r\n", b"\n").strip()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tests.simulation.provider import LEAGUE
 
 COMMISSIONER = "boss@pbem.example"
+STRANGERS_DOMAIN = "elsewhere.example"
 COACHES = [f"{name}@coaches.example" for name in ("ann", "bob", "cat", "dan")]
 
 LIST_HEADERS = "List-Id: <fans.lists.example>\r\nPrecedence: list"
@@ -66,6 +67,7 @@ class Letter:
     resigns: bool = False
     changes_roster: bool = False
     answer_can_wait: bool = False
+    is_surplus: bool = False  # it is far into a flood
     ruling: Ruling | None = None
     # How it has fared
     number: int = 0
@@ -75,7 +77,8 @@ class Letter:
     arrival: Arrival | None = None
     came_at: datetime | None = None  # by the true time
     was_in_the_future: bool = False  # the server's clock has since been behind its date
-    granted_at: datetime | None = None  # by the server's clock
+    handled_at: datetime | None = None  # by the server's clock
+    granted_at: datetime | None = None  # the same, or when it was confirmed
     state: str = "unseen"
     answers: list = field(default_factory=list)
 

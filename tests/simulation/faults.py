@@ -1,15 +1,8 @@
-"""What goes wrong. The database's faults come through SQLAlchemy's events, and last one step."""
+"""What goes wrong in the database. A fault comes through SQLAlchemy's events, for one step."""
 
 import sqlite3
 
 from sqlalchemy import event
-
-SMTP_REFUSALS = {
-    "SMTP 4xx": "451 4.7.1 Greylisted",
-    "SMTP 421": "421 4.3.2 Going down",
-    "SMTP 5xx": "550 5.1.1 No such user",
-    "SMTP daily limit": "550 5.4.5 Daily sending quota exceeded",
-}
 
 
 class Crash(BaseException):
@@ -87,14 +80,3 @@ class DatabaseFaults:
 def _be_impatient(connection, *_):
     """A lock is really held, but not waited for."""
     connection.execute("PRAGMA busy_timeout=0")
-
-
-def break_the_network(provider, dice, addresses):
-    """Returns the fault's name. It lasts until the provider is mended."""
-    fault = dice.pick(["IMAP down", "IMAP drops", "SMTP down", "SMTP drops", *SMTP_REFUSALS])
-    if fault in SMTP_REFUSALS:
-        provider.refusals[dice.pick(addresses)] = SMTP_REFUSALS[fault]
-    else:
-        line = provider.imap_line if fault.startswith("IMAP") else provider.smtp_line
-        line.cut_at = 1 if fault.endswith("down") else 1 + dice.d(12)
-    return fault

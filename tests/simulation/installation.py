@@ -15,15 +15,16 @@ import tomli_w
 
 from pbem.demo.servers import HOST
 from pbem.mail.listener import listening
-from pbem.mail.servers import Server
+from pbem.mail.servers import Server, Unreachable
 from pbem.service.installation.installing import install
 from pbem.service.installation.private_files import DATABASE_FILE, SETTINGS_FILE
+from pbem.service.mailroom import handling
 from pbem.service.mailroom.delivery import send_outbox
 from pbem.service.mailroom.handling import handle_inbox
 from pbem.service.mailroom.intake import take
 from pbem.service.mailroom.porter import Porter
 from pbem.service.office import Office
-from pbem.service.running.tick import attempt
+from pbem.service.running.tick import STEPS, attempt, tick
 from pbem.service.scrimmages import queue as scrimmages
 from tests.simulation.cast import COMMISSIONER
 from tests.simulation.faults import Crash, DatabaseFaults
@@ -52,6 +53,7 @@ class Installation(logging.Handler):
         self.time, self.skew = INSTALLED, timedelta(0)
         self.provider.start_afresh()
         self.log.clear()
+        self.sendings = []  # how each try has ended: with a failure, or with none
         shutil.rmtree(self._home, ignore_errors=True)
         shutil.copytree(self._first_home, self._home)
         settings = settings | {"address": LEAGUE, "commissioner": COMMISSIONER}
@@ -87,7 +89,14 @@ class Installation(logging.Handler):
     def answer(self):
         handle_inbox(self.office)
         scrimmages.play_scrimmages(self.office)
-        attempt(send_outbox, self.office)
+        attempt(self._send, self.office)
+
+    def tick(self):
+        return tick(self.office, {**STEPS, "sending": self._send})
+
+    def handling_singly(self):
+        """Gives each message a commit of its own, as a slow computer does."""
+        return patch.object(handling, "_LONGEST_TURN", timedelta.min)
 
     def keep(self, raw, recipient):
         """The porter's thread is not started, so that a seed settles the order of events."""
@@ -101,6 +110,14 @@ class Installation(logging.Handler):
 
     def emit(self, record):
         self.log.append((record.levelno, self.format(record)))
+
+    def _send(self, office):
+        try:
+            send_outbox(office)
+        except Unreachable as failure:
+            self.sendings.append(str(failure))
+            raise
+        self.sendings.append(None)
 
     def _start(self):
         self.office = Office(self._home, self.clock)

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 from pbem.mail.tokens import without_subject_tags
@@ -18,6 +19,9 @@ NO_TROUBLE = "Nothing fails without a cause"
 ANSWERED = "Every coach's mail gets an answer"
 DELIVERED = "Every mail arrives"
 VERIFIED = "The finished season verifies"
+
+HOUR = timedelta(hours=1)
+PROMPTS_OWED = 3  # to one person, however much other mail has come in their name
 
 
 class Broken(Exception):
@@ -45,7 +49,7 @@ def newly_handled(model, commit):
         letter.was_in_the_future |= row.arrived_at > now
         if row.state != was.get(row.id):
             require(was.get(row.id) != "handled", HANDLED_ONCE, f"{letter} is {row.state} again")
-            letter.state = row.state
+            letter.state, letter.handled_at = row.state, now
             handled += [letter] * (row.state == "handled")
     return sorted(handled, key=lambda letter: letter.arrival)
 
@@ -180,9 +184,20 @@ def mail_is_proper(model, marks, commit):
 
 
 def is_answered(model, letter):
-    if letter.genuine and is_owed(model, letter):
+    if letter.genuine and is_owed(model, letter) and not _is_past_the_cap(model, letter):
         readers = {mail.to for mail in letter.answers}
         require(readers == {letter.coach.address}, ANSWERED, f"{letter} got {letter.answers}")
+
+
+def _is_past_the_cap(model, letter):
+    """Whether its coach had had the hour's answers. Unproved mail gets half as many."""
+    written = model.written_to(letter.coach.address, letter.handled_at, HOUR)
+    had = [mail for mail in written if mail.answers]
+    needs_a_prompt = letter.needs_confirm and letter.mark and letter.takes_effect
+    if needs_a_prompt and sum(mail.is_prompt for mail in had) < PROMPTS_OWED:
+        return False
+    is_proved = letter.proved and not letter.ruling  # which may reply to the sign-up text
+    return len(had) >= model.settings.get("answers_per_hour", 60) // (1 if is_proved else 2)
 
 
 def keeps_secrets(model, marks, text, where, reader=None):

@@ -12,12 +12,13 @@ from tests.simulation.precedence import candidates
 
 
 class Model:
-    def __init__(self, options):
-        self.options = options
+    def __init__(self, options, settings):
+        self.options, self.settings = options, settings
         self.commissioner = Person(COMMISSIONER)
         self.people = {COMMISSIONER: self.commissioner}
         self.letters = []
         self.mails = {}  # all that the server has written, by Message-ID
+        self.sends = []  # each a time by the server's clock, and a mail
         self.coach_of = {}  # by entrant; the computer's are not here
         self.authors = {}  # by mark
         self.public = set()  # marks that have been played
@@ -42,6 +43,11 @@ class Model:
 
     def is_known(self, person):
         return person is self.commissioner or person in self.coaches
+
+    def written_to(self, address, until, span):
+        """The server's mail to an address, in the order written."""
+        theirs = (mail for mail in self.mails.values() if mail.to == address)
+        return [mail for mail in theirs if until - span < mail.written_at <= until]
 
     def cutoff(self, round_):
         return round_.deadline + timedelta(minutes=self.options["grace_minutes"])

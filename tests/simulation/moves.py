@@ -1,8 +1,8 @@
 """What coaches, strangers and machines write. Each move returns a letter, or None."""
 
-from tests.simulation.cast import LIST_HEADERS, MACHINES
+from tests.simulation.cast import LIST_HEADERS, MACHINES, STRANGERS_DOMAIN
 
-STRANGER = "sam@elsewhere.example"
+STRANGER = f"sam@{STRANGERS_DOMAIN}"
 QUESTIONS = ("STATUS", "ROSTER", "STANDINGS", "SCHEDULE", "LOG", "DICE", "HELP", "RESEND", "CARD")
 ROSTER_CHANGES = {
     "bloodbowl": ("PLAYER 2: Hob Quickstep", "PLAYER 9: The Wall, defender"),
@@ -14,8 +14,8 @@ def good_orders(run, coach):
     mark, text = run.orders_of(coach)
     if run.dice.chance(20):
         letter = run.letter("orders and READY", coach, mark=mark, answers_for=1, ready=True)
-        return _reply(run, letter, f"{text}\nREADY")
-    return _reply(run, run.letter("orders", coach, mark=mark, answers_for=1), text)
+        return reply(run, letter, f"{text}\nREADY")
+    return reply(run, run.letter("orders", coach, mark=mark, answers_for=1), text)
 
 
 def orders_through_a_list(run, coach):
@@ -36,19 +36,19 @@ def list_chatter(run, coach):
 def faulty_orders(run, coach):
     mark, text = run.orders_of(coach)
     letter = run.letter("faulty orders", coach, mark=mark, takes_effect=False)
-    return _reply(run, letter, run.marks.spoiled(text))
+    return reply(run, letter, run.marks.spoiled(text))
 
 
 def trial_orders(run, coach):
     mark, text = run.orders_of(coach)
     letter = run.letter("CHECK", coach, mark=mark, takes_effect=False)
-    return _reply(run, letter, f"CHECK\n{text}")
+    return reply(run, letter, f"CHECK\n{text}")
 
 
 def scrimmage(run, coach):
     mark, text = run.orders_of(coach)
     letter = run.letter("SCRIMMAGE", coach, mark=mark, takes_effect=False, answer_can_wait=True)
-    return _reply(run, letter, f"SCRIMMAGE\n{text}")
+    return reply(run, letter, f"SCRIMMAGE\n{text}")
 
 
 def unproved_orders(run, coach):
@@ -81,12 +81,12 @@ def attendance(run, coach):
             ("WAIT", {"answers_for": 1, "ready": False}),
         ]
     )
-    return _reply(run, run.letter(text, coach, **meaning), text)
+    return reply(run, run.letter(text, coach, **meaning), text)
 
 
 def question(run, coach):
     text = run.dice.pick([*QUESTIONS, "FORMAT HTML", "TIMEZONE Asia/Tokyo"])
-    return _reply(run, run.letter(text, coach), text)
+    return reply(run, run.letter(text, coach), text)
 
 
 def press(run, coach):
@@ -96,7 +96,7 @@ def press(run, coach):
     letter = run.letter("PRESS and orders", coach, mark=mark, answers_for=1)
     if to or run.dice.chance(50):
         letter.what, letter.mark, letter.answers_for, text = "PRESS", None, 0, ""
-    return _reply(run, letter, f"PRESS{to}: See you on Friday.\n{text}")
+    return reply(run, letter, f"PRESS{to}: See you on Friday.\n{text}")
 
 
 def ring_business(run, coach):
@@ -105,7 +105,7 @@ def ring_business(run, coach):
     own = run.now_is.names[run.dice.pick(run.model.entrants_of(coach))]
     word = run.dice.pick(["CHALLENGE", "CHALLENGE", "PARTNER", "PARTNER", "ALLY", "ENEMY", "SPLIT"])
     text = f"ACCEPT\n{word} {run.any_name()} BY {own}\nPROMO {own}: The belt is mine."
-    return _reply(run, run.letter(word, coach), text)
+    return reply(run, run.letter(word, coach), text)
 
 
 def roster_change(run, coach):
@@ -113,11 +113,11 @@ def roster_change(run, coach):
     if not text or not coach.mailbox:
         return None
     letter = run.letter("roster change", coach, changes_roster=True)
-    return _reply(run, letter, run.dice.pick(text))
+    return reply(run, letter, run.dice.pick(text))
 
 
 def resignation(run, coach):
-    return _reply(run, run.letter("RESIGN", coach, resigns=True, needs_confirm=True), "RESIGN")
+    return reply(run, run.letter("RESIGN", coach, resigns=True, needs_confirm=True), "RESIGN")
 
 
 def forgery(run, coach):
@@ -166,8 +166,8 @@ def duplicate(run, _coach):
     return run.dice.pick(sent) if sent else None
 
 
-def _reply(run, letter, text):
-    """To one of the last few mails that they had. With none, they write a new one."""
+def reply(run, letter, text):
+    """Writes it as a reply to one of their last few mails, or with none as a new one."""
     coach = letter.coach
     if not coach.mailbox:
         letter.needs_confirm = True

@@ -35,6 +35,13 @@ def choose_league(seed, dice):
     return game.key, dice.pick(presets), options
 
 
+def choose_limits(dice, chance):
+    """The settings that limit mail out, which a seed has at a `chance` in 100."""
+    if not dice.chance(chance):
+        return {}
+    return {"sends_per_day": dice.pick([30, 40]), "answers_per_hour": dice.pick([6, 60, 60])}
+
+
 def open_season(desk, model, seed, game_key, preset):
     """Returns the game, and each entrant's first roster."""
     options = {key: str(value) for key, value in model.options.items()}

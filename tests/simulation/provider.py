@@ -3,11 +3,15 @@
 import asyncio
 import imaplib
 from contextlib import suppress
+from functools import partial
+
+from aiosmtpd.smtp import SMTP
 
 from pbem.demo.servers import HOST, PASSWORD, USER, Provider
 
 LEAGUE = "league@pbem.example"
 FOLDERS = ("INBOX", "Junk")
+SMTP_STEPS = ("greeting", "MAIL", "RCPT", "DATA", "message")
 
 
 class Line:
@@ -41,13 +45,27 @@ class Line:
         to_client.close()
 
 
+class _RefusingServer(SMTP):
+    """Refuses at the two steps that aiosmtpd has no hook for."""
+
+    async def push(self, status):
+        is_greeting = status.startswith("220")
+        await super().push((is_greeting and self.event_handler.refusal("greeting")) or status)
+
+    async def smtp_DATA(self, argument):  # noqa: N802
+        refusal = self.event_handler.refusal("DATA")
+        await (self.push(refusal) if refusal else super().smtp_DATA(argument))
+
+
 class FickleProvider(Provider):
     def __init__(self):
         super().__init__(LEAGUE, clock=None)
 
     def __enter__(self):
         super().__enter__()
-        self.imap_line, self.smtp_line = Line(self.imap_port), Line(self.smtp_port)
+        refusing = partial(_RefusingServer, self, hostname="provider.example")
+        smtp_port = self._listen_on(self._loop.create_server(refusing, HOST, 0))
+        self.imap_line, self.smtp_line = Line(self.imap_port), Line(smtp_port)
         imap, smtp = self._open(self.imap_line), self._open(self.smtp_line)
         self.imap_url = f"imap://{USER}:{PASSWORD}@{HOST}:{imap}/INBOX"
         self.smtp_url = f"smtp://{HOST}:{smtp}"
@@ -61,13 +79,16 @@ class FickleProvider(Provider):
 
     def start_afresh(self):
         self._filed = []
-        self.taken, self.refused_for_good = [], []  # each a recipient and a message
+        self.taken = []  # each a recipient and a message
+        self.dead = {}  # by recipient, and then by step: the answer
         self.mend()
         self.renumber()
 
     def mend(self):
+        """Dead addresses stay dead."""
         self.imap_line.cut_at = self.smtp_line.cut_at = None
-        self.refusals = {}  # by recipient
+        self.refuses_everyone = {}  # by step: the answer
+        self.deferrals = {}  # by recipient: the answer to the message
 
     def file(self, raw, folder, at):
         self._filed.append((raw, folder, at))
@@ -82,20 +103,38 @@ class FickleProvider(Provider):
         for filed in reversed(self._filed):
             self._append(*filed)
 
+    @property
+    def asks_for_a_pause(self):
+        """Whether one address gets an answer that speaks of the whole account."""
+        return any(not answer.startswith("451") for answer in self.deferrals.values())
+
+    def refusal(self, step, recipient=None):
+        return self.refuses_everyone.get(step) or self.dead.get(recipient, {}).get(step)
+
+    async def handle_MAIL(self, _server, _session, envelope, sender, _options):  # noqa: N802
+        refusal = self.refusal("MAIL")
+        envelope.mail_from = None if refusal else sender
+        return refusal or "250 OK"
+
+    async def handle_RCPT(self, _server, _session, envelope, recipient, _options):  # noqa: N802
+        refusal = self.refusal("RCPT", recipient)
+        envelope.rcpt_tos += [] if refusal else [recipient]
+        return refusal or "250 OK"
+
     async def handle_DATA(self, _server, _session, envelope):  # noqa: N802
         (recipient,) = envelope.rcpt_tos
-        answer = self.refusals.get(recipient, "250 OK")
-        if answer.startswith("250"):
-            self.taken.append((recipient, envelope.original_content))
-        elif answer.startswith("550 5.1.1"):
-            self.refused_for_good.append((recipient, envelope.original_content))
-        return answer
+        refusal = self.refusal("message", recipient) or self.deferrals.get(recipient)
+        self.taken += [] if refusal else [(recipient, envelope.original_content)]
+        return refusal or "250 OK"
 
     def _append(self, raw, folder, at):
         verdict, words = self._imap.append(folder, "", imaplib.Time2Internaldate(at), raw)
         assert verdict == "OK", words
 
     def _open(self, line):
-        server = self._run(asyncio.start_server(line.carry, HOST, 0))
+        return self._listen_on(asyncio.start_server(line.carry, HOST, 0))
+
+    def _listen_on(self, starting):
+        server = self._run(starting)
         self._servers.append(server)
         return server.sockets[0].getsockname()[1]

@@ -61,8 +61,8 @@ class RoundRow(NamedTuple):
 class Mail:
     """One that the server wrote."""
 
-    def __init__(self, kind, to, raw):
-        self.kind, self.to, self.raw = kind, to, raw
+    def __init__(self, kind, to, raw, written_at):
+        self.kind, self.to, self.raw, self.written_at = kind, to, raw, _utc(written_at)
         self.headers = message_from_bytes(raw)
         self.message_id = self.headers["Message-ID"].strip()
         self.answers = self.headers.get("In-Reply-To", "").strip()
@@ -98,6 +98,10 @@ class Moment:
     @property
     def open_round(self):
         return next((one for one in self.rounds if not one.played_at), None)
+
+    @property
+    def queued(self):
+        return [mail for mail, state in self.outbox.items() if state == "queued"]
 
     @property
     def finished(self):
@@ -170,7 +174,7 @@ class Records:
 
     def _outbox(self):
         states = dict(self._sql("SELECT token, state FROM outbox ORDER BY id"))
-        whole = "SELECT kind, address, raw FROM outbox WHERE token = ?"
+        whole = "SELECT kind, address, raw, written_at FROM outbox WHERE token = ?"
         for token in [one for one in states if one not in self._mails]:
             self._mails[token] = Mail(*self._sql(whole, [token]).fetchone())
         return {self._mails[token]: state for token, state in states.items()}

@@ -1,7 +1,7 @@
 """Lets the product take one step at a time, checks everything after each, and keeps the story."""
 
 from collections import Counter
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from sqlalchemy.exc import DBAPIError
 
@@ -11,6 +11,7 @@ from tests.simulation import invariants
 from tests.simulation.audit import Audit
 from tests.simulation.faults import Bug, Crash
 from tests.simulation.invariants import HARMLESS, require
+from tests.simulation.post import Post
 from tests.simulation.review import review
 
 
@@ -23,6 +24,7 @@ class Referee:
         """With the season just opened, and nothing yet checked."""
         self._model, self._marks = model, marks
         self.audit = Audit(self._server, model, marks)
+        self.post = Post(self._server, model)
         self.now_is, *moments = self._server.records.new_moments()
         self._check(moments, None, None)
 
@@ -39,7 +41,8 @@ class Referee:
         if self._dice.chance(risk):
             faults.arm(self._dice)
         try:
-            yield
+            with self._server.handling_singly() if self._has_ruling_to_read() else nullcontext():
+                yield
         except (Crash, Bug, DBAPIError, Outage):
             if not faults.struck:
                 raise
@@ -53,10 +56,27 @@ class Referee:
         commits = [self._review(moment, struck, ruling) for moment in moments]
         invariants.acknowledged_mail_is_kept(self._model)
         self.audit.log(struck)
-        self.audit.post(was_disturbed=bool(struck or self._server.provider.smtp_line.cut_at))
+        self._check_the_post(struck)
         if any(commit.handled or commit.played or commit.rulings for commit in commits):
             self.audit.orders_in_force()
             self._look_at_what_is_public()
+
+    def end(self):
+        self.post.all_has_arrived(self.now_is)
+        self.audit.end_of_season(self.post.arrived & self.now_is.outbox.keys())
+
+    def _has_ruling_to_read(self):
+        """The model can't follow a ruling and the letters around it within one commit."""
+        confirmations = (one for one in self._model.letters if one.releases and one.releases.ruling)
+        return any(letter.state != "handled" for letter in confirmations)
+
+    def _check_the_post(self, struck):
+        server = self._server
+        self.post.hand_out(was_disturbed=bool(struck or server.provider.smtp_line.cut_at))
+        self.post.note_the_weather(self.now_is)
+        if server.sendings and not struck:
+            self.post.nothing_is_held_up(self.now_is, server.sendings[-1])
+        server.sendings.clear()
 
     def _review(self, moment, struck, ruling):
         before, self.now_is = self.now_is, moment
@@ -66,6 +86,7 @@ class Referee:
         news += [f"{mail.to}: {without_subject_tags(mail.subject)}" for mail in moment.new_mail]
         self.story += [f"{'':23}{line}" for line in news]
         commit = review(self._model, self._marks, before, moment, ruling)
+        self.post.follow(commit)
         for row in changed:
             is_aside = row.state == "set aside"
             require(struck == "bug" or not is_aside, HARMLESS, f"letter {row.letter} was set aside")

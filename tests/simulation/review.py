@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from tests.simulation import forfeits, invariants
+from tests.simulation import forfeits, invariants, quota
 from tests.simulation.records import Moment
 
 
@@ -23,6 +23,10 @@ class Commit:
         """The rounds that it played, for the first time or after an undo."""
         return self.after.played[len(self.before.played) :]
 
+    def mail_that_became(self, state):
+        was, now = self.before.outbox, self.after.outbox
+        return [mail for mail in now if now[mail] == state != was.get(mail)]
+
 
 def review(model, marks, before, after, ruling=None):
     """`ruling` is one that was tried on the command line."""
@@ -42,4 +46,5 @@ def review(model, marks, before, after, ruling=None):
     invariants.the_right_orders_are_played(model, marks, commit)
     invariants.deadlines_stay_put(model, commit)
     invariants.mail_is_proper(model, marks, commit)
+    quota.the_quota_is_kept(model, commit)
     return commit

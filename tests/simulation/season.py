@@ -7,20 +7,19 @@ from pbem.engine.dice import Dice
 from pbem.engine.refusal import Refusal
 from pbem.service.mailroom.handling import retry_all
 from pbem.service.play.leagues import find_league
-from pbem.service.running.tick import tick
-from tests.simulation import invariants
+from tests.simulation import invariants, weather
 from tests.simulation.cast import Letter
-from tests.simulation.faults import break_the_network
+from tests.simulation.floods import FLOODS
 from tests.simulation.invariants import NO_TROUBLE, require
 from tests.simulation.marks import Marks
 from tests.simulation.model import Model
-from tests.simulation.moves import MOVES, good_orders
-from tests.simulation.opening import SLUG, choose_league, open_season
+from tests.simulation.moves import MOVES, good_orders, unproved_orders
+from tests.simulation.opening import SLUG, choose_league, choose_limits, open_season
 from tests.simulation.provider import FOLDERS
 from tests.simulation.referee import Referee
 from tests.simulation.rulings import choose_forfeit, choose_ruling, resumption
 
-MOST_STEPS = 28
+MOST_STEPS, MOST_FLOODS = 28, 3
 THEMES = ("forfeits", "restores", "floods", "refusals", "clock")  # what a seed has most of
 SECOND, HOUR = timedelta(seconds=1), timedelta(hours=1)
 
@@ -31,6 +30,7 @@ class Run:
         self.referee = Referee(server, Dice("referee", seed))
         self._unacknowledged = []  # letters, whose senders will try again
         self._outage = 0  # steps to go
+        self._floods = 0
         self.theme = THEMES[seed % len(THEMES)]
 
     @property
@@ -38,7 +38,9 @@ class Run:
         return self.referee.now_is
 
     def play(self):
-        with self.opened(*choose_league(self.seed, self.dice), with_imap=self.dice.chance(75)):
+        league = choose_league(self.seed, self.dice)
+        limits = choose_limits(self.dice, self._weight("floods", 100, 15))
+        with self.opened(*league, limits, with_imap=self.dice.chance(75)):
             for _ in range(MOST_STEPS):
                 if self.now_is.finished and self.dice.chance(35):
                     break
@@ -47,12 +49,12 @@ class Run:
 
     @contextmanager
     def opened(self, game, preset, options, settings=None, *, with_imap):
-        self.model, self._has_imap = Model(options), with_imap
         settings = {"plus_addressing": self.dice.chance(50)} | (settings or {})
+        self.model, self._has_imap = Model(options, settings), with_imap
         with self.server.afresh(settings, with_imap=with_imap):
             self.referee.note("game", f"{game} {preset}")
             self.referee.note("theme", self.theme)
-            self.referee.note("format", options["format"], str(options))
+            self.referee.note("format", options["format"], str(options | settings))
             with self.server.office.desk("the commissioner") as desk:
                 game, rosters = open_season(desk, self.model, self.seed, game, preset)
             self.marks = Marks(game, rosters)
@@ -96,10 +98,19 @@ class Run:
                 if not is_left_waiting:
                     self.server.answer()
 
+    def flood(self, flood, coach):
+        letters = flood(self, coach)
+        name = flood.__name__.replace("_", " ")
+        words = f"a flood of {name}, from {letters[0]} to {letters[-1]}"
+        with self.referee.step("flood", name, words):
+            for letter in letters:
+                letter.acknowledged = self.server.pipe(letter.raw)
+            self.server.answer()
+
     def tick(self, risk=30):
         failures, before = ["It never ended."], self.now_is
         with self.referee.step("server", "tick", risk=risk):
-            failures = tick(self.server.office)
+            failures = self.server.tick()
         if not failures:
             invariants.nothing_is_overdue(self.model, before, self.now_is, self.server.clock())
         return failures
@@ -122,9 +133,10 @@ class Run:
 
     def play_out(self):
         self.server.provider.mend()
+        self.server.provider.dead = {}
         self.retry()
         for _ in range(12):
-            self.server.time += 2 * HOUR  # longer than any back-off
+            self.server.time += 2 * HOUR  # longer than any pause
             if self.now_is.open_round:
                 if self.now_is.paused:
                     self.rule(resumption(), risk=0)
@@ -133,10 +145,13 @@ class Run:
             require(not failures, NO_TROUBLE, failures)
             if self.now_is.finished:
                 break
-        self.server.time += 2 * HOUR
-        with self.referee.step("server", "closing"):
-            self.server.answer()
-        self.referee.audit.end_of_season(self.now_is)
+        for _ in range(20):
+            self.server.time += 25 * HOUR  # for a new day's quota
+            with self.referee.step("server", "closing"):
+                self.server.answer()
+            if not self.now_is.queued:
+                break
+        self.referee.end()
 
     # Chance
 
@@ -146,6 +161,8 @@ class Run:
         steps = {self._write: 56, self.tick: 10, self._rule: 13, self._reach_deadline: 11}
         steps |= {self._jump: 5, self._try_again: 20 * bool(self._unacknowledged)}
         steps[self._forfeit] = self._weight("forfeits", 20, 1)
+        if "sends_per_day" in self.model.settings and self._floods < MOST_FLOODS:
+            steps[self._flood] = self._weight("floods", 25, 5) * bool(self.model.coaches)
         steps[self.retry] = 15 * any(one.state == "set aside" for one in self.model.letters)
         self.dice.weighted(list(steps), steps.values())()
 
@@ -154,13 +171,23 @@ class Run:
 
     def _change_the_weather(self):
         provider = self.server.provider
+        addresses = [one.address for one in (self.model.commissioner, *self.model.coaches)]
         self._outage = max(self._outage - 1, 0)
         if not self._outage:
             provider.mend()
         if self.dice.chance(8):
             self._outage = self.dice.d(4)
-            fault = break_the_network(provider, self.dice, list(self.model.people))
-            self.referee.note("fault", fault)
+            self.referee.note("fault", weather.break_the_network(provider, self.dice, addresses))
+        if self.dice.chance(self._weight("refusals", 18, 2)):
+            self._outage = self.dice.d(4)
+            fault = weather.refuse_the_account(provider, self.dice)
+            self.referee.note("fault", fault, f"everyone is refused: {provider.refuses_everyone}")
+        if self.dice.chance(self._weight("refusals", 12, 2)):
+            fault = weather.kill_addresses(provider, self.dice, addresses)
+            self.referee.note("fault", fault, f"dead: {provider.dead}")
+        elif provider.dead and self.dice.chance(20):
+            provider.dead = {}
+            self.referee.note("fault", "dead addresses revived")
         if self._has_imap and self.dice.chance(2):
             provider.renumber()
             self.referee.note("fault", "new UIDVALIDITY")
@@ -173,6 +200,14 @@ class Run:
         if letter:
             self.referee.counts[f"mail: {chosen.__name__.replace('_', ' ')}"] += 1
             self.send(letter)
+
+    def _flood(self):
+        """The coach in whose name it came then sends orders, with proof or without."""
+        self._floods += 1
+        coach = self.dice.pick(self.model.coaches)
+        self.flood(self.dice.pick(FLOODS), coach)
+        if coach in self.model.coaches:
+            self.send(self.dice.pick([good_orders, unproved_orders])(self, coach))
 
     def _try_again(self):
         self.send(self._unacknowledged.pop(0))

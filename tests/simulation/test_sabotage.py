@@ -7,13 +7,15 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import update
 
+from pbem.service import mail_kinds
 from pbem.service.dialogue import changes
-from pbem.service.mailroom import answering, intake, porter
+from pbem.service.mailroom import answering, intake, porter, quota, refusals
 from pbem.service.play import matches, rounds, rulings, tending
 from pbem.service.play.orders import described_orders
 from pbem.service.showing import views
-from pbem.store.mail import Outbound
-from tests.simulation import audit, forfeits, invariants, moves
+from pbem.store.mail import Outbound, Priority
+from tests.simulation import audit, floods, forfeits, invariants, moves, post
+from tests.simulation.quota import FLOODS, QUOTA
 from tests.simulation.rulings import forfeit, undo
 
 
@@ -152,11 +154,12 @@ def test_a_league_that_is_stuck(run, monkeypatch):
         reach_deadline(run)
 
 
-def test_reports_that_are_given_up_on(run):
+@pytest.mark.parametrize("state", ["failed", "sent"])
+def test_reports_that_never_leave(run, state):
     run.server.provider.smtp_line.cut_at = 1
     reach_deadline(run)
     with run.server.office.desk() as desk:
-        desk.session.execute(update(Outbound).values(state="failed"))
+        desk.session.execute(update(Outbound).filter_by(state="queued").values(state=state))
     with breaking(invariants.DELIVERED, "the report"):
         run.play_out()
 
@@ -191,4 +194,65 @@ def test_a_forfeit_that_is_won(run, monkeypatch):
     monkeypatch.setattr(matches, "_walkover", lambda *of: walkover(*of[:2], 1 - of[2]))
     forfeit_first_game(run)
     with breaking(forfeits.FORFEITS, "won"):
+        reach_deadline(run)
+
+
+def test_a_limit_that_is_passed(open_run, monkeypatch):
+    run = open_run(settings={"sends_per_day": 12})
+    monkeypatch.setattr(quota, "_room_today", lambda *_: dict.fromkeys(Priority, 1))
+    with breaking(QUOTA, "13 mails left"):
+        run.flood(floods.changes_of_mind, run.model.coaches[0])
+
+
+def test_strangers_who_get_a_fifth(open_run, monkeypatch):
+    run = open_run(settings={"sends_per_day": 30})
+    monkeypatch.setitem(quota.PERCENT_OF_THE_DAY, Priority.STRANGER, 20)
+    with breaking(QUOTA, "strangers got 6"):
+        run.flood(floods.sign_ups, None)
+
+
+def test_a_flood_that_takes_what_the_next_round_needs(open_run, monkeypatch):
+    run = open_run(settings={"sends_per_day": 20})
+    monkeypatch.setattr(quota, "MAILS_A_ROUND", 0)
+    with breaking(FLOODS, "took what"):
+        run.flood(floods.private_press, run.model.coaches[0])
+
+
+def test_reports_that_wait_behind_a_flood(open_run, monkeypatch):
+    run = open_run(settings={"sends_per_day": 30})
+    monkeypatch.setitem(mail_kinds.PRIORITIES, "report", Priority.PRESS)
+    run.wait_until(run.now_is.open_round.deadline)
+    run.flood(floods.private_press, run.model.coaches[0])
+    with breaking(FLOODS, "the report .* is still waiting"):
+        run.tick(risk=0)
+
+
+def test_reports_that_are_given_up_when_everyone_is_refused(run, monkeypatch):
+    monkeypatch.setattr(refusals.Refusals, "_blame", lambda *_: refusals._Blame.MAIL)
+    run.server.provider.refuses_everyone = {"RCPT": "554 5.7.1 Relay access denied"}
+    with breaking(post.KEPT, "the report"):
+        reach_deadline(run)
+
+
+def test_a_pause_that_never_ends(run, monkeypatch):
+    monkeypatch.setattr("pbem.service.mailroom.rebuffs.FIRST_PAUSE", timedelta(days=9999))
+    run.server.provider.refuses_everyone = {"DATA": "552 5.7.1 Message limit reached"}
+    reach_deadline(run)
+    run.server.provider.mend()
+    run.server.time += timedelta(hours=1)
+    with breaking(invariants.NO_TROUBLE, "refuses mail to everyone"):
+        run.tick(risk=0)
+
+
+def test_a_dead_address_that_pauses_sending(run, monkeypatch):
+    monkeypatch.setattr(refusals.Refusals, "_blame", lambda *_: refusals._Blame.ACCOUNT)
+    run.server.provider.dead = {run.model.coaches[0].address: {"RCPT": "550 5.1.1 No such user"}}
+    with breaking(post.DEAD_ADDRESSES, "refuses mail to everyone"):
+        reach_deadline(run)
+
+
+def test_a_dead_address_that_quietly_stops_the_rest(run, monkeypatch):
+    monkeypatch.setattr(refusals.Refusals, "note", lambda *_: run.server.office.stopping.set())
+    run.server.provider.dead = {run.model.coaches[0].address: {"RCPT": "550 5.1.1 No such user"}}
+    with breaking(post.DEAD_ADDRESSES, "still waiting"):
         reach_deadline(run)
