@@ -21,6 +21,7 @@ from tests.simulation.invariants import (
 )
 from tests.simulation.opening import SLUG
 from tests.simulation.precedence import candidates
+from tests.simulation.receipts import SHOWN, last_shown
 
 
 class Audit:
@@ -53,6 +54,16 @@ class Audit:
                 found = self._marks.found_in(json.dumps(orders))
                 due = candidates(self._model.orders[entrant.id])
                 require(found in due, HARMLESS, f"{entrant.name} has {found}, and not {due}")
+                shown = last_shown(self._model, entrant.id)
+                require(found == shown, SHOWN, f"{entrant.name} has {found}, and was shown {shown}")
+
+    def to_be_played(self):
+        """The marks that the commissioner's export gives each entrant for the open round."""
+        with self._installation.office.reading_desk() as desk:
+            season = find_league(desk, SLUG).season
+            orders = export_season(desk, season, private=True)["to_be_played"]
+            names = season.names.items()
+            return {key: self._marks.found_in(json.dumps(orders[name])) for key, name in names}
 
     def export(self):
         with self._installation.office.reading_desk() as desk:

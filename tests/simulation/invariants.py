@@ -127,8 +127,6 @@ def the_right_orders_are_played(model, marks, commit):
     for round_ in commit.after.played:
         if round_ in commit.before.played:
             continue
-        if round_.number not in model.allowed:
-            model.close(round_, commit.before)
         for given in (one for match in round_.matches for one in json.loads(match.inputs)):
             found = marks.found_in(json.dumps(given["orders"]))
             allowed = model.allowed[round_.number][given["entrant"]]

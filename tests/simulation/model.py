@@ -23,11 +23,13 @@ class Model:
         self.authors = {}  # by mark
         self.public = set()  # marks that have been played
         self.orders = defaultdict(list)  # by entrant: the letters whose orders were taken
+        self.receipts = defaultdict(list)  # by entrant
         self.heard = defaultdict(set)  # by round: who has sent proved mail for it
         self.ready = defaultdict(set)  # by round
         self.silent_for = Counter()  # rounds in a row, by coach
         self.published = {}  # by round: as last played, unless its orders have been corrected since
         self.allowed = {}  # by round and entrant: the marks that may be played
+        self.stand_ins = {}  # by round: entrants that the computer may have played for their coach
         self.reminded = set()
         self._granted = set()  # letters
 
@@ -64,7 +66,7 @@ class Model:
         return is_quiet and coach not in self.heard[number]
 
     def take(self, letter, moment, now):
-        """A letter is handled, with the league as it is at `moment`. Returns any ruling in it."""
+        """A letter is handled, with the league as it is at `moment`. Returns any it grants."""
         if not self.is_known(letter.coach) or not letter.proved or letter.machine:
             return None
         self.heard[self._round_for(letter, moment)].add(letter.coach)
@@ -73,9 +75,10 @@ class Model:
             return None
         self._granted.add(request)
         request.granted_at = now
-        if request.takes_effect:
-            self._grant(request, moment)
-        return request.ruling
+        if not request.takes_effect:
+            return None
+        self._grant(request, moment)
+        return request
 
     def follow(self, ruling, moment):
         """A ruling has been made, and the league is now as at `moment`."""
@@ -83,7 +86,7 @@ class Model:
             self._dismiss(ruling.coach)
         elif ruling.name == "replace":
             self.coach_of[ruling.entrant] = ruling.coach
-            self.orders[ruling.entrant].clear()
+            self._forget_orders(ruling.entrant)
         elif ruling.mark:
             round_ = moment.open_round if ruling.name == "correct" else moment.played[-1]
             allowed = self.allowed[round_.number]
@@ -97,8 +100,10 @@ class Model:
         """A round is played for the first time. After an undo it keeps the same orders."""
         counts = partial(self.counts, round_=round_, moment=moment)
         allowed = self.allowed[round_.number] = {entrant: [set()] for entrant in moment.names}
-        for entrant, coach in self.coach_of.items():
-            stand_in = [set()] if self.may_be_absent(coach, round_.number) else []
+        absent = [coach for coach in self.coaches if self.may_be_absent(coach, round_.number)]
+        self.stand_ins[round_.number] = {one for coach in absent for one in self.entrants_of(coach)}
+        for entrant in self.coach_of:
+            stand_in = [set()] if entrant in self.stand_ins[round_.number] else []
             allowed[entrant] = candidates(self.orders[entrant], counts) + stand_in
         for coach in self.coaches:
             is_heard = coach in self.heard[round_.number]
@@ -128,4 +133,8 @@ class Model:
     def _dismiss(self, coach):
         for entrant in self.entrants_of(coach):
             del self.coach_of[entrant]
-            self.orders[entrant].clear()
+            self._forget_orders(entrant)
+
+    def _forget_orders(self, entrant):
+        self.orders[entrant].clear()
+        self.receipts[entrant].clear()

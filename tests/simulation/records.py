@@ -3,6 +3,7 @@
 import json
 import re
 import sqlite3
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email import message_from_bytes
@@ -36,8 +37,12 @@ class MatchRow(NamedTuple):
 
     @property
     def rosters(self):
-        """Those that it began with."""
-        return [given["roster"] for given in json.loads(self.inputs)]
+        """Those that it began with, as JSON."""
+        return json.dumps([given["roster"] for given in json.loads(self.inputs)])
+
+    @property
+    def names(self):
+        return [given["name"] for given in json.loads(self.inputs)]
 
     def side_of(self, entrant):
         return [entrant in side for side in json.loads(self.fixture)["sides"]].index(True)
@@ -52,6 +57,13 @@ class RoundRow(NamedTuple):
     @property
     def entrants(self):
         return {one for match in self.matches for one in match.entrants}
+
+    def marks(self, marks):
+        """Those that each entrant played with."""
+        found = defaultdict(set)
+        for given in (one for match in self.matches for one in json.loads(match.inputs)):
+            found[given["entrant"]] |= marks.found_in(json.dumps(given["orders"]))
+        return dict(found)
 
     @property
     def forfeits(self):
@@ -115,6 +127,7 @@ class Records:
         self._version = None
         self._log_read_up_to = 0
         self._mails = {}  # by token, since a deleted mail's id is used again
+        self._letters = {}  # by fingerprint, since an old message's bytes are pruned
         self._moments = []
 
     def watch(self, engine):
@@ -150,11 +163,19 @@ class Records:
         self._moments.append(moment)
 
     def _inbox(self):
-        rows = self._sql("SELECT id, substr(raw, 1, 300), door, arrived_at, state FROM inbox")
+        rows = self._sql("SELECT id, fingerprint, door, arrived_at, state FROM inbox").fetchall()
         return [
-            Stored(key, int(re.search(rb"X-Letter: (\d+)", raw)[1]), door, _utc(at), state)
-            for key, raw, door, at, state in rows
+            Stored(key, self._letter(fingerprint), door, _utc(at), state)
+            for key, fingerprint, door, at, state in rows
         ]
+
+    def _letter(self, fingerprint):
+        if fingerprint not in self._letters:
+            (raw,) = self._sql(
+                "SELECT raw FROM inbox WHERE fingerprint = ?", [fingerprint]
+            ).fetchone()
+            self._letters[fingerprint] = int(re.search(rb"X-Letter: (\d+)", raw)[1])
+        return self._letters[fingerprint]
 
     def _rounds(self):
         rounds = "SELECT id, number, deadline, played_at FROM rounds ORDER BY number"

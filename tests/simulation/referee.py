@@ -18,6 +18,7 @@ from tests.simulation.review import review
 class Referee:
     def __init__(self, server, dice):
         self._server, self._dice = server, dice
+        self._exported = None  # for the step to come, until anything changes
         self.story, self.steps, self.counts = [], 0, Counter()
 
     def begin(self, model, marks):
@@ -30,7 +31,9 @@ class Referee:
 
     def note(self, topic, name, words=""):
         self.counts[f"{topic}: {name}"] += 1
-        self.story.append(f"{self.steps:3} {self._server.clock():%d %b %H:%M:%S}  {words or name}")
+        self.story.append(
+            f"{self.steps:3} {self._server.clock():%d %b %y %H:%M:%S}  {words or name}"
+        )
 
     @contextmanager
     def step(self, topic, name, words="", risk=0, ruling=None):
@@ -54,12 +57,17 @@ class Referee:
 
     def _check(self, moments, struck, ruling):
         commits = [self._review(moment, struck, ruling) for moment in moments]
+        self._exported = None
         invariants.acknowledged_mail_is_kept(self._model)
         self.audit.log(struck)
         self._check_the_post(struck)
         if any(commit.handled or commit.played or commit.rulings for commit in commits):
             self.audit.orders_in_force()
             self._look_at_what_is_public()
+
+    def read_the_export(self):
+        """Before a step that may play the round."""
+        self._exported = self.audit.to_be_played()
 
     def end(self):
         self.post.all_has_arrived(self.now_is)
@@ -84,8 +92,12 @@ class Referee:
         news = [f"letter {row.letter} is {row.state}" for row in changed]
         news += [text for _, text in moment.new_log]
         news += [f"{mail.to}: {without_subject_tags(mail.subject)}" for mail in moment.new_mail]
-        self.story += [f"{'':23}{line}" for line in news]
-        commit = review(self._model, self._marks, before, moment, ruling)
+        self.story += [f"{'':26}{line}" for line in news]
+        commit = review(self._model, self._marks, before, moment, ruling, self._exported)
+        if commit.closed and self._exported:
+            self.counts["checked: rounds against the export"] += 1
+        if commit.handled or commit.made:
+            self._exported = None
         self.post.follow(commit)
         for row in changed:
             is_aside = row.state == "set aside"

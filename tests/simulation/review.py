@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from tests.simulation import forfeits, invariants, quota
-from tests.simulation.records import Moment
+from tests.simulation import forfeits, invariants, quota, receipts
+from tests.simulation.records import Moment, RoundRow
 
 
 @dataclass
@@ -11,6 +11,8 @@ class Commit:
     before: Moment
     after: Moment
     handled: list = field(default_factory=list)  # letters
+    granted: list = field(default_factory=list)  # letters, at once or by a CONFIRM
+    closed: RoundRow | None = None  # the round that it played for the first time
     made: list = field(default_factory=list)  # rulings
 
     @property
@@ -28,13 +30,13 @@ class Commit:
         return [mail for mail in now if now[mail] == state != was.get(mail)]
 
 
-def review(model, marks, before, after, ruling=None):
-    """`ruling` is one that was tried on the command line."""
+def review(model, marks, before, after, ruling=None, exported=None):
+    """`ruling` is one tried on the command line, and `exported` what the export showed `before`."""
     commit = Commit(before, after)
-    asked = [ruling]
-    for letter in invariants.newly_handled(model, commit):
-        commit.handled.append(letter)
-        asked.append(model.take(letter, before, after.now))
+    commit.handled = invariants.newly_handled(model, commit)
+    taken = (model.take(letter, before, after.now) for letter in commit.handled)
+    commit.granted = [letter for letter in taken if letter]
+    asked = [ruling, *(letter.ruling for letter in commit.granted)]
     logged = " ".join(text for actor, text in after.new_log if "commissioner" in actor)
     for made in [one for one in asked if one and one.logged in logged]:
         model.follow(made, after)
@@ -43,6 +45,11 @@ def review(model, marks, before, after, ruling=None):
     forfeits.forfeits_are_lost(model, commit)
     invariants.rounds_are_whole(model, commit)
     invariants.rounds_wait_their_time(model, commit)
+    receipts.changes_are_told(model, marks, commit)
+    for round_ in [one for one in commit.played if one.number not in model.allowed]:
+        commit.closed = round_
+        model.close(round_, before)
+        receipts.what_was_shown_is_played(model, marks, round_, exported)
     invariants.the_right_orders_are_played(model, marks, commit)
     invariants.deadlines_stay_put(model, commit)
     invariants.mail_is_proper(model, marks, commit)

@@ -1,5 +1,7 @@
 """What the commissioner may do, with the league as it is."""
 
+from datetime import timedelta
+
 from pbem.engine.reading import lines_of
 from pbem.service.play import booking, deadlines, handovers, rounds, rulings
 from tests.simulation.cast import Ruling
@@ -48,8 +50,11 @@ def _pause(*_):
 
 
 def _extend(run, *_):
-    until = run.dice.pick(["2 days", "3 hours", "sun 20:00"])
-    return Ruling("extend", "was extended", f"EXTEND {until}", _with(deadlines.extend, until))
+    soon = f"{run.server.clock() + timedelta(days=2):%Y-%m-%d} 12:00"  # which may bring it forward
+    until = run.dice.pick(["2 days", "3 hours", "sun 20:00", soon, soon])
+    return Ruling(
+        "extend", "The deadline of round", f"EXTEND {until}", _with(deadlines.extend, until)
+    )
 
 
 def _run(run, *_):

@@ -21,7 +21,8 @@ from tests.simulation.rulings import choose_forfeit, choose_ruling, resumption
 
 MOST_STEPS, MOST_FLOODS = 28, 3
 THEMES = ("forfeits", "restores", "floods", "refusals", "clock")  # what a seed has most of
-SECOND, HOUR = timedelta(seconds=1), timedelta(hours=1)
+SECOND, HOUR, DAY = timedelta(seconds=1), timedelta(hours=1), timedelta(days=1)
+SKEWS = (60 * SECOND, HOUR, 2 * DAY, 9 * DAY, 30 * DAY, 400 * DAY)
 
 
 class Run:
@@ -109,6 +110,8 @@ class Run:
 
     def tick(self, risk=30):
         failures, before = ["It never ended."], self.now_is
+        if before.open_round and self.server.clock() >= self.model.cutoff(before.open_round):
+            self.referee.read_the_export()
         with self.referee.step("server", "tick", risk=risk):
             failures = self.server.tick()
         if not failures:
@@ -117,6 +120,8 @@ class Run:
 
     def rule(self, ruling, risk=20):
         words = ruling.typed.partition("\n")[0]
+        if ruling.name == "run":
+            self.referee.read_the_export()
         with self.referee.step("server", "command line", words, risk, ruling):
             with suppress(Refusal), self.server.office.desk("the commissioner") as desk:
                 ruling.make(desk, find_league(desk, SLUG))
@@ -159,7 +164,8 @@ class Run:
         self.server.time += self.dice.d(3600) * SECOND
         self._change_the_weather()
         steps = {self._write: 56, self.tick: 10, self._rule: 13, self._reach_deadline: 11}
-        steps |= {self._jump: 5, self._try_again: 20 * bool(self._unacknowledged)}
+        steps |= {self._try_again: 20 * bool(self._unacknowledged)}
+        steps[self._jump] = self._weight("clock", 30, 4)
         steps[self._forfeit] = self._weight("forfeits", 20, 1)
         if "sends_per_day" in self.model.settings and self._floods < MOST_FLOODS:
             steps[self._flood] = self._weight("floods", 25, 5) * bool(self.model.coaches)
@@ -236,15 +242,18 @@ class Run:
 
     def _jump(self):
         """Time passes, or the server's clock alone is set back, ahead or right."""
-        jump = self.dice.pick(
-            ["hours on", "hours on", "weeks on", "back", "back", "ahead", "right"]
-        )
-        span = self.dice.pick([60, 3600, 2 * 86_400, 9 * 86_400]) * SECOND
-        self.referee.note("clock", jump, f"the clock jumps {jump}")
+        jumps = {"hours on": 2, "weeks on": 1, "back": 2, "ahead": 2}
+        jump = self.dice.weighted([*jumps, "right"], [*jumps.values(), 5 * bool(self.server.skew)])
+        span = self.dice.pick(SKEWS)
+        name = f"far {jump}" if jump in ("back", "ahead") and span >= 30 * DAY else jump
+        self.referee.note("clock", name, f"the clock jumps {name}")
         if jump == "weeks on":
             self.server.time += self.dice.d(40 * 24) * HOUR
         elif jump != "hours on":
             self.server.skew = {"back": -span, "ahead": span, "right": 0 * span}[jump]
         elif round_ := self.now_is.open_round:
             self.wait_until(round_.deadline - 3 * HOUR)
-        self.tick()
+        if self.dice.chance(40):  # before any tick has seen the new time
+            self._write(good_orders)
+        if self.dice.chance(70):
+            self.tick()

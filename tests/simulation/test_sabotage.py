@@ -3,6 +3,7 @@
 import logging
 import secrets
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from sqlalchemy import update
@@ -10,11 +11,11 @@ from sqlalchemy import update
 from pbem.service import mail_kinds
 from pbem.service.dialogue import changes
 from pbem.service.mailroom import answering, intake, porter, quota, refusals
-from pbem.service.play import matches, rounds, rulings, tending
+from pbem.service.play import matches, orders, rounds, rulings, tending
 from pbem.service.play.orders import described_orders
-from pbem.service.showing import views
+from pbem.service.showing import export, views
 from pbem.store.mail import Outbound, Priority
-from tests.simulation import audit, floods, forfeits, invariants, moves, post
+from tests.simulation import audit, floods, forfeits, invariants, moves, post, receipts
 from tests.simulation.quota import FLOODS, QUOTA
 from tests.simulation.rulings import forfeit, undo
 
@@ -88,7 +89,8 @@ def test_a_round_that_doesnt_wait_for_mail_set_aside(run, monkeypatch):
 
 
 def test_late_orders_that_are_played(run, monkeypatch):
-    monkeypatch.setattr(rounds, "orders_to_play", lambda *at: audit.standing_orders(*at[:2]))
+    for module in (rounds, export):
+        monkeypatch.setattr(module, "orders_to_play", lambda *at: orders.standing_orders(*at[:2]))
     run.wait_until(run.now_is.open_round.deadline + timedelta(seconds=1))
     for coach in range(len(run.model.coaches)):
         write(run, moves.good_orders, coach=coach)
@@ -118,8 +120,7 @@ def test_a_log_that_quotes_mail(run, monkeypatch):
 
 def test_a_public_export_with_orders(run, monkeypatch):
     write(run, moves.good_orders)
-    export = audit.export_season
-    monkeypatch.setattr(audit, "export_season", lambda *of: export(*of, private=True))
+    monkeypatch.setattr(audit, "export_season", partial(export.export_season, private=True))
     with breaking(invariants.SECRET, "the public export"):
         run.referee.audit.export()
 
@@ -256,3 +257,49 @@ def test_a_dead_address_that_quietly_stops_the_rest(run, monkeypatch):
     run.server.provider.dead = {run.model.coaches[0].address: {"RCPT": "550 5.1.1 No such user"}}
     with breaking(post.DEAD_ADDRESSES, "still waiting"):
         reach_deadline(run)
+
+
+def test_orders_past_the_hourly_cap_that_are_never_told(open_run, monkeypatch):
+    run = open_run(settings={"answers_per_hour": 2})
+    monkeypatch.setattr(answering, "send_late_receipt", lambda *_: None)
+    with breaking(receipts.TOLD):
+        for _ in range(3):
+            write(run, moves.good_orders)
+
+
+def test_a_receipt_that_shows_the_orders_before(run, monkeypatch):
+    def showing_the_old(desk, entrant, *rest):
+        old = orders.standing_orders(desk, entrant)
+        return old, orders.keep_orders(desk, entrant, *rest)[1]
+
+    write(run, moves.good_orders)
+    monkeypatch.setattr("pbem.service.dialogue.receipts.keep_orders", showing_the_old)
+    with breaking(receipts.SHOWN, "was shown"):
+        write(run, moves.good_orders)
+
+
+def test_a_receipt_that_puts_late_orders_in_time(run, monkeypatch):
+    monkeypatch.setattr("pbem.service.dialogue.talk.round_number_for", lambda *_: 1)
+    run.wait_until(run.now_is.open_round.deadline + timedelta(seconds=1))
+    for coach in range(len(run.model.coaches)):
+        write(run, moves.good_orders, coach=coach)
+    with breaking(receipts.SHOWN, "receipts showed"):
+        run.tick(risk=0)
+
+
+def test_an_export_that_shows_late_orders(run, monkeypatch):
+    monkeypatch.setattr(export, "orders_to_play", lambda *at: orders.standing_orders(*at[:2]))
+    run.wait_until(run.now_is.open_round.deadline + timedelta(seconds=1))
+    for coach in range(len(run.model.coaches)):
+        write(run, moves.good_orders, coach=coach)
+    with breaking(receipts.SHOWN, "the export showed"):
+        run.tick(risk=0)
+
+
+def test_orders_from_a_fast_clock_that_outrank_later_ones(run, monkeypatch):
+    monkeypatch.setattr(orders, "_date_back", lambda *_: None)
+    run.server.skew = timedelta(days=30)
+    write(run, moves.good_orders)
+    run.server.skew = timedelta(0)
+    with breaking(invariants.HARMLESS, "and not"):
+        write(run, moves.good_orders)

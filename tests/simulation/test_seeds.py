@@ -1,17 +1,11 @@
-"""A few seeds. `python -m tests.simulation FIRST LAST` runs any number."""
+"""A seed for each theme. `python -m tests.simulation FIRST LAST` runs any number.
+
+A change to the moves or to a game gives a seed another story, so faults go in test_findings.py.
+"""
 
 import pytest
 
-from tests.simulation.opening import GAMES
-from tests.simulation.season import Run
-
-# A change to the moves or to a game gives a seed another story, so see test_findings.py too.
-KEPT = {
-    2: "the computer played in place of orders that came late for the round before",
-    193: "an answer had no subject",
-    672: "the simulation took a computer's lineup for a coach's",
-    976: "the same",
-}
+from tests.simulation.season import THEMES, Run
 
 
 def story_of(server, seed):
@@ -24,10 +18,10 @@ def story_of(server, seed):
     return run.referee.story
 
 
-@pytest.mark.parametrize("seed", sorted({*range(len(GAMES)), *KEPT}))
+@pytest.mark.parametrize("seed", range(len(THEMES)), ids=THEMES)
 def test_a_season_keeps_every_invariant(server, seed):
     story_of(server, seed)
 
 
 def test_a_seed_tells_the_same_story_again(server):
-    assert story_of(server, 9) == story_of(server, 9)
+    assert story_of(server, 11) == story_of(server, 11)
