@@ -1,6 +1,7 @@
 """The people, and the letters that they write. Each letter says what it should bring about."""
 
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import NamedTuple
 
@@ -69,16 +70,21 @@ class Letter:
     answer_can_wait: bool = False
     is_surplus: bool = False  # it is far into a flood
     ruling: Ruling | None = None
-    # How it has fared
+    # How it was sent
     number: int = 0
+    replies_to: object = None  # a mail
     raw: bytes = b""
     filed_at: list = field(default_factory=list)  # in the league's mailbox, for each copy
     acknowledged: bool = False
+    dates: dict = field(default_factory=dict)  # each that the server has given it, and the truth
+    prompts: list = field(default_factory=list)
+    # How it has fared, which a restore takes back
     arrival: Arrival | None = None
     came_at: datetime | None = None  # by the true time
     was_in_the_future: bool = False  # the server's clock has since been behind its date
     handled_at: datetime | None = None  # by the server's clock
     granted_at: datetime | None = None  # the same, or when it was confirmed
+    first_round: int = 0  # that its token names, if a restore has lost the mail that it is from
     state: str = "unseen"
     answers: list = field(default_factory=list)
 
@@ -86,9 +92,15 @@ class Letter:
     def message_id(self):
         return f"<letter-{self.number}@mail.example>"
 
+    def fate(self):
+        """The fields that a restore takes back."""
+        names = [one.name for one in fields(self)]
+        return {name: copy(getattr(self, name)) for name in names[names.index("arrival") :]}
+
     def write(self, sender, text, replying_to=None, *, header="", quoting=False):
         headers = {"X-Letter": self.number, "From": sender, "To": LEAGUE, "Subject": "Hello"}
         headers |= {"Message-ID": self.message_id, "Content-Type": "text/plain; charset=utf-8"}
+        self.replies_to = replying_to
         if replying_to:
             headers["In-Reply-To"] = replying_to.message_id
             headers["Subject"] = f"Re: {replying_to.subject}"

@@ -16,8 +16,9 @@ import tomli_w
 from pbem.demo.servers import HOST
 from pbem.mail.listener import listening
 from pbem.mail.servers import Server, Unreachable
+from pbem.service.installation.backup import back_up, restore
 from pbem.service.installation.installing import install
-from pbem.service.installation.private_files import DATABASE_FILE, SETTINGS_FILE
+from pbem.service.installation.private_files import DATABASE_FILE, DATABASE_FILES, SETTINGS_FILE
 from pbem.service.mailroom import handling
 from pbem.service.mailroom.delivery import send_outbox
 from pbem.service.mailroom.handling import handle_inbox
@@ -33,6 +34,7 @@ from tests.simulation.records import Records
 
 INSTALLED = datetime(2027, 3, 8, 9, tzinfo=UTC)  # clocks change in the weeks that follow
 
+_BACKUP = "backup.zip"
 _IN_MEMORY = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None  # where a commit is cheap
 
 
@@ -61,13 +63,23 @@ class Installation(logging.Handler):
         settings |= {"imap_url": self.provider.imap_url} if with_imap else {}
         (self._home / SETTINGS_FILE).write_text(tomli_w.dumps(settings), "utf-8")
         self.records = Records(self._home / DATABASE_FILE, self.clock, lambda: self.time)
-        self.faults = DatabaseFaults(self._home / DATABASE_FILE)
-        self._start()
+        self._open()
         try:
             yield
         finally:
-            for part in (self.faults, self.records, self.office):
-                part.close()
+            self._close()
+
+    def back_up(self):
+        back_up(self.office, self._home / _BACKUP)
+
+    def restore(self, *, database_is_lost):
+        self._close()
+        for name in DATABASE_FILES if database_is_lost else ():
+            (self._home / name).unlink(missing_ok=True)
+        try:
+            restore(self._home, self._home / _BACKUP, self.clock(), make_sure=lambda _: None)
+        finally:
+            self._open()
 
     def restart(self):
         self.office.close()
@@ -118,6 +130,15 @@ class Installation(logging.Handler):
             self.sendings.append(str(failure))
             raise
         self.sendings.append(None)
+
+    def _open(self):
+        self.records.open()
+        self.faults = DatabaseFaults(self._home / DATABASE_FILE)
+        self._start()
+
+    def _close(self):
+        for part in (self.faults, self.records, self.office):
+            part.close()
 
     def _start(self):
         self.office = Office(self._home, self.clock)

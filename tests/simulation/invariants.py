@@ -56,11 +56,12 @@ def newly_handled(model, commit):
 
 def _note_arrival(letter, row, moment):
     """Checks the date that the server gave it, and notes when it truly came."""
-    true_times = {moment.now: moment.true_time}
+    true_times = letter.dates or {moment.now: moment.true_time}  # a restore keeps its date
     if row.door == "imap":
-        true_times = {min(at, moment.now): at for at in reversed(letter.filed_at)}
+        true_times = {min(at, moment.now): at for at in reversed(letter.filed_at)} | letter.dates
     require(row.arrived_at in true_times, IN_TIME, f"{letter} is dated {row.arrived_at}")
     letter.arrival, letter.came_at = Arrival(row.arrived_at, row.id), true_times[row.arrived_at]
+    letter.dates[row.arrived_at] = letter.came_at
 
 
 def rounds_are_whole(model, commit):
@@ -167,6 +168,7 @@ def mail_is_proper(model, marks, commit):
             require(not letter.machine, NO_MACHINES, f"{letter} got {mail}")
             if letter.state != "set aside":
                 letter.answers.append(mail)
+                letter.prompts += [mail] * mail.is_prompt
             kinds = {one.kind for one in letter.answers if letter.answer_can_wait}
             is_once = len(letter.answers) <= max(len(kinds), 1)
             require(is_once, HANDLED_ONCE, f"{letter} got {letter.answers}")

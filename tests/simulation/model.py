@@ -4,10 +4,11 @@ It takes from the product only the order of events, and the cards that were draw
 """
 
 from collections import Counter, defaultdict
+from copy import deepcopy
 from datetime import timedelta
 from functools import partial
 
-from tests.simulation.cast import COMMISSIONER, Person
+from tests.simulation.cast import COMMISSIONER, Letter, Person
 from tests.simulation.precedence import candidates
 
 
@@ -18,10 +19,12 @@ class Model:
         self.people = {COMMISSIONER: self.commissioner}
         self.letters = []
         self.mails = {}  # all that the server has written, by Message-ID
-        self.sends = []  # each a time by the server's clock, and a mail
-        self.coach_of = {}  # by entrant; the computer's are not here
+        self.forgotten = set()  # mail that a restore has taken out of the outbox
         self.authors = {}  # by mark
         self.public = set()  # marks that have been played
+        self._outlasting_a_restore = {*vars(self), "_outlasting_a_restore"}
+        self.sends = []  # each a time by the server's clock, and a mail
+        self.coach_of = {}  # by entrant; the computer's are not here
         self.orders = defaultdict(list)  # by entrant: the letters whose orders were taken
         self.receipts = defaultdict(list)  # by entrant
         self.heard = defaultdict(set)  # by round: who has sent proved mail for it
@@ -31,7 +34,19 @@ class Model:
         self.allowed = {}  # by round and entrant: the marks that may be played
         self.stand_ins = {}  # by round: entrants that the computer may have played for their coach
         self.reminded = set()
-        self._granted = set()  # letters
+        self._held, self._granted = set(), set()  # letters
+
+    def saved(self):
+        """All that a restore takes back, for `go_back`."""
+        state = {k: v for k, v in vars(self).items() if k not in self._outlasting_a_restore}
+        return self._copy(state), {letter: letter.fate() for letter in self.letters}
+
+    def go_back(self, saved, outbox):
+        state, fates = saved
+        vars(self).update(self._copy(state))
+        for letter in self.letters:
+            vars(letter).update(self._copy(fates.get(letter) or Letter("unsent").fate()))
+        self.forgotten = {*self.mails.values()} - outbox.keys()
 
     def person(self, address):
         return self.people.setdefault(address, Person(address))
@@ -56,6 +71,8 @@ class Model:
 
     def counts(self, letter, round_, moment):
         """Whether its orders are for this round. None if a fast clock may have made them late."""
+        if letter.first_round > round_.number:
+            return False
         if moment.paused or letter.arrival.at <= self.cutoff(round_):
             return True
         return None if letter.was_in_the_future else False
@@ -67,14 +84,19 @@ class Model:
 
     def take(self, letter, moment, now):
         """A letter is handled, with the league as it is at `moment`. Returns any it grants."""
-        if not self.is_known(letter.coach) or not letter.proved or letter.machine:
+        if not self.is_known(letter.coach) or letter.machine:
+            return None
+        self._held |= {letter} if letter.needs_confirm else set()
+        if not letter.proved:
             return None
         self.heard[self._round_for(letter, moment)].add(letter.coach)
         request = letter.releases or letter
-        if letter.needs_confirm or request in self._granted:
+        is_asked_for = request in self._held or not letter.releases
+        if letter.needs_confirm or request in self._granted or not is_asked_for:
             return None
         self._granted.add(request)
         request.granted_at = now
+        request.first_round = letter.replies_to.round * (letter.replies_to in self.forgotten)
         if not request.takes_effect:
             return None
         self._grant(request, moment)
@@ -112,7 +134,7 @@ class Model:
     def _grant(self, letter, moment):
         if moment.finished and letter.ready is not None:
             return
-        coach, first = letter.coach, self._round_for(letter, moment)
+        coach, first = letter.coach, max(self._round_for(letter, moment), letter.first_round)
         for number in range(first, first + letter.answers_for):
             self.heard[number].add(coach)
         if letter.ready is not None:
@@ -129,6 +151,11 @@ class Model:
             return len(moment.rounds) + 1
         is_in_time = moment.paused or letter.arrival.at <= self.cutoff(round_)
         return round_.number if is_in_time else round_.number + 1
+
+    def _copy(self, state):
+        """With the same people, letters and mails in it."""
+        kept = [*self.people.values(), *self.letters, *self.mails.values()]
+        return deepcopy(state, {id(one): one for one in kept})
 
     def _dismiss(self, coach):
         for entrant in self.entrants_of(coach):

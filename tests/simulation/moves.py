@@ -59,7 +59,7 @@ def unproved_orders(run, coach):
 
 def confirmation(run, _coach):
     """Of any request whose prompt has come, even one that was confirmed before."""
-    asked = [one for one in run.model.letters if one.needs_confirm and _has_prompt(one)]
+    asked = [one for one in run.model.letters if one.needs_confirm and _prompts_had(one)]
     confirmed = [letter.releases for letter in run.model.letters]
     waiting = [one for one in asked if one not in confirmed]
     if not (waiting or (asked and run.dice.chance(20))):
@@ -68,7 +68,7 @@ def confirmation(run, _coach):
     letter = run.letter("CONFIRM", request.coach, proved=True, releases=request)
     is_forwarded = request in waiting and run.dice.chance(20)
     sender = f"{request.coach}@work.example" if is_forwarded else request.coach.address
-    return letter.write(sender, "CONFIRM", request.answers[0])
+    return letter.write(sender, "CONFIRM", _prompts_had(request)[0])
 
 
 def attendance(run, coach):
@@ -177,8 +177,8 @@ def reply(run, letter, text):
     return letter.write(coach.address, text, mail, quoting=run.dice.chance(15))
 
 
-def _has_prompt(letter):
-    return any(mail.is_prompt and mail in letter.coach.mailbox for mail in letter.answers)
+def _prompts_had(letter):
+    return [mail for mail in letter.prompts if mail in letter.coach.mailbox]
 
 
 MOVES = {

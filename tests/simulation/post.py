@@ -37,6 +37,10 @@ class Post:
             is_replaced = mail.kind == "late receipt" and mail.to in replaced
             require(is_replaced or _is_a_test(mail), DELIVERED, f"{mail} was deleted")
 
+    def note_restore(self, backup):
+        for mail in backup.queued:
+            self._copies[mail] = 0
+
     def hand_out(self, *, was_disturbed):
         """Gives its readers what the provider took. A fault may leave one mail to be sent again."""
         taken = self._provider.taken

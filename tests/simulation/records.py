@@ -19,6 +19,7 @@ class Stored(NamedTuple):
     door: str
     arrived_at: datetime
     state: str
+    is_pruned: bool
 
 
 class MatchRow(NamedTuple):
@@ -73,8 +74,9 @@ class RoundRow(NamedTuple):
 class Mail:
     """One that the server wrote."""
 
-    def __init__(self, kind, to, raw, written_at):
+    def __init__(self, kind, to, raw, written_at, round_number):
         self.kind, self.to, self.raw, self.written_at = kind, to, raw, _utc(written_at)
+        self.round = round_number or 0  # that was open
         self.headers = message_from_bytes(raw)
         self.message_id = self.headers["Message-ID"].strip()
         self.answers = self.headers.get("In-Reply-To", "").strip()
@@ -122,13 +124,17 @@ class Moment:
 
 class Records:
     def __init__(self, file, clock, true_time):
-        self._sql = sqlite3.connect(file, isolation_level=None, check_same_thread=False).execute
+        self._file = file
         self._clock, self._true_time = clock, true_time
-        self._version = None
-        self._log_read_up_to = 0
         self._mails = {}  # by token, since a deleted mail's id is used again
         self._letters = {}  # by fingerprint, since an old message's bytes are pruned
         self._moments = []
+
+    def open(self):
+        """Again after a restore, since the file is another."""
+        connection = sqlite3.connect(self._file, isolation_level=None, check_same_thread=False)
+        self._sql, self._version = connection.execute, None
+        (self._log_read_up_to,) = self._sql("SELECT coalesce(max(id), 0) FROM log").fetchone()
 
     def watch(self, engine):
         event.listen(engine, "begin", lambda _: self._look())
@@ -163,10 +169,11 @@ class Records:
         self._moments.append(moment)
 
     def _inbox(self):
-        rows = self._sql("SELECT id, fingerprint, door, arrived_at, state FROM inbox").fetchall()
+        columns = "id, fingerprint, door, arrived_at, state, length(raw)"
+        rows = self._sql(f"SELECT {columns} FROM inbox ORDER BY id").fetchall()
         return [
-            Stored(key, self._letter(fingerprint), door, _utc(at), state)
-            for key, fingerprint, door, at, state in rows
+            Stored(key, self._letter(fingerprint), door, _utc(at), state, not size)
+            for key, fingerprint, door, at, state, size in rows
         ]
 
     def _letter(self, fingerprint):
@@ -195,7 +202,7 @@ class Records:
 
     def _outbox(self):
         states = dict(self._sql("SELECT token, state FROM outbox ORDER BY id"))
-        whole = "SELECT kind, address, raw, written_at FROM outbox WHERE token = ?"
+        whole = "SELECT kind, address, raw, written_at, round_number FROM outbox WHERE token = ?"
         for token in [one for one in states if one not in self._mails]:
             self._mails[token] = Mail(*self._sql(whole, [token]).fetchone())
         return {self._mails[token]: state for token, state in states.items()}

@@ -12,12 +12,14 @@ from tests.simulation.audit import Audit
 from tests.simulation.faults import Bug, Crash
 from tests.simulation.invariants import HARMLESS, require
 from tests.simulation.post import Post
+from tests.simulation.restores import Restores
 from tests.simulation.review import review
 
 
 class Referee:
     def __init__(self, server, dice):
         self._server, self._dice = server, dice
+        self.backup = None  # the moment of the latest
         self._exported = None  # for the step to come, until anything changes
         self.story, self.steps, self.counts = [], 0, Counter()
 
@@ -26,6 +28,7 @@ class Referee:
         self._model, self._marks = model, marks
         self.audit = Audit(self._server, model, marks)
         self.post = Post(self._server, model)
+        self._restores = Restores(model, marks)
         self.now_is, *moments = self._server.records.new_moments()
         self._check(moments, None, None)
 
@@ -49,7 +52,7 @@ class Referee:
         except (Crash, Bug, DBAPIError, Outage):
             if not faults.struck:
                 raise
-        if struck := faults.disarm():
+        if struck := self._server.faults.disarm():  # a restore makes new ones
             self.note("fault", struck, f"  {struck}")
             if struck.startswith("crash"):
                 self._server.restart()
@@ -64,6 +67,17 @@ class Referee:
         if any(commit.handled or commit.played or commit.rulings for commit in commits):
             self.audit.orders_in_force()
             self._look_at_what_is_public()
+
+    def note_backup(self):
+        self.backup, self._saved = self.now_is, self._model.saved()
+        self._restores.note_backup()
+
+    def note_restore(self):
+        """What the restored database has is then checked as a commit that follows the backup."""
+        self.now_is = self.backup
+        self._model.go_back(self._saved, self.backup.outbox)
+        self._restores.note_restore()
+        self.post.note_restore(self.backup)
 
     def read_the_export(self):
         """Before a step that may play the round."""
@@ -88,12 +102,15 @@ class Referee:
 
     def _review(self, moment, struck, ruling):
         before, self.now_is = self.now_is, moment
-        changed = [row for row in moment.inbox if row not in before.inbox]
+        was = {row.id: row.state for row in before.inbox}
+        changed = [row for row in moment.inbox if row.state != was.get(row.id)]
         news = [f"letter {row.letter} is {row.state}" for row in changed]
         news += [text for _, text in moment.new_log]
         news += [f"{mail.to}: {without_subject_tags(mail.subject)}" for mail in moment.new_mail]
         self.story += [f"{'':26}{line}" for line in news]
-        commit = review(self._model, self._marks, before, moment, ruling, self._exported)
+        commit = review(
+            self._model, self._marks, self._restores, before, moment, ruling, self._exported
+        )
         if commit.closed and self._exported:
             self.counts["checked: rounds against the export"] += 1
         if commit.handled or commit.made:
@@ -105,6 +122,7 @@ class Referee:
         self.counts.update(["checked: commits", *(f"ruling: {one}" for one in commit.rulings)])
         if "forfeit" in commit.rulings and moment.played != before.played:
             self.counts["ruling: forfeit after play"] += 1
+        self.counts["checked: rounds against those before a restore"] += commit.is_compared
         self.counts["checked: rounds"] += len(commit.played)
         self.counts["checked: mails written"] += len(moment.new_mail)
         return commit

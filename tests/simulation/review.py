@@ -13,6 +13,7 @@ class Commit:
     handled: list = field(default_factory=list)  # letters
     granted: list = field(default_factory=list)  # letters, at once or by a CONFIRM
     closed: RoundRow | None = None  # the round that it played for the first time
+    is_compared: bool = False  # with that round as it was played before a restore
     made: list = field(default_factory=list)  # rulings
 
     @property
@@ -30,7 +31,7 @@ class Commit:
         return [mail for mail in now if now[mail] == state != was.get(mail)]
 
 
-def review(model, marks, before, after, ruling=None, exported=None):
+def review(model, marks, restores, before, after, ruling=None, exported=None):
     """`ruling` is one tried on the command line, and `exported` what the export showed `before`."""
     commit = Commit(before, after)
     commit.handled = invariants.newly_handled(model, commit)
@@ -49,7 +50,9 @@ def review(model, marks, before, after, ruling=None, exported=None):
     for round_ in [one for one in commit.played if one.number not in model.allowed]:
         commit.closed = round_
         model.close(round_, before)
-        receipts.what_was_shown_is_played(model, marks, round_, exported)
+    commit.is_compared = restores.follow(commit)
+    if commit.closed:
+        receipts.what_was_shown_is_played(model, marks, commit.closed, exported)
     invariants.the_right_orders_are_played(model, marks, commit)
     invariants.deadlines_stay_put(model, commit)
     invariants.mail_is_proper(model, marks, commit)

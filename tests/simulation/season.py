@@ -19,7 +19,7 @@ from tests.simulation.provider import FOLDERS
 from tests.simulation.referee import Referee
 from tests.simulation.rulings import choose_forfeit, choose_ruling, resumption
 
-MOST_STEPS, MOST_FLOODS = 28, 3
+MOST_STEPS, MOST_FLOODS, MOST_RESTORES = 28, 3, 2
 THEMES = ("forfeits", "restores", "floods", "refusals", "clock")  # what a seed has most of
 SECOND, HOUR, DAY = timedelta(seconds=1), timedelta(hours=1), timedelta(days=1)
 SKEWS = (60 * SECOND, HOUR, 2 * DAY, 9 * DAY, 30 * DAY, 400 * DAY)
@@ -31,7 +31,8 @@ class Run:
         self.referee = Referee(server, Dice("referee", seed))
         self._unacknowledged = []  # letters, whose senders will try again
         self._outage = 0  # steps to go
-        self._floods = 0
+        self._floods = self._restores = 0
+        self._is_imap_alone = False  # of the doors
         self.theme = THEMES[seed % len(THEMES)]
 
     @property
@@ -42,6 +43,9 @@ class Run:
         league = choose_league(self.seed, self.dice)
         limits = choose_limits(self.dice, self._weight("floods", 100, 15))
         with self.opened(*league, limits, with_imap=self.dice.chance(75)):
+            self._is_imap_alone = self._has_imap and self.dice.chance(
+                self._weight("restores", 50, 5)
+            )
             for _ in range(MOST_STEPS):
                 if self.now_is.finished and self.dice.chance(35):
                     break
@@ -81,7 +85,8 @@ class Run:
     # Steps
 
     def send(self, letter, door=None, risk=15):
-        door = door or self.dice.pick(["pipe", "listener", *["imap"] * 3 * self._has_imap])
+        doors = ["pipe", "listener"] * (not self._is_imap_alone) + ["imap"] * 3 * self._has_imap
+        door = door or self.dice.pick(doors)
         route = f"Received: by {door}, at step {self.referee.steps}\r\n".encode()
         raw = letter.raw if letter.what == "garbage" else route + letter.raw
         if door == "imap":
@@ -127,6 +132,20 @@ class Run:
                 ruling.make(desk, find_league(desk, SLUG))
             self.server.answer()
 
+    def back_up(self):
+        with self.referee.step("server", "backup"):
+            self.server.back_up()
+        self.referee.note_backup()
+
+    def restore(self, *, database_is_lost=False):
+        """And then a tick that meets no trouble in reading the mail."""
+        name = "restore of a lost database" if database_is_lost else "restore"
+        with self.referee.step("server", name):
+            self.server.restore(database_is_lost=database_is_lost)
+            self.referee.note_restore()
+        self.server.provider.imap_line.cut_at = None
+        self.tick(risk=0)
+
     def retry(self):
         with self.referee.step("server", "retry"):
             with self.server.office.desk() as desk:
@@ -169,6 +188,10 @@ class Run:
         steps[self._forfeit] = self._weight("forfeits", 20, 1)
         if "sends_per_day" in self.model.settings and self._floods < MOST_FLOODS:
             steps[self._flood] = self._weight("floods", 25, 5) * bool(self.model.coaches)
+        steps[self.back_up] = self._weight("restores", 3 if self.referee.backup else 80, 2)
+        if self._can_restore():
+            has_played = self.now_is.played != self.referee.backup.played
+            steps[self._restore] = self._weight("restores", 40 if has_played else 3, 4)
         steps[self.retry] = 15 * any(one.state == "set aside" for one in self.model.letters)
         self.dice.weighted(list(steps), steps.values())()
 
@@ -214,6 +237,24 @@ class Run:
         self.flood(self.dice.pick(FLOODS), coach)
         if coach in self.model.coaches:
             self.send(self.dice.pick([good_orders, unproved_orders])(self, coach))
+
+    def _can_restore(self):
+        """Not once the mail since the backup may have been pruned, for then nothing has it."""
+        if not self.referee.backup or self._restores == MOST_RESTORES:
+            return False
+        return not any(row.is_pruned for row in self._stored_since_the_backup())
+
+    def _restore(self):
+        """The database may be lost too, if the mailbox still has all that has come."""
+        self._restores += 1
+        later = self._stored_since_the_backup()
+        letters = [self.model.letters[row.letter] for row in later]
+        is_all_filed = {row.door for row in later} == {"imap"}
+        may_be_lost = is_all_filed and not any(letter.acknowledged for letter in letters)
+        self.restore(database_is_lost=may_be_lost and self.dice.chance(70))
+
+    def _stored_since_the_backup(self):
+        return self.now_is.inbox[len(self.referee.backup.inbox) :]
 
     def _try_again(self):
         self.send(self._unacknowledged.pop(0))

@@ -27,7 +27,7 @@ def test_a_forfeit_after_a_rename_keeps_the_names_of_that_rounds_rookies(world):
 
     world.open_league()
     for coach in (ANN, BOB):
-        world.join(coach, f"TEAM: {TEAMS[coach]}\nRACE: Skeleton")
+        world.join(coach, f"TEAM: {TEAMS[coach]}\nRACE: Skeletons and Zombies")
     world.run("league", "start", "spring")
     world.play()
     published = rosters()

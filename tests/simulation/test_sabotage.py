@@ -6,16 +6,19 @@ from datetime import timedelta
 from functools import partial
 
 import pytest
-from sqlalchemy import update
+from sqlalchemy import delete, update
 
 from pbem.service import mail_kinds
 from pbem.service.dialogue import changes
+from pbem.service.installation import backup
+from pbem.service.installation.archive import Archive
 from pbem.service.mailroom import answering, intake, porter, quota, refusals
 from pbem.service.play import matches, orders, rounds, rulings, tending
 from pbem.service.play.orders import described_orders
 from pbem.service.showing import export, views
+from pbem.store.leagues import OrdersVersion
 from pbem.store.mail import Outbound, Priority
-from tests.simulation import audit, floods, forfeits, invariants, moves, post, receipts
+from tests.simulation import audit, floods, forfeits, invariants, moves, post, receipts, restores
 from tests.simulation.quota import FLOODS, QUOTA
 from tests.simulation.rulings import forfeit, undo
 
@@ -303,3 +306,34 @@ def test_orders_from_a_fast_clock_that_outrank_later_ones(run, monkeypatch):
     run.server.skew = timedelta(0)
     with breaking(invariants.HARMLESS, "and not"):
         write(run, moves.good_orders)
+
+
+def test_a_restore_that_drops_the_later_mail(run, monkeypatch):
+    monkeypatch.setattr(backup, "carry_over_mail", lambda *_: 0)
+    run.back_up()
+    write(run, moves.good_orders)
+    with breaking(invariants.HANDLED_ONCE, "was lost"):
+        run.restore()
+
+
+def test_a_restore_after_which_replies_prove_nothing(run, monkeypatch):
+    monkeypatch.setattr("pbem.service.tokens._recover", lambda *_: None)
+    run.back_up()
+    write(run, moves.unproved_orders)
+    write(run, moves.confirmation)
+    with breaking(receipts.TOLD):
+        run.restore()
+
+
+def test_a_restore_that_loses_the_orders_in_the_backup(run, monkeypatch):
+    def filling_badly(archive, connection, fill=Archive.fill):
+        fill(archive, connection)
+        connection.execute(delete(OrdersVersion))
+
+    monkeypatch.setattr(Archive, "fill", filling_badly)
+    for coach in range(len(run.model.coaches)):
+        write(run, moves.good_orders, coach=coach)
+    run.back_up()
+    reach_deadline(run)
+    with breaking(restores.RESTORED, "round 1 had"):
+        run.restore()

@@ -1,0 +1,73 @@
+"""Checks that the mail which is read again after a restore does what it did the first time."""
+
+from typing import NamedTuple
+
+from tests.simulation.invariants import require
+
+RESTORED = "After a restore the same orders count"
+
+_HARMLESS_RULINGS = {"run", "forfeit", "rename", "book", "unbook"}  # they change nobody's orders
+
+
+class _Closing(NamedTuple):
+    played: dict  # by entrant: the marks
+    counted: dict  # by entrant, but for stand-ins: the letters that came in time
+
+
+class Restores:
+    """A restore loses the command line's rulings, and can't tell what a wrong clock once said.
+
+    So rounds are compared only if neither has happened since the backup.
+    """
+
+    def __init__(self, model, marks):
+        self._model, self._marks = model, marks
+        self._closings = {}  # by round: those since the backup
+        self._due_again = {}
+        self._is_disturbed = False
+        self._skew = None
+        self._ruled_after = {}  # by letter: how many rounds had been played
+
+    def note_backup(self):
+        self._closings, self._is_disturbed = {}, False
+
+    def note_restore(self):
+        self._due_again = {} if self._is_disturbed else self._closings
+        self._closings = {}
+
+    def follow(self, commit):
+        """Returns whether the commit played a round again, which was then compared."""
+        self._rulings_meet_the_same_round(commit)
+        skew = commit.after.now - commit.after.true_time
+        if {*commit.rulings} - _HARMLESS_RULINGS or self._skew not in (None, skew):
+            self._is_disturbed, self._due_again = True, {}
+        self._skew = skew
+        if not (round_ := commit.closed):
+            return False
+        now = self._closings[round_.number] = self._closing(round_, commit.before)
+        first = self._due_again.pop(round_.number, None)
+        if not first or any(letter.state == "set aside" for letter in self._model.letters):
+            return False
+        for entrant in first.counted.keys() & now.counted.keys():
+            # What came once the round was played may count now: see test_known_faults.py.
+            if now.counted[entrant] <= first.counted[entrant]:
+                was, found = first.played[entrant], now.played[entrant]
+                require(found == was, RESTORED, f"round {round_.number} had {was}, and now {found}")
+        return True
+
+    def _closing(self, round_, moment):
+        model, played = self._model, round_.marks(self._marks)
+        coached = (played.keys() & model.coach_of.keys()) - model.stand_ins[round_.number]
+        counted = {
+            entrant: {one for one in model.orders[entrant] if model.counts(one, round_, moment)}
+            for entrant in coached
+        }
+        return _Closing(played, counted)
+
+    def _rulings_meet_the_same_round(self, commit):
+        played = len(commit.before.played)
+        for letter in commit.granted:
+            if letter.ruling in commit.made:
+                first = self._ruled_after.setdefault(letter, played)
+                how = f"{letter} was made after {first} rounds, and again after {played}"
+                require(first == played, RESTORED, how)
