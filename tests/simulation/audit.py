@@ -21,7 +21,7 @@ from tests.simulation.invariants import (
 )
 from tests.simulation.opening import SLUG
 from tests.simulation.precedence import candidates
-from tests.simulation.receipts import SHOWN, last_shown
+from tests.simulation.receipts import SHOWN, shown_for
 
 
 class Audit:
@@ -54,8 +54,8 @@ class Audit:
                 found = self._marks.found_in(json.dumps(orders))
                 due = candidates(self._model.orders[entrant.id])
                 require(found in due, HARMLESS, f"{entrant.name} has {found}, and not {due}")
-                shown = last_shown(self._model, entrant.id)
-                require(found == shown, SHOWN, f"{entrant.name} has {found}, and was shown {shown}")
+                shown = shown_for(self._model, entrant.id)
+                require(found in shown, SHOWN, f"{entrant.name} has {found}, and was shown {shown}")
 
     def to_be_played(self):
         """The marks that the commissioner's export gives each entrant for the open round."""

@@ -97,7 +97,7 @@ class Model:
         self._granted.add(request)
         request.granted_at = now
         request.first_round = letter.replies_to.round * (letter.replies_to in self.forgotten)
-        if not request.takes_effect:
+        if not request.takes_effect or (moment.finished and request.ready is not None):
             return None
         self._grant(request, moment)
         return request
@@ -132,8 +132,6 @@ class Model:
             self.silent_for[coach] = 0 if is_heard else self.silent_for[coach] + 1
 
     def _grant(self, letter, moment):
-        if moment.finished and letter.ready is not None:
-            return
         coach, first = letter.coach, max(self._round_for(letter, moment), letter.first_round)
         for number in range(first, first + letter.answers_for):
             self.heard[number].add(coach)

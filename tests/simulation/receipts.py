@@ -28,8 +28,14 @@ def changes_are_told(model, marks, commit):
             model.receipts[entrant].append(receipt)
 
 
-def last_shown(model, entrant):
-    return model.receipts[entrant][-1].marks if model.receipts[entrant] else set()
+def shown_for(model, entrant, number=math.inf):
+    """The marks of the last receipt for a round, and of any for a later round than that one's.
+
+    A new deadline or clock may put those in time.
+    """
+    receipts = [Receipt(0, set()), *model.receipts[entrant]]
+    last = [one for one in receipts if one.first_round <= number][-1]
+    return [last.marks, *(one.marks for one in receipts if one.first_round > last.first_round)]
 
 
 def what_was_shown_is_played(model, marks, round_, exported):
@@ -39,16 +45,8 @@ def what_was_shown_is_played(model, marks, round_, exported):
             how = f"the export showed {exported[entrant]}, and {played} was played"
             require(played == exported[entrant], SHOWN, how)
         if entrant in model.coach_of and (played or entrant not in model.stand_ins[round_.number]):
-            shown = _shown_for(model.receipts[entrant], round_.number)
+            shown = shown_for(model, entrant, round_.number)
             require(played in shown, SHOWN, f"receipts showed {shown}, and {played} was played")
-
-
-def _shown_for(receipts, number):
-    """The last for this round, and any since: a new deadline or clock may put those in time."""
-    shown = [set()]
-    for receipt in receipts:
-        shown = [receipt.marks] if receipt.first_round <= number else [*shown, receipt.marks]
-    return shown
 
 
 def _first_round(mail, moment):
