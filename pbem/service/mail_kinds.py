@@ -7,12 +7,14 @@ RECEIPT = "receipt"  # an answer that tells of a change of orders
 LATE_RECEIPT = "late receipt"  # for changes that came past the hourly cap
 NOTHING_NEW = "nothing new"
 UNPROVED = "answer to unproved mail"
+PROMPT = "prompt"  # an answer that a request waits on
+UNPROVED_PROMPT = "prompt for unproved mail"
 JOINING = "answer to a sign-up"  # from a stranger
 STRANGER = "stranger"  # any other answer to one
 SIGN_UP_TEXT = "sign-up text"  # meant to be passed on, so a reply to it proves nothing
 TEMPLATE_FAULT = "template fault"
 
-CAPPED_HOURLY = (ANSWER, RECEIPT, NOTHING_NEW, UNPROVED, JOINING)
+CAPPED_HOURLY = (ANSWER, RECEIPT, PROMPT, NOTHING_NEW, UNPROVED, UNPROVED_PROMPT, JOINING)
 
 PRIORITIES = {
     "alarm": Priority.ALARM,
@@ -23,5 +25,14 @@ PRIORITIES = {
     JOINING: Priority.STRANGER,
     STRANGER: Priority.STRANGER,
 }
-# How many of each a person gets in a day before more are surplus. Anyone can cause the last two.
-USUAL_IN_A_DAY = {ANSWER: 10, RECEIPT: 10, "key": 3, "scrimmage": 3, UNPROVED: 3, "link": 3}
+# How many of each a person gets in a day before more are surplus. Anyone can cause the last three.
+USUAL_IN_A_DAY = {
+    ANSWER: 10,
+    RECEIPT: 10,
+    PROMPT: 10,
+    "key": 3,
+    "scrimmage": 3,
+    UNPROVED: 3,
+    UNPROVED_PROMPT: 3,
+    "link": 3,
+}

@@ -2,7 +2,10 @@
 
 from datetime import timedelta
 
-from tests.simulation.moves import good_orders
+import pytest
+
+from tests.simulation.floods import forged_questions
+from tests.simulation.moves import good_orders, unproved_orders
 from tests.simulation.rulings import forfeit
 from tests.world import ANN
 
@@ -51,3 +54,12 @@ def test_a_remark_on_a_mail_that_is_answered_later_has_a_subject(league):
     answer = league.ask(ANN, "SCRIMMAGE")
     assert "Welcome back" in answer
     assert answer.subject.startswith("About your mail")
+
+
+@pytest.mark.parametrize("limit", [{"sends_per_day": 30}, {"answers_per_hour": 6}], ids=str)
+def test_forged_questions_keep_no_prompt_from_a_coach(open_run, limit):
+    run = open_run(settings=limit)
+    coach = run.model.coaches[0]
+    run.flood(forged_questions, coach)
+    run.send(unproved_orders(run, coach), "pipe", risk=0)
+    assert coach.mailbox[-1].is_prompt

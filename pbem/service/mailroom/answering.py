@@ -10,9 +10,9 @@ from pbem.reports.letters import Letter, note
 from pbem.service.dialogue.grammar import read_commands, with_subject
 from pbem.service.dialogue.responding import respond
 from pbem.service.dialogue.strangers import is_joining, letter_to_stranger
-from pbem.service.dialogue.talk import Request, Talk
+from pbem.service.dialogue.talk import Answer, Request, Talk
 from pbem.service.identity import Sender, identify, is_invited, is_known, memberships, without_keys
-from pbem.service.mail_kinds import ANSWER, RECEIPT, STRANGER, UNPROVED
+from pbem.service.mail_kinds import ANSWER, PROMPT, RECEIPT, STRANGER, UNPROVED, UNPROVED_PROMPT
 from pbem.service.mailroom.answers import (
     answer_sign_up,
     answer_stranger,
@@ -109,13 +109,24 @@ def _converse(talk: Talk, sender: Sender, heading: Heading, body: Body) -> None:
     if not answer.sections:
         return
     changed_in, league = answer.changed_orders_in, talk.chosen_league
-    kind = RECEIPT if changed_in else answer.kind if proved or answer.kind != ANSWER else UNPROVED
-    letter = Letter(kind, answer.subject, answer.sections, answer.attachments)
+    letter = Letter(
+        _kind_of(answer, proved=proved), answer.subject, answer.sections, answer.attachments
+    )
     is_a_stranger = not (was_known or is_known(desk, person) or is_invited(desk, person))
     send = answer_sign_up if is_a_stranger else answer_within_cap
     is_sent = send(desk, letter, person, league, answering=heading, hold=answer.hold, proved=proved)
     if changed_in and not is_sent and (coach := coach_in(changed_in, person)):
         send_late_receipt(desk, coach)
+
+
+def _kind_of(answer: Answer, *, proved: bool) -> str:
+    if answer.changed_orders_in:
+        return RECEIPT
+    if answer.kind != ANSWER:
+        return answer.kind
+    if answer.hold:
+        return PROMPT if proved else UNPROVED_PROMPT
+    return ANSWER if proved else UNPROVED
 
 
 def _note_proof(desk: Desk, person: Person, mail: Message | Request) -> list[str]:

@@ -9,7 +9,15 @@ from pbem.mail.addresses import is_address
 from pbem.mail.incoming import Heading
 from pbem.reports.letters import Letter, note, tables
 from pbem.reports.links import without_links
-from pbem.service.mail_kinds import CAPPED_HOURLY, JOINING, LATE_RECEIPT, RECEIPT, STRANGER
+from pbem.service.mail_kinds import (
+    CAPPED_HOURLY,
+    JOINING,
+    LATE_RECEIPT,
+    PROMPT,
+    RECEIPT,
+    STRANGER,
+    UNPROVED_PROMPT,
+)
 from pbem.service.office import Desk
 from pbem.service.post import answers_since, post
 from pbem.service.showing import views
@@ -18,7 +26,7 @@ from pbem.store.mail import Hold, Outbound
 from pbem.store.people import Person, mailbox_of, person_for
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
-RECEIPTS_PAST_THE_CAP = 3  # so that other mail can't use up all of an hour's receipts
+PAST_THE_CAP = 3  # receipts, and prompts, so that other mail can't use up all of an hour's
 SIGN_UPS_A_DAY = 4  # that are answered, where nothing shows that the address is the sender's
 
 
@@ -38,9 +46,8 @@ def answer_within_cap(
     """
     most = desk.settings.answers_per_hour // (1 if proved else 2)
     left = most - answers_since(desk, person.address, HOUR, *CAPPED_HOURLY)
-    if left <= 0 and letter.kind == RECEIPT:
-        receipts = answers_since(desk, person.address, HOUR, RECEIPT)
-        left = min(most, RECEIPTS_PAST_THE_CAP) - receipts
+    if left <= 0 and letter.kind in (RECEIPT, PROMPT, UNPROVED_PROMPT):
+        left = min(most, PAST_THE_CAP) - answers_since(desk, person.address, HOUR, letter.kind)
     if left == 1:
         letter = _with_note(letter, "This is your last answer this hour. Orders are still taken.")
     if left > 0:
