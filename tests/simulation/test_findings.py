@@ -7,7 +7,7 @@ import pytest
 from tests.simulation.floods import forged_questions
 from tests.simulation.moves import good_orders, unproved_orders
 from tests.simulation.rulings import forfeit
-from tests.world import ANN
+from tests.world import ANN, SPIRAL, WASP
 
 
 def test_orders_that_come_late_keep_the_computer_out_of_the_next_round(league):
@@ -63,3 +63,14 @@ def test_forged_questions_keep_no_prompt_from_a_coach(open_run, limit):
     run.flood(forged_questions, coach)
     run.send(unproved_orders(run, coach), "pipe", risk=0)
     assert coach.mailbox[-1].is_prompt
+
+
+def test_orders_that_are_overtaken_by_late_ones_have_their_own_receipt(league):
+    (prompt,) = league.write(ANN, WASP)
+    league.now = league.deadline
+    assert "Orders in for round 2" in league.ask(ANN, SPIRAL, league.mails(ANN)[0]).subject
+    receipt = league.ask(ANN, "CONFIRM", prompt)
+    assert "Orders in for round 1" in receipt.subject and "count after round 1" in receipt
+    assert "Wasp" in receipt and "Spiral" not in receipt
+    league.tick()
+    assert league.has_played(WASP, "Ash Vale", 1)

@@ -11,7 +11,7 @@ from pbem.service.dialogue.readings import Sent
 from pbem.service.dialogue.talk import Faults, Talk
 from pbem.service.play.attendance import note_orders
 from pbem.service.play.leagues import game_of
-from pbem.service.play.orders import in_words, keep_orders, standing_orders, warnings_on
+from pbem.service.play.orders import OVERTAKEN, in_words, keep_orders, standing_orders, warnings_on
 from pbem.service.play.roster_changes import keep_roster_change
 from pbem.service.post import zone_of
 from pbem.service.showing.views import has_place
@@ -80,6 +80,12 @@ def _keep(talk: Talk, coach: Coach, entrant: Entrant, lines: list[Line], sent: S
             desk, entrant, orders.value, request.arrived_at, request.sequence, request.first_round
         )
         remarks += more
+    round_ = entrant.season.open_round
+    if round_ and round_.number == number and (orders.value is None or OVERTAKEN in remarks):
+        in_time = standing_orders(desk, entrant, round_)
+        if in_time != standing:
+            standing, remarks = in_time, [one for one in remarks if one != OVERTAKEN]
+            remarks.append(f"You have sent newer orders since, which count after round {number}.")
     return {
         "name": entrant.name,
         "orders": in_words(game, standing, roster),

@@ -34,6 +34,7 @@ _KEEP = insert(OrdersVersion)
 _AN_INSTANT = timedelta(microseconds=1)
 
 FALLBACK = "You have sent no plan, so that one was chosen to suit your roster."
+OVERTAKEN = "You have sent newer orders since, and they come first."
 
 
 def standing_orders(desk: Desk, entrant: Entrant, for_round: Round | None = None) -> Any:
@@ -87,8 +88,7 @@ def keep_orders(
     for version in later:
         standing, _ = game.merge_orders(standing, game.load_orders(version.sent))
         version.standing = game.dump_orders(standing)
-    overtaken = ["You have sent newer orders since, and they come first."]
-    return standing, overtaken if later else dropped
+    return standing, [OVERTAKEN] if later else dropped
 
 
 def date_back_future_orders(desk: Desk, season: Season) -> None:
