@@ -74,3 +74,13 @@ def test_orders_that_are_overtaken_by_late_ones_have_their_own_receipt(league):
     assert "Wasp" in receipt and "Spiral" not in receipt
     league.tick()
     assert league.has_played(WASP, "Ash Vale", 1)
+
+
+def test_late_orders_stay_out_of_the_export_when_the_clock_goes_back_a_little(league):
+    league.reply(ANN, WASP)
+    league.now = league.deadline + timedelta(hours=2)
+    league.reply(ANN, SPIRAL)
+    league.now -= timedelta(hours=1)
+    assert league.export()["to_be_played"]["Ash Vale"]["plans"][0]["offense"] == "wasp"
+    league.tick()
+    assert league.has_played(WASP, "Ash Vale", 1)

@@ -25,8 +25,7 @@ _LATEST = (
 _LATEST_IN_TIME = _LATEST.where(
     or_(
         OrdersVersion.arrived_at <= bindparam("cutoff"),
-        OrdersVersion.arrived_at > bindparam("now"),  # the clock was fast
-        bindparam("paused", type_=Boolean),
+        bindparam("is_open", type_=Boolean),  # so any dated after it were taken by a fast clock
     ),
     func.coalesce(OrdersVersion.first_round, 0) <= bindparam("round"),
 )
@@ -41,8 +40,9 @@ def standing_orders(desk: Desk, entrant: Entrant, for_round: Round | None = None
     """The coach's own orders: the latest, or the latest that came in time `for_round`."""
     game, season = game_of(entrant.season), entrant.season
     if for_round:
-        by = {"cutoff": for_round.cutoff, "paused": season.league.paused, "round": for_round.number}
-        latest = run(desk.session, _LATEST_IN_TIME, entrant=entrant.id, now=desk.now, **by).scalar()
+        is_open = season.league.paused or desk.now <= for_round.cutoff
+        by = {"cutoff": for_round.cutoff, "is_open": is_open, "round": for_round.number}
+        latest = run(desk.session, _LATEST_IN_TIME, entrant=entrant.id, **by).scalar()
     else:
         latest = run(desk.session, _LATEST, entrant=entrant.id).scalar()
     return game.default_orders() if latest is None else game.load_orders(latest)
