@@ -84,3 +84,19 @@ def test_late_orders_stay_out_of_the_export_when_the_clock_goes_back_a_little(le
     assert league.export()["to_be_played"]["Ash Vale"]["plans"][0]["offense"] == "wasp"
     league.tick()
     assert league.has_played(WASP, "Ash Vale", 1)
+
+
+def restore(league, backup):
+    league.office.close()
+    league.run("restore", backup, "--yes")
+
+
+def test_a_restore_keeps_confirmed_orders_out_of_a_round_that_was_played_early(league, tmp_path):
+    league.reply(ANN, WASP)
+    league.run("backup", backup := tmp_path / "backup.zip")
+    league.run("round", "run", "spring")
+    league.write(ANN, SPIRAL)
+    league.reply(ANN, "CONFIRM")
+    restore(league, backup)
+    league.play()
+    assert league.has_played(WASP, "Ash Vale", 1) and league.offense() == "spiral"

@@ -32,8 +32,9 @@ def confirm(talk: Talk, address: str | None) -> None:
         talk.say("Confirmed already", "That was confirmed already, so nothing more was done.")
     else:
         hold.released = True
-        released = talk.about(replace(Request.held_in(hold), confirmed=True), hold.league)
-        make_changes(released)
+        is_recovered = request.first_round is not None  # then the prompt tells which round was open
+        held = replace(Request.held_in(hold), thread=request.parent if is_recovered else None)
+        make_changes(talk.about(replace(held, confirmed=True), hold.league))
         if address and (new := hold.strange_address or request.strange_address):
             _add_address(talk, new)
 
