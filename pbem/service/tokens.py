@@ -71,9 +71,12 @@ def _possible_readers(
 
 
 def _request_of(desk: Desk, hold: Hold) -> str:
-    """Names a held request in a way that holds when its mail is read again after a restore."""
+    """Names a held request in a way that holds when its mail is read again after a restore.
+
+    A ruling that then meets another round is another request, and needs a CONFIRM of its own.
+    """
     fingerprint = desk.session.scalar(select(Inbound.fingerprint).filter_by(id=hold.sequence))
-    return f"{hold.waits_for} {fingerprint}"
+    return f"{hold.waits_for} {fingerprint} {hold.position}"
 
 
 @cache

@@ -7,7 +7,7 @@ import pytest
 from tests.simulation.floods import forged_questions
 from tests.simulation.moves import good_orders, unproved_orders
 from tests.simulation.rulings import forfeit
-from tests.world import ANN, SPIRAL, WASP
+from tests.world import ANN, BOSS, SPIRAL, WASP
 
 
 def test_orders_that_come_late_keep_the_computer_out_of_the_next_round(league):
@@ -100,3 +100,14 @@ def test_a_restore_keeps_confirmed_orders_out_of_a_round_that_was_played_early(l
     restore(league, backup)
     league.play()
     assert league.has_played(WASP, "Ash Vale", 1) and league.offense() == "spiral"
+
+
+def test_a_restore_does_not_turn_a_mailed_undo_on_the_round_before(league, tmp_path):
+    league.play()
+    league.run("backup", backup := tmp_path / "backup.zip")
+    league.play()
+    assert "Round 2 was taken back" in league.confirmed(BOSS, "UNDO a slip")
+    restore(league, backup)
+    league.tick()
+    assert "Round 1 was taken back" not in str(league.export()["log"])
+    assert any("Your CONFIRM was not a reply" in mail for mail in league.mails(BOSS))
