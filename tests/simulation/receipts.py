@@ -54,4 +54,7 @@ def _first_round(mail, moment):
         return int(named[1])
     if not moment.open_round or mail.kind == "receipt":
         return math.inf
-    return moment.open_round.number + ("These are for the next" in " ".join(mail.texts[0].split()))
+    is_later = re.search(
+        "These are for the next|You sent these after", " ".join(mail.texts[0].split())
+    )
+    return moment.open_round.number + bool(is_later)

@@ -111,3 +111,12 @@ def test_a_restore_does_not_turn_a_mailed_undo_on_the_round_before(league, tmp_p
     league.tick()
     assert "Round 1 was taken back" not in str(league.export()["log"])
     assert any("Your CONFIRM was not a reply" in mail for mail in league.mails(BOSS))
+
+
+def test_a_status_after_a_restore_says_which_orders_are_for_a_later_round(league, tmp_path):
+    league.run("backup", backup := tmp_path / "backup.zip")
+    league.run("round", "run", "spring")
+    league.reply(ANN, SPIRAL)
+    restore(league, backup)
+    league.tick()
+    assert "You sent these after round 1" in league.ask(ANN, "STATUS")

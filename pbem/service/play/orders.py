@@ -144,7 +144,12 @@ def described_orders(desk: Desk, entrant: Entrant) -> list[str]:
     words = in_words(game, latest, game.load_roster(entrant.roster))
     if entrant.coach and entrant.coach.is_absent:
         return ["A computer coach is standing in. These count again once you reply:", *words]
-    if round_ and (round_.closed or latest != _in_time(desk, entrant, round_)):
+    if round_ and (round_.closed or latest != standing_orders(desk, entrant, round_)):
+        if round_.takes(desk.now):  # a restore has gone back to before they were sent
+            return [
+                f"You sent these after round {round_.number}, so they don't count for it:",
+                *words,
+            ]
         return [f"Round {round_.number} has closed. These are for the next:", *words]
     return words
 
@@ -153,10 +158,6 @@ def in_words(game: AnyGame, orders: Any, roster: Any) -> list[str]:
     """Describes orders as they will be played, and says so where that is by a fallback."""
     played = game.with_fallback(orders, roster)
     return game.describe_orders(played, roster) + [FALLBACK] * (played != orders)
-
-
-def _in_time(desk: Desk, entrant: Entrant, round_: Round) -> Any:
-    return standing_orders(desk, entrant, round_ if desk.now > round_.cutoff else None)
 
 
 def warnings_on(entrant: Entrant, orders: Any, roster: Any) -> list[str]:
