@@ -10,9 +10,9 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import groupby
 
 from tests.conftest import compile_each_statement_once
+from tests.simulation.chance import RandomRun
 from tests.simulation.installation import running_installation
 from tests.simulation.invariants import Broken
-from tests.simulation.season import Run
 
 
 def main():
@@ -44,7 +44,7 @@ def play(seeds, with_story):
     failed, counts = [], Counter()
     with running_installation() as installation:
         for seed in seeds:
-            run, verdict = Run(installation, seed), ""
+            run, verdict = RandomRun(installation, seed), ""
             try:
                 run.play()
             except Exception as fault:

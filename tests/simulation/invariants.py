@@ -217,9 +217,12 @@ def nothing_is_overdue(model, before, after, now):
         is_missed = letter.state == "unseen" and letter.filed_at and is_owed(model, letter)
         require(not is_missed, HANDLED_ONCE, f"{letter} was left in the mailbox")
         require(letter.state != "new", HARMLESS, f"{letter} is still waiting")
-    may_wait = after.paused or any(letter.state == "set aside" for letter in model.letters)
-    if (round_ := after.open_round) and round_ == before.open_round and not may_wait:
-        require(now < model.cutoff(round_), DEADLINES, f"round {round_.number} is overdue")
+    if (round_ := after.open_round) and round_ == before.open_round and not after.paused:
+        aside = [one for one in model.letters if one.state == "set aside"]
+        theirs = [one for one in aside if one.coach in model.coaches or one.what == "garbage"]
+        may_wait = any(letter.arrival.at <= model.cutoff(round_) for letter in theirs)
+        is_overdue = now >= model.cutoff(round_) and not may_wait
+        require(not is_overdue, DEADLINES, f"round {round_.number} is overdue")
 
 
 def is_owed(model, letter):

@@ -337,3 +337,26 @@ def test_a_restore_that_loses_the_orders_in_the_backup(run, monkeypatch):
     reach_deadline(run)
     with breaking(restores.RESTORED, "round 1 had"):
         run.restore()
+
+
+def test_a_restore_that_turns_an_undo_on_the_round_before(open_run, monkeypatch):
+    run = open_run(rounds=2)
+    monkeypatch.setattr("pbem.service.tokens._request_of", lambda _, hold: hold.waits_for)
+    boss = run.model.commissioner
+    reach_deadline(run)
+    run.back_up()
+    reach_deadline(run)
+    asking = run.letter("undo", boss, proved=True, needs_confirm=True, ruling=undo())
+    run.send(asking.write(boss.address, asking.ruling.typed, boss.mailbox[-1]), "pipe", risk=0)
+    write(run, moves.confirmation)
+    with breaking(restores.RESTORED, "after 2 rounds, and again after 1"):
+        run.restore()
+
+
+def test_a_report_that_is_deleted(run):
+    run.server.provider.smtp_line.cut_at = 1
+    reach_deadline(run)
+    with run.server.office.desk() as desk:
+        desk.session.execute(delete(Outbound).filter_by(kind="report"))
+    with breaking(invariants.DELIVERED, "the report .* was deleted"):
+        run.tick(risk=0)

@@ -5,11 +5,11 @@ A change to the moves or to a game gives a seed another story, so faults go in t
 
 import pytest
 
-from tests.simulation.season import THEMES, Run
+from tests.simulation.chance import THEMES, RandomRun
 
 
 def story_of(server, seed):
-    run = Run(server, seed)
+    run = RandomRun(server, seed)
     try:
         run.play()
     finally:
