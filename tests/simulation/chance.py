@@ -102,19 +102,13 @@ class RandomRun(Run):
         """Whether there is a backup, and none of the mail since has been pruned."""
         if not self.referee.backup or self._restores == MOST_RESTORES:
             return False
-        return not any(row.is_pruned for row in self._stored_since_the_backup())
+        return not any(row.is_pruned for row in self.stored_since_the_backup())
 
     def _restore(self):
         """Restores, at times with the database lost, if the mailbox has all that has come."""
         self._restores += 1
-        later = self._stored_since_the_backup()
-        letters = [self.model.letters[row.letter] for row in later]
-        is_all_filed = {row.door for row in later} == {"imap"}
-        may_be_lost = is_all_filed and not any(letter.acknowledged for letter in letters)
-        self.restore(database_is_lost=may_be_lost and self.dice.chance(70))
-
-    def _stored_since_the_backup(self):
-        return self.now_is.inbox[len(self.referee.backup.inbox) :]
+        is_all_filed = {row.door for row in self.stored_since_the_backup()} == {"imap"}
+        self.restore(database_is_lost=is_all_filed and self.dice.chance(70))
 
     def _try_again(self):
         self._send(self._unacknowledged.pop(0))

@@ -164,7 +164,7 @@ def mail_is_proper(model, marks, commit):
         require(not is_to_a_machine and not is_a_reaction, NO_MACHINES, f"{mail} was written")
         require(mail.headers["Auto-Submitted"], NO_MACHINES, f"machines would answer {mail}")
         require(without_subject_tags(mail.subject), ANSWERED, f"{mail} has no subject")
-        if letter := letters.get(mail.answers):
+        if letter := letters.get(mail.answers) or _pruned_request(model, mail):
             require(not letter.machine, NO_MACHINES, f"{letter} got {mail}")
             if letter.state != "set aside":
                 letter.answers.append(mail)
@@ -181,6 +181,13 @@ def mail_is_proper(model, marks, commit):
     for letter in commit.handled:
         if not letter.answer_can_wait:
             is_answered(model, letter)
+
+
+def _pruned_request(model, mail):
+    """The letter that a scrimmage answers, where a fast clock has pruned its Message-ID."""
+    waiting = (one for one in model.letters if one.answer_can_wait and not one.answers)
+    theirs = (one for one in waiting if one.state == "handled" and one.coach.address == mail.to)
+    return next(theirs, None) if mail.kind == "scrimmage" else None
 
 
 def is_answered(model, letter):

@@ -59,6 +59,9 @@ class Run:
     def any_name(self):
         return self.dice.pick(list(self.now_is.names.values()))
 
+    def stored_since_the_backup(self):
+        return self.now_is.inbox[len(self.referee.backup.inbox) :]
+
     # Steps
 
     def send(self, letter, door, risk=15):
@@ -115,6 +118,9 @@ class Run:
     def restore(self, *, database_is_lost=False):
         """Restores the latest backup, and then ticks with no trouble in reading the mail."""
         name = "restore of a lost database" if database_is_lost else "restore"
+        for row in self.stored_since_the_backup():
+            if row.door == "imap":  # a copy by another door was not stored, and the poll has it
+                self.model.letters[row.letter].acknowledged = False
         with self.referee.step("server", name):
             self.server.restore(database_is_lost=database_is_lost)
             self.referee.note_restore()
