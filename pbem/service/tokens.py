@@ -61,9 +61,10 @@ def _recover(desk: Desk, token: str, sender: str) -> Outbound | None:
 def _possible_readers(
     desk: Desk, sender: str
 ) -> Iterator[tuple[int, str, int, int | None, str | None]]:
-    """Those at the sender's address, in any league or none, and then every coach in theirs."""
+    """The sender and the commissioner, in any league or none, and then every coach in theirs."""
     leagues = [(None, None), *desk.session.execute(select(League.id, League.slug))]
-    for person in people_at(desk.session, sender):
+    addresses = dict.fromkeys([sender, desk.settings.commissioner])
+    for person in (one for at in addresses for one in people_at(desk.session, at)):
         for league_id, slug in leagues:
             yield person.id, person.address, person.revocations, league_id, slug
     readers = select(Person.id, Person.address, Person.revocations, League.id, League.slug)

@@ -120,3 +120,12 @@ def test_a_status_after_a_restore_says_which_orders_are_for_a_later_round(league
     restore(league, backup)
     league.tick()
     assert "You sent these after round 1" in league.ask(ANN, "STATUS")
+
+
+def test_a_restore_keeps_a_ruling_confirmed_from_an_address_that_only_forwards(league, tmp_path):
+    league.run("backup", backup := tmp_path / "backup.zip")
+    league.reply("boss@work.example", "CONFIRM", league.ask(BOSS, "PAUSE"))
+    assert league.export()["paused"]
+    restore(league, backup)
+    league.tick()
+    assert league.export()["paused"]
