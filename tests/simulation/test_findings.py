@@ -129,3 +129,13 @@ def test_a_restore_keeps_a_ruling_confirmed_from_an_address_that_only_forwards(l
     restore(league, backup)
     league.tick()
     assert league.export()["paused"]
+
+
+def test_held_orders_do_not_override_later_ones_that_a_slow_clock_took(league):
+    report, right = league.latest(ANN), league.now
+    (prompt,) = league.write(ANN, WASP)
+    league.now -= timedelta(days=2)
+    league.reply(ANN, SPIRAL, report)
+    league.now = right + timedelta(hours=1)
+    league.reply(ANN, "CONFIRM", prompt)
+    assert league.offense() == "spiral"

@@ -13,6 +13,7 @@ from pbem.service.office import Desk
 from pbem.service.play.leagues import game_of
 from pbem.store.base import Json, run
 from pbem.store.leagues import Entrant, OrdersVersion, RosterChange, Season
+from pbem.store.mail import Inbound
 from pbem.store.rounds import Round
 
 _ARRIVAL = (OrdersVersion.arrived_at, OrdersVersion.sequence, OrdersVersion.id)
@@ -68,6 +69,10 @@ def keep_orders(
     if earlier and earlier.arrived_at > desk.now:
         _date_back(desk, versions.where(OrdersVersion.sequence <= sequence), arrived_at)
         earlier = run(desk.session, _LATEST, entrant=entrant.id).first()
+    if earlier and earlier.sequence > sequence:  # only a poll can store mail after later mail
+        by_poll = select(Inbound).filter_by(id=OrdersVersion.sequence, door="imap").exists()
+        since = versions.where(OrdersVersion.sequence > sequence, ~by_poll)
+        arrived_at = min([arrived_at, *(one.arrived_at for one in desk.session.scalars(since))])
     later: Sequence[OrdersVersion] = ()
     if earlier and (earlier.arrived_at, earlier.sequence) > (arrived_at, sequence):
         is_later = tuple_(*_ARRIVAL[:2]) > (arrived_at, sequence)
