@@ -139,3 +139,11 @@ def test_held_orders_do_not_override_later_ones_that_a_slow_clock_took(league):
     league.now = right + timedelta(hours=1)
     league.reply(ANN, "CONFIRM", prompt)
     assert league.offense() == "spiral"
+
+
+def test_orders_keep_their_order_when_the_clock_goes_back_to_the_very_time_of_some(league):
+    league.reply(ANN, WASP)
+    first = league.now
+    league.reply(ANN, SPIRAL)
+    league.tick(first)
+    assert league.offense() == "spiral"

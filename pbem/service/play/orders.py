@@ -98,7 +98,8 @@ def keep_orders(
 
 def date_back_future_orders(desk: Desk, season: Season) -> None:
     """Dates to now any orders that were taken while the clock was fast, so that they count."""
-    _date_back(desk, select(OrdersVersion).join(Entrant).filter_by(season_id=season.id), desk.now)
+    versions = select(OrdersVersion).join(Entrant).filter_by(season_id=season.id)
+    _date_back(desk, versions, desk.now + _AN_INSTANT)
 
 
 def _date_back(desk: Desk, versions: Select[OrdersVersion], before: datetime) -> None:
