@@ -81,7 +81,7 @@ class Letter:
     # How it has fared, which a restore takes back
     arrival: Arrival | None = None
     came_at: datetime | None = None  # by the true time
-    was_in_the_future: bool = False  # the server's clock has since been behind its date
+    in_the_future_at: datetime | None = None  # when the server's clock was first behind its date
     handled_at: datetime | None = None  # by the server's clock
     granted_at: datetime | None = None  # the same, or when it was confirmed
     first_round: int = 0  # that its token names, if a restore has lost the mail that it is from

@@ -46,7 +46,8 @@ def newly_handled(model, commit):
         letter, now = model.letters[row.letter], commit.after.now
         if row.id not in was:
             _note_arrival(letter, row, commit.after)
-        letter.was_in_the_future |= row.arrived_at > now
+        if row.arrived_at > now:
+            letter.in_the_future_at = letter.in_the_future_at or now
         if row.state != was.get(row.id):
             require(was.get(row.id) != "handled", HANDLED_ONCE, f"{letter} is {row.state} again")
             letter.state, letter.handled_at = row.state, now

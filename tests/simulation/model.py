@@ -75,7 +75,7 @@ class Model:
             return False
         if moment.paused or letter.arrival.at <= self.cutoff(round_):
             return True
-        return None if letter.was_in_the_future else False
+        return None if letter.in_the_future_at else False
 
     def may_be_absent(self, coach, number):
         """Nobody is, in a round for which any proved mail has come from them."""

@@ -21,6 +21,7 @@ class Post:
         self.arrived = set()
         self._copies = Counter()  # of each mail, since it was last queued
         self._may_come_again = 0
+        self._met_a_dead_address = set()  # mails
         self._rests = defaultdict(list)  # by mail, or None for all: from when, and for how long
 
     def follow(self, commit):
@@ -31,7 +32,8 @@ class Post:
             waited = commit.after.now - mail.written_at
             is_stale = "sends_per_day" in self._model.settings and _is_stale(mail, waited)
             invariant = KEPT if self._provider.refuses_everyone else DELIVERED
-            require(is_stale or mail.to in self._provider.dead, invariant, f"{mail} was given up")
+            is_dead = mail.to in self._provider.dead or mail in self._met_a_dead_address
+            require(is_stale or is_dead, invariant, f"{mail} was given up")
         replaced = {mail.to for mail in commit.after.new_mail if mail.kind == "late receipt"}
         for mail in [one for one in commit.before.outbox if one not in commit.after.outbox]:
             is_replaced = mail.kind == "late receipt" and mail.to in replaced
@@ -63,6 +65,7 @@ class Post:
         provider, now = self._provider, self._installation.clock()
         if provider.refuses_everyone or provider.asks_for_a_pause:
             self._rests[None].append((now, LONGEST_PAUSE))
+        self._met_a_dead_address |= {mail for mail in moment.queued if mail.to in provider.dead}
         for mail in moment.queued:
             if provider.smtp_line.cut_at:
                 self._rests[mail].append((now, LONGEST_AFTER_A_DROP))

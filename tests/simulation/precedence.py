@@ -16,9 +16,18 @@ def _supersedes(later, earlier):
     if _is_well_dated(later) and _is_well_dated(earlier):
         return later.arrival > earlier.arrival
     is_later = later.came_at >= earlier.came_at and later.arrival.row > earlier.arrival.row
-    can_be_told = later.arrival > earlier.arrival or earlier.arrival.at > later.granted_at
-    return is_later and can_be_told
+    return is_later and (later.arrival > earlier.arrival or _shows_a_fast_clock(earlier, later))
+
+
+def _shows_a_fast_clock(earlier, later):
+    """Whether it was still in the future when `later` was taken.
+
+    Not if `later` lay unread when the clock went back, for the server then has to guess a date.
+    """
+    if earlier.arrival.at <= later.granted_at:
+        return False
+    return not later.arrival.at < earlier.in_the_future_at < later.granted_at
 
 
 def _is_well_dated(letter):
-    return letter.arrival.at == letter.came_at and not letter.was_in_the_future
+    return letter.arrival.at == letter.came_at and not letter.in_the_future_at

@@ -37,7 +37,7 @@ def review(model, marks, restores, before, after, ruling=None, exported=None):
     commit.handled = invariants.newly_handled(model, commit)
     taken = (model.take(letter, before, after.now) for letter in commit.handled)
     commit.granted = [letter for letter in taken if letter]
-    asked = [ruling, *(letter.ruling for letter in commit.granted)]
+    asked = [letter.ruling for letter in commit.granted] if commit.handled else [ruling]
     logged = " ".join(text for actor, text in after.new_log if "commissioner" in actor)
     for made in [one for one in asked if one and one.logged in logged]:
         model.follow(made, after)
