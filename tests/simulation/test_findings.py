@@ -4,9 +4,10 @@ from datetime import timedelta
 
 import pytest
 
+from tests.simulation.cast import COMMISSIONER
 from tests.simulation.floods import forged_questions
 from tests.simulation.moves import good_orders, unproved_orders
-from tests.simulation.rulings import forfeit
+from tests.simulation.rulings import forfeit, undo
 from tests.world import ANN, BOSS, SPIRAL, WASP
 
 
@@ -147,3 +148,13 @@ def test_orders_keep_their_order_when_the_clock_goes_back_to_the_very_time_of_so
     league.reply(ANN, SPIRAL)
     league.tick(first)
     assert league.offense() == "spiral"
+
+
+def test_the_commissioners_address_alone_pauses_nothing(run):
+    boss = run.model.commissioner
+    run.server.provider.dead = {COMMISSIONER: {"message": "550 5.1.1 No such user"}}
+    asking = run.letter("undo", boss, proved=True, needs_confirm=True, ruling=undo())
+    run.send(asking.write(COMMISSIONER, asking.ruling.typed, boss.mailbox[-1]), "pipe", risk=0)
+    coach = run.model.coaches[0]
+    run.send(good_orders(run, coach), "pipe", risk=0)
+    assert coach.mailbox[-1].kind == "receipt"

@@ -3,20 +3,21 @@
 import pytest
 
 from tests.simulation.cast import COMMISSIONER
-from tests.simulation.invariants import Broken
 from tests.simulation.moves import good_orders
 from tests.simulation.test_findings import restore
 from tests.world import ANN, BOB, SPIRAL, TEAMS, WASP
 
-pytestmark = pytest.mark.xfail(strict=True, raises=(AssertionError, Broken))
+pytestmark = pytest.mark.xfail(strict=True, raises=AssertionError)
 
 
-def test_a_commissioners_address_that_is_refused_after_the_data_pauses_nothing(run):
+def test_a_coach_and_the_commissioner_refused_after_the_data_pause_nothing(run):
     """The mail that tests the account goes to the commissioner, and to nobody else."""
     coach = run.model.coaches[0]
     refusal = {"message": "550 5.1.1 No such user"}
     run.server.provider.dead = {COMMISSIONER: refusal, coach.address: refusal}
-    run.send(good_orders(run, coach), "pipe", risk=0)
+    run.server.pipe(good_orders(run, coach).raw)
+    run.server.answer()
+    assert run.server.sendings == [None]
 
 
 def test_a_forfeit_after_a_rename_keeps_the_names_of_that_rounds_rookies(world):

@@ -1,6 +1,5 @@
 """What goes wrong at the provider. Each function starts one fault, and returns its name."""
 
-from tests.simulation.cast import COMMISSIONER
 from tests.simulation.provider import SMTP_STEPS
 
 DEFERRALS = {
@@ -37,12 +36,8 @@ def refuse_the_account(provider, dice):
 
 
 def kill_addresses(provider, dice, addresses):
-    """One, some or all of them, in words that the account's refusal may have too.
-
-    The commissioner's dies only at RCPT, for a fault that test_known_faults.py shows.
-    """
+    """One, some or all of them, in words that the account's refusal may have too."""
     step, count = dice.pick(["RCPT", "RCPT", "message"]), dice.pick([1, 1, 2, len(addresses)])
-    addresses = [one for one in addresses if step == "RCPT" or one != COMMISSIONER]
     answer = dice.pick([one for one in REFUSALS if one.startswith("5")])
     provider.dead = {address: {step: answer} for address in dice.shuffled(addresses)[:count]}
     return f"addresses dead at {step}"

@@ -67,7 +67,9 @@ class Refusals:
             if blame is _Blame.ACCOUNT:
                 self._keep_all(desk, mail)
             elif mail:
-                if not (mail.not_before or refusal.of_recipient) and _took_mail(desk, mail.address):
+                is_new = not (mail.not_before or refusal.of_recipient)
+                can_be_tested = mail.address != desk.settings.commissioner  # who gets the test
+                if is_new and can_be_tested and _took_mail(desk, mail.address):
                     self._doubted[mail.token] = mail.address
                 _put_off(desk, mail, refusal, blame)
         if blame is _Blame.ACCOUNT:
