@@ -24,4 +24,4 @@ def test_a_season_keeps_every_invariant(server, seed):
 
 
 def test_a_seed_tells_the_same_story_again(server):
-    assert story_of(server, 11) == story_of(server, 11)
+    assert story_of(server, 4) == story_of(server, 4)
