@@ -1,21 +1,18 @@
-"""Checks that need more than the database: of the log, the site, the export and the post."""
+"""Checks that need more than the database: of the log, the site and the export."""
 
 import json
 import logging
-from collections import Counter
+
+from pbem.letters.seals import seals_in
 
 from pbem.lab.verifying import verify
 from pbem.letters.export import export_season
 from pbem.seasons.leagues import find_league, game_of
 from pbem.seasons.orders import standing_orders
-from pbem.seasons.seal_text import seals_in
-from pbem.server import outages
 from pbem.web.pages.contents import contents
 from pbem.web.pages.tree import Download, Page
 from pbem.web.rendering import View, render
-from tests.simulation.cast import COMMISSIONER
 from tests.simulation.invariants import (
-    DELIVERED,
     HARMLESS,
     NO_TROUBLE,
     VERIFIED,
@@ -24,13 +21,13 @@ from tests.simulation.invariants import (
     require,
 )
 from tests.simulation.opening import SLUG
+from tests.simulation.precedence import candidates
+from tests.simulation.receipts import SHOWN, shown_for
 
 
 class Audit:
     def __init__(self, installation, model, marks):
         self._installation, self._model, self._marks = installation, model, marks
-        self._arrived = Counter()
-        self._may_come_again = 0
 
     def log(self, struck):
         log = self._installation.log
@@ -39,37 +36,16 @@ class Audit:
             require(level < logging.ERROR or struck, NO_TROUBLE, text)
         log.clear()
 
-    def post(self, *, was_disturbed):
-        """Hands out what the provider took. A fault may leave one mail to be sent again."""
-        taken = self._installation.provider.taken
-        mails = {_plain(mail.raw): mail for mail in self._model.mails.values()} if taken else {}
-        for recipient, raw in taken:
-            mail = mails.get(_plain(raw))
-            if not mail and recipient == COMMISSIONER and outages.TROUBLE.encode() in raw:
-                continue  # the one alarm that can't go through the outbox
-            require(mail and mail.to == recipient, DELIVERED, f"{recipient} got a stray mail")
-            self._may_come_again -= self._arrived[mail] > 0
-            require(self._may_come_again >= 0, DELIVERED, f"{mail} came twice for no reason")
-            self._arrived[mail] += 1
-            self._model.person(recipient).mailbox.append(mail)
-        self._may_come_again += was_disturbed
-        taken.clear()
-
-    def end_of_season(self):
+    def end_of_season(self, mails):
+        """`mails` are those whose seals the record must agree with."""
         record = self.export()
         require(record["champion"], NO_TROUBLE, "the season has no champion")
         for letter in self._model.letters:
             if letter.answer_can_wait and letter.state == "handled":
                 is_answered(self._model, letter)
-        self._all_mail_has_arrived()
-        seals = {seal: str(mail) for mail in self._arrived for seal in seals_in(mail.texts[0])}
+        seals = {seal: str(mail) for mail in mails for seal in seals_in(mail.texts[0])}
         faults = verify(record, seals).faults
         require(not faults, VERIFIED, faults)
-
-    def _all_mail_has_arrived(self):
-        refused = {_plain(raw) for _, raw in self._installation.provider.refused_for_good}
-        for mail in self._model.mails.values():
-            require(mail in self._arrived or _plain(mail.raw) in refused, DELIVERED, f"not {mail}")
 
     def orders_in_force(self):
         with self._installation.installation.read_only() as tx:
@@ -77,8 +53,18 @@ class Audit:
             for entrant in season.entrants:
                 orders = game_of(season).dump_orders(standing_orders(tx, entrant))
                 found = self._marks.found_in(json.dumps(orders))
-                due = self._model.in_force(entrant.id)
-                require(found == due, HARMLESS, f"{entrant.name} has {found}, and not {due}")
+                due = candidates(self._model.orders[entrant.id])
+                require(found in due, HARMLESS, f"{entrant.name} has {found}, and not {due}")
+                shown = shown_for(self._model, entrant.id)
+                require(found in shown, SHOWN, f"{entrant.name} has {found}, and was shown {shown}")
+
+    def to_be_played(self):
+        """The marks that the commissioner's export gives each entrant for the open round."""
+        with self._installation.installation.read_only() as tx:
+            season = find_league(tx, SLUG).season
+            orders = export_season(tx, season, private=True)["to_be_played"]
+            names = season.names.items()
+            return {key: self._marks.found_in(json.dumps(orders[name])) for key, name in names}
 
     def export(self):
         with self._installation.installation.read_only() as tx:
@@ -97,7 +83,3 @@ class Audit:
             is_page = isinstance(found, Page)
             page = render(found, View("/".join(path))) if is_page else json.dumps(found.content)
         keeps_secrets(self._model, self._marks, page, f"the page {'/'.join(path)}")
-
-
-def _plain(raw):
-    return raw.replace(b"\r\n", b"\n").strip()

@@ -14,17 +14,19 @@ from unittest.mock import patch
 import tomli_w
 
 from pbem.demo.servers import HOST
+from pbem.inbox import queue as handling
 from pbem.inbox.intake import take
 from pbem.inbox.queue import handle_inbox
 from pbem.installation.creating import install
-from pbem.installation.private_files import DATABASE_FILE, SETTINGS_FILE
+from pbem.installation.private_files import DATABASE_FILE, DATABASE_FILES, SETTINGS_FILE
 from pbem.installation.transactions import Installation
 from pbem.mail.listener import listening
-from pbem.mail.servers import Server
+from pbem.mail.servers import Server, Unreachable
 from pbem.outbox.sending import send_outbox
+from pbem.server.backup import back_up, restore
 from pbem.server.inbox_writer import InboxWriter
 from pbem.server.scrimmages import queue as scrimmages
-from pbem.server.tick import attempt
+from pbem.server.tick import STEPS, attempt, tick
 from tests.simulation.cast import COMMISSIONER
 from tests.simulation.faults import Crash, DatabaseFaults
 from tests.simulation.provider import LEAGUE, FickleProvider
@@ -32,6 +34,7 @@ from tests.simulation.records import Records
 
 INSTALLED = datetime(2027, 3, 8, 9, tzinfo=UTC)  # clocks change in the weeks that follow
 
+_BACKUP = "backup.zip"
 _IN_MEMORY = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None  # where a commit is cheap
 
 
@@ -48,24 +51,35 @@ class Rig(logging.Handler):
         return self.time + self.skew
 
     @contextmanager
-    def afresh(self, *, with_imap, plus_addressing):
+    def afresh(self, settings, *, with_imap):
         self.time, self.skew = INSTALLED, timedelta(0)
         self.provider.start_afresh()
         self.log.clear()
+        self.sendings = []  # how each try has ended: with a failure, or with none
         shutil.rmtree(self._home, ignore_errors=True)
         shutil.copytree(self._first_home, self._home)
-        settings = {"address": LEAGUE, "commissioner": COMMISSIONER}
-        settings |= {"smtp_url": self.provider.smtp_url, "plus_addressing": plus_addressing}
+        settings = settings | {"address": LEAGUE, "commissioner": COMMISSIONER}
+        settings |= {"smtp_url": self.provider.smtp_url}
         settings |= {"imap_url": self.provider.imap_url} if with_imap else {}
         (self._home / SETTINGS_FILE).write_text(tomli_w.dumps(settings), "utf-8")
-        self.records = Records(self._home / DATABASE_FILE, self.clock)
-        self.faults = DatabaseFaults(self._home / DATABASE_FILE)
-        self._start()
+        self.records = Records(self._home / DATABASE_FILE, self.clock, lambda: self.time)
+        self._open()
         try:
             yield
         finally:
-            for part in (self.faults, self.records, self.installation):
-                part.close()
+            self._close()
+
+    def back_up(self):
+        back_up(self.installation, self._home / _BACKUP)
+
+    def restore(self, *, database_is_lost):
+        self._close()
+        for name in DATABASE_FILES if database_is_lost else ():
+            (self._home / name).unlink(missing_ok=True)
+        try:
+            restore(self._home, self._home / _BACKUP, self.clock(), make_sure=lambda _: None)
+        finally:
+            self._open()
 
     def restart(self):
         self.installation.close()
@@ -87,7 +101,14 @@ class Rig(logging.Handler):
     def answer(self):
         handle_inbox(self.installation)
         scrimmages.play_scrimmages(self.installation)
-        attempt(send_outbox, self.installation)
+        attempt(self._send, self.installation)
+
+    def tick(self):
+        return tick(self.installation, {**STEPS, "sending": self._send})
+
+    def handling_singly(self):
+        """Gives each message a commit of its own, as a slow computer does."""
+        return patch.object(handling, "_LONGEST_TURN", timedelta.min)
 
     def keep(self, raw, recipient):
         """The porter's thread is not started, so that a seed settles the order of events."""
@@ -101,6 +122,23 @@ class Rig(logging.Handler):
 
     def emit(self, record):
         self.log.append((record.levelno, self.format(record)))
+
+    def _send(self, installation):
+        try:
+            send_outbox(installation)
+        except Unreachable as failure:
+            self.sendings.append(str(failure))
+            raise
+        self.sendings.append(None)
+
+    def _open(self):
+        self.records.open()
+        self.faults = DatabaseFaults(self._home / DATABASE_FILE)
+        self._start()
+
+    def _close(self):
+        for part in (self.faults, self.records, self.installation):
+            part.close()
 
     def _start(self):
         self.installation = Installation(self._home, self.clock)

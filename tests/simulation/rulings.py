@@ -1,5 +1,7 @@
 """What the commissioner may do, with the league as it is."""
 
+from datetime import timedelta
+
 from pbem.engine.reading import lines_of
 from pbem.seasons import booking, deadlines, handovers, rounds, rulings
 from tests.simulation.cast import Ruling
@@ -15,14 +17,24 @@ def choose_ruling(run):
     if entrant in run.model.coach_of:
         choices += [_remove]
     if moment.open_round:
-        choices += [_extend, _run, forfeit, *([_resume] * 6 if moment.paused else [_pause])]
+        choices += [_extend, _run, _forfeit, *([_resume] * 6 if moment.paused else [_pause])]
         if run.model.options["format"] == "federation":
             choices += [_book, _unbook]
     if is_taken_back:
-        choices += [_correct, _run] * 3
+        choices += [_correct, _run, _forfeit] * 3
     elif moment.played:
-        choices += [_undo, _replay, forfeit] * 3
+        choices += [undo, _replay, _forfeit] * 3
     return run.dice.pick(choices)(run, entrant, moment.names[entrant])
+
+
+def choose_forfeit(run):
+    return _forfeit(run, *run.dice.pick(list(run.now_is.names.items())))
+
+
+def forfeit(entrant, name, number, game=None):
+    typed = f"FORFEIT ROUND {number} {f'GAME {game} ' if game else ''}{name}"
+    make = _with(rulings.award_forfeit, name, number, game)
+    return Ruling("forfeit", "forfeited", typed, make, entrant, round=number, game=game)
 
 
 def resumption():
@@ -38,8 +50,11 @@ def _pause(*_):
 
 
 def _extend(run, *_):
-    until = run.dice.pick(["2 days", "3 hours", "sun 20:00"])
-    return Ruling("extend", "was extended", f"EXTEND {until}", _with(deadlines.extend, until))
+    soon = f"{run.server.clock() + timedelta(days=2):%Y-%m-%d} 12:00"  # which may bring it forward
+    until = run.dice.pick(["2 days", "3 hours", "sun 20:00", soon, soon])
+    return Ruling(
+        "extend", "The deadline of round", f"EXTEND {until}", _with(deadlines.extend, until)
+    )
 
 
 def _run(run, *_):
@@ -47,14 +62,13 @@ def _run(run, *_):
     return Ruling("run", "was played", f"RUN ROUND {number}", _with(rounds.play_round, number))
 
 
-def _undo(*_):
+def undo(*_):
     return Ruling("undo", "was taken back", "UNDO a slip", _with(rulings.undo_round, "a slip"))
 
 
-def forfeit(run, _entrant, name):
+def _forfeit(run, entrant, name):
     number = run.dice.pick(run.now_is.rounds[-2:]).number
-    make = _with(rulings.award_forfeit, name, number, None)
-    return Ruling("forfeit", "forfeited", f"FORFEIT ROUND {number} {name}", make)
+    return forfeit(entrant, name, number, run.dice.pick([None, 1, 1, 2]))
 
 
 def _correct(run, entrant, name):

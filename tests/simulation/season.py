@@ -1,4 +1,4 @@
-"""One seed's season: random steps, and then fair weather until there is a champion."""
+"""A season, and the steps that a seed or a test can take in it."""
 
 from contextlib import contextmanager, suppress
 from datetime import timedelta
@@ -7,21 +7,17 @@ from pbem.engine.dice import Dice
 from pbem.engine.refusal import Refusal
 from pbem.inbox.queue import retry_all
 from pbem.seasons.leagues import find_league
-from pbem.server.tick import tick
 from tests.simulation import invariants
 from tests.simulation.cast import Letter
-from tests.simulation.faults import break_the_network
 from tests.simulation.invariants import NO_TROUBLE, require
 from tests.simulation.marks import Marks
 from tests.simulation.model import Model
-from tests.simulation.moves import MOVES, good_orders
-from tests.simulation.opening import SLUG, choose_league, open_season
+from tests.simulation.opening import SLUG, open_season
 from tests.simulation.provider import FOLDERS
 from tests.simulation.referee import Referee
-from tests.simulation.rulings import choose_ruling, resumption
+from tests.simulation.rulings import resumption
 
-MOST_STEPS = 28
-SECOND, HOUR = timedelta(seconds=1), timedelta(hours=1)
+HOUR = timedelta(hours=1)
 
 
 class Run:
@@ -29,26 +25,18 @@ class Run:
         self.server, self.seed, self.dice = server, seed, Dice("simulation", seed)
         self.referee = Referee(server, Dice("referee", seed))
         self._unacknowledged = []  # letters, whose senders will try again
-        self._outage = 0  # steps to go
 
     @property
     def now_is(self):
         return self.referee.now_is
 
-    def play(self):
-        with self.opened(*choose_league(self.seed, self.dice), with_imap=self.dice.chance(75)):
-            for _ in range(MOST_STEPS):
-                if self.now_is.finished and self.dice.chance(35):
-                    break
-                self._random_step()
-            self.play_out()
-
     @contextmanager
-    def opened(self, game, preset, options, *, with_imap):
-        self.model, self._has_imap = Model(options), with_imap
-        with self.server.afresh(with_imap=with_imap, plus_addressing=self.dice.chance(50)):
+    def opened(self, game, preset, options, settings=None, *, with_imap):
+        settings = {"plus_addressing": self.dice.chance(50)} | (settings or {})
+        self.model = Model(options, settings)
+        with self.server.afresh(settings, with_imap=with_imap):
             self.referee.note("game", f"{game} {preset}")
-            self.referee.note("format", options["format"], str(options))
+            self.referee.note("format", options["format"], str(options | settings))
             with self.server.installation.transaction("the commissioner") as tx:
                 game, rosters = open_season(tx, self.model, self.seed, game, preset)
             self.marks = Marks(game, rosters)
@@ -71,10 +59,12 @@ class Run:
     def any_name(self):
         return self.dice.pick(list(self.now_is.names.values()))
 
+    def stored_since_the_backup(self):
+        return self.now_is.inbox[len(self.referee.backup.inbox) :]
+
     # Steps
 
-    def send(self, letter, door=None, risk=15):
-        door = door or self.dice.pick(["pipe", "listener", *["imap"] * 3 * self._has_imap])
+    def send(self, letter, door, risk=15):
         route = f"Received: by {door}, at step {self.referee.steps}\r\n".encode()
         raw = letter.raw if letter.what == "garbage" else route + letter.raw
         if door == "imap":
@@ -92,30 +82,67 @@ class Run:
                 if not is_left_waiting:
                     self.server.answer()
 
+    def flood(self, flood, coach):
+        letters = flood(self, coach)
+        name = flood.__name__.replace("_", " ")
+        words = f"a flood of {name}, from {letters[0]} to {letters[-1]}"
+        with self.referee.step("flood", name, words):
+            for letter in letters:
+                letter.acknowledged = self.server.pipe(letter.raw)
+            self.server.answer()
+
     def tick(self, risk=30):
         failures, before = ["It never ended."], self.now_is
+        if before.open_round and self.server.clock() >= self.model.cutoff(before.open_round):
+            self.referee.read_the_export()
         with self.referee.step("server", "tick", risk=risk):
-            failures = tick(self.server.installation)
+            failures = self.server.tick()
         if not failures:
             invariants.nothing_is_overdue(self.model, before, self.now_is, self.server.clock())
         return failures
 
     def rule(self, ruling, risk=20):
         words = ruling.typed.partition("\n")[0]
+        if ruling.name == "run":
+            self.referee.read_the_export()
         with self.referee.step("server", "command line", words, risk, ruling):
             with suppress(Refusal), self.server.installation.transaction("the commissioner") as tx:
                 ruling.make(tx, find_league(tx, SLUG))
+            self.server.answer()
+
+    def back_up(self):
+        with self.referee.step("server", "backup"):
+            self.server.back_up()
+        self.referee.note_backup()
+
+    def restore(self, *, database_is_lost=False):
+        """Restores the latest backup, and then ticks with no trouble in reading the mail."""
+        name = "restore of a lost database" if database_is_lost else "restore"
+        for row in self.stored_since_the_backup():
+            if row.door == "imap":  # a copy by another door was not stored, and the poll has it
+                self.model.letters[row.letter].acknowledged = False
+        with self.referee.step("server", name):
+            self.server.restore(database_is_lost=database_is_lost)
+            self.referee.note_restore()
+        self.server.provider.imap_line.cut_at = None
+        self.tick(risk=0)
+
+    def retry(self):
+        with self.referee.step("server", "retry"):
+            with self.server.installation.transaction() as tx:
+                retry_all(tx)
             self.server.answer()
 
     def wait_until(self, moment):
         self.server.time = max(self.server.time, moment - self.server.skew)
 
     def play_out(self):
+        """Plays on in fair weather until there is a champion, and all mail has left."""
         self.server.provider.mend()
-        with self.referee.step("server", "retry"), self.server.installation.transaction() as tx:
-            retry_all(tx)
+        self.server.provider.dead = {}
+        self.retry()
         for _ in range(12):
-            self.server.time += 2 * HOUR  # longer than any back-off
+            self.server.time += 2 * HOUR  # longer than any pause
             if self.now_is.open_round:
                 if self.now_is.paused:
                     self.rule(resumption(), risk=0)
@@ -124,76 +151,10 @@ class Run:
             require(not failures, NO_TROUBLE, failures)
             if self.now_is.finished:
                 break
-        self.server.time += 2 * HOUR
-        with self.referee.step("server", "closing"):
-            self.server.answer()
-        self.referee.audit.end_of_season()
-
-    # Chance
-
-    def _random_step(self):
-        self.server.time += self.dice.d(3600) * SECOND
-        self._change_the_weather()
-        steps = {self._write: 56, self.tick: 10, self._rule: 13, self._reach_deadline: 11}
-        steps |= {self._jump: 5, self._try_again: 20 * bool(self._unacknowledged)}
-        self.dice.weighted(list(steps), steps.values())()
-
-    def _change_the_weather(self):
-        provider = self.server.provider
-        self._outage = max(self._outage - 1, 0)
-        if not self._outage:
-            provider.mend()
-        if self.dice.chance(8):
-            self._outage = self.dice.d(4)
-            fault = break_the_network(provider, self.dice, list(self.model.people))
-            self.referee.note("fault", fault)
-        if self._has_imap and self.dice.chance(2):
-            provider.renumber()
-            self.referee.note("fault", "new UIDVALIDITY")
-
-    def _write(self, move=None):
-        letter = None
-        while self.model.coaches and not letter:
-            chosen = move or self.dice.weighted(list(MOVES), MOVES.values())
-            letter = chosen(self, self.dice.pick(self.model.coaches))
-        if letter:
-            self.referee.counts[f"mail: {chosen.__name__.replace('_', ' ')}"] += 1
-            self.send(letter)
-
-    def _try_again(self):
-        self.send(self._unacknowledged.pop(0))
-
-    def _rule(self):
-        ruling, boss = choose_ruling(self), self.model.commissioner
-        if not boss.mailbox or self.dice.chance(70):
-            self.rule(ruling)
-            return
-        letter = self.letter(ruling.name, boss, proved=True, ruling=ruling)
-        letter.needs_confirm = ruling.name not in ("pause", "resume", "extend")
-        self.referee.counts["mail: ruling"] += 1
-        self.send(letter.write(boss.address, ruling.typed, boss.mailbox[-1]))
-
-    def _reach_deadline(self):
-        """Orders come at the last second or just too late, and the tick comes some time after."""
-        if round_ := self.now_is.open_round:
-            self.wait_until(self.model.cutoff(round_))
-            for _ in range(2):
-                if self.dice.chance(40):
-                    self._write(good_orders)
-                self.server.time += self.dice.pick([0, 1, 1, 600]) * SECOND
-        self.tick()
-
-    def _jump(self):
-        """Time passes, or the server's clock alone is set back, ahead or right."""
-        jump = self.dice.pick(
-            ["hours on", "hours on", "weeks on", "back", "back", "ahead", "right"]
-        )
-        span = self.dice.pick([60, 3600, 2 * 86_400, 9 * 86_400]) * SECOND
-        self.referee.note("clock", jump, f"the clock jumps {jump}")
-        if jump == "weeks on":
-            self.server.time += self.dice.d(40 * 24) * HOUR
-        elif jump != "hours on":
-            self.server.skew = {"back": -span, "ahead": span, "right": 0 * span}[jump]
-        elif round_ := self.now_is.open_round:
-            self.wait_until(round_.deadline - 3 * HOUR)
-        self.tick()
+        for _ in range(20):
+            self.server.time += 25 * HOUR  # for a new day's quota
+            with self.referee.step("server", "closing"):
+                self.server.answer()
+            if not self.now_is.queued:
+                break
+        self.referee.end()

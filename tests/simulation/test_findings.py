@@ -2,9 +2,13 @@
 
 from datetime import timedelta
 
-from tests.simulation.moves import good_orders
-from tests.simulation.rulings import forfeit
-from tests.world import ANN
+import pytest
+
+from tests.simulation.cast import COMMISSIONER
+from tests.simulation.floods import forged_questions
+from tests.simulation.moves import good_orders, unproved_orders
+from tests.simulation.rulings import forfeit, undo
+from tests.world import ANN, BOSS, SPIRAL, WASP
 
 
 def test_orders_that_come_late_keep_the_computer_out_of_the_next_round(league):
@@ -40,7 +44,7 @@ def test_a_season_with_a_round_played_twice_and_a_forfeit_verifies(run):
     run.wait_until(run.now_is.open_round.deadline)
     run.tick(risk=0)
     entrant = min(run.now_is.played[0].entrants)
-    run.rule(forfeit(run, entrant, run.now_is.names[entrant]), risk=0)
+    run.rule(forfeit(entrant, run.now_is.names[entrant], 1), risk=0)
     run.play_out()
     assert run.referee.counts["ruling: forfeit"] == 1
 
@@ -51,3 +55,106 @@ def test_a_remark_on_a_mail_that_is_answered_later_has_a_subject(league):
     answer = league.ask(ANN, "SCRIMMAGE")
     assert "Welcome back" in answer
     assert answer.subject.startswith("About your mail")
+
+
+@pytest.mark.parametrize("limit", [{"sends_per_day": 30}, {"answers_per_hour": 6}], ids=str)
+def test_forged_questions_keep_no_prompt_from_a_coach(open_run, limit):
+    run = open_run(settings=limit)
+    coach = run.model.coaches[0]
+    run.flood(forged_questions, coach)
+    run.send(unproved_orders(run, coach), "pipe", risk=0)
+    assert coach.mailbox[-1].is_prompt
+
+
+def test_orders_that_are_overtaken_by_late_ones_have_their_own_receipt(league):
+    (prompt,) = league.write(ANN, WASP)
+    league.now = league.deadline
+    assert "Orders in for round 2" in league.ask(ANN, SPIRAL, league.mails(ANN)[0]).subject
+    receipt = league.ask(ANN, "CONFIRM", prompt)
+    assert "Orders in for round 1" in receipt.subject and "count after round 1" in receipt
+    assert "Wasp" in receipt and "Spiral" not in receipt
+    league.tick()
+    assert league.has_played(WASP, "Ash Vale", 1)
+
+
+def test_late_orders_stay_out_of_the_export_when_the_clock_goes_back_a_little(league):
+    league.reply(ANN, WASP)
+    league.now = league.deadline + timedelta(hours=2)
+    league.reply(ANN, SPIRAL)
+    league.now -= timedelta(hours=1)
+    assert league.export()["to_be_played"]["Ash Vale"]["plans"][0]["offense"] == "wasp"
+    league.tick()
+    assert league.has_played(WASP, "Ash Vale", 1)
+
+
+def restore(league, backup):
+    league.installation.close()
+    league.run("restore", backup, "--yes")
+
+
+def test_a_restore_keeps_confirmed_orders_out_of_a_round_that_was_played_early(league, tmp_path):
+    league.reply(ANN, WASP)
+    league.run("backup", backup := tmp_path / "backup.zip")
+    league.run("round", "run", "spring")
+    league.write(ANN, SPIRAL)
+    league.reply(ANN, "CONFIRM")
+    restore(league, backup)
+    league.play()
+    assert league.has_played(WASP, "Ash Vale", 1) and league.offense() == "spiral"
+
+
+def test_a_restore_does_not_turn_a_mailed_undo_on_the_round_before(league, tmp_path):
+    league.play()
+    league.run("backup", backup := tmp_path / "backup.zip")
+    league.play()
+    assert "Round 2 was taken back" in league.confirmed(BOSS, "UNDO a slip")
+    restore(league, backup)
+    league.tick()
+    assert "Round 1 was taken back" not in str(league.export()["log"])
+    assert any("Your CONFIRM was not a reply" in mail for mail in league.mails(BOSS))
+
+
+def test_a_status_after_a_restore_says_which_orders_are_for_a_later_round(league, tmp_path):
+    league.run("backup", backup := tmp_path / "backup.zip")
+    league.run("round", "run", "spring")
+    league.reply(ANN, SPIRAL)
+    restore(league, backup)
+    league.tick()
+    assert "You sent these after round 1" in league.ask(ANN, "STATUS")
+
+
+def test_a_restore_keeps_a_ruling_confirmed_from_an_address_that_only_forwards(league, tmp_path):
+    league.run("backup", backup := tmp_path / "backup.zip")
+    league.reply("boss@work.example", "CONFIRM", league.ask(BOSS, "PAUSE"))
+    assert league.export()["paused"]
+    restore(league, backup)
+    league.tick()
+    assert league.export()["paused"]
+
+
+def test_held_orders_do_not_override_later_ones_that_a_slow_clock_took(league):
+    report, right = league.latest(ANN), league.now
+    (prompt,) = league.write(ANN, WASP)
+    league.now -= timedelta(days=2)
+    league.reply(ANN, SPIRAL, report)
+    league.now = right + timedelta(hours=1)
+    league.reply(ANN, "CONFIRM", prompt)
+    assert league.offense() == "spiral"
+
+
+def test_orders_keep_their_order_when_the_clock_goes_back_to_the_very_time_of_some(league):
+    league.reply(ANN, WASP)
+    first = league.now
+    league.reply(ANN, SPIRAL)
+    league.tick(first)
+    assert league.offense() == "spiral"
+
+
+def test_the_commissioners_address_alone_pauses_nothing(run):
+    boss = run.model.commissioner
+    run.server.provider.dead = {COMMISSIONER: {"message": "550 5.1.1 No such user"}}
+    asking = run.letter("undo", boss, proved=True, needs_confirm=True, ruling=undo())
+    run.send(asking.write(COMMISSIONER, asking.ruling.typed, boss.mailbox[-1]), "pipe", risk=0)
+    coach = run.model.coaches[0]
+    run.send(good_orders(run, coach), "pipe", risk=0)
+    assert coach.mailbox[-1].kind == "receipt"
