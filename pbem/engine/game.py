@@ -8,7 +8,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -20,6 +20,11 @@ from pbem.engine.events import Event, Record
 from pbem.engine.instructions import might_instruct, pattern_of
 from pbem.engine.match import SINGLES, Entrant, Match, MatchKind, OrdersT, Result, RosterT, Stat
 from pbem.engine.numbers import BALANCED, CLASSIC, apply_house_rules, explain, read_preset
+from pbem.engine.prose.dialect import Dialect
+from pbem.engine.prose.keyed import KeyedDialect, keyed_lexicon
+from pbem.engine.prose.opponents import Opponent
+from pbem.engine.prose.reader import read_prose
+from pbem.engine.prose.words import read_words
 from pbem.engine.reading import Line, Problem, Reading, lines_of, plain
 from pbem.engine.refusal import Refusal
 from pbem.engine.resources import shipped
@@ -91,6 +96,28 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
     def read_orders(self, lines: Sequence[Line], roster: RosterT | None) -> Reading[OrdersT]:
         """Reads orders. Without a roster, whatever some legal roster could order is right."""
 
+    def read_prose(
+        self,
+        lines: Sequence[Line],
+        standing: OrdersT,
+        roster: RosterT | None,
+        opponents: Sequence[Opponent] = (),
+    ) -> Reading[OrdersT]:
+        """Reads plain words as changes to `standing`, and gives the whole orders afterwards."""
+        return read_prose(lines, self.dialect(standing, roster, opponents))
+
+    def dialect(
+        self, standing: OrdersT, roster: RosterT | None, opponents: Sequence[Opponent]
+    ) -> Dialect[OrdersT]:
+        """The game's words and phrases. By default, those for orders written as KEY=value."""
+        keys, read = list(self.words.get("keys", ())), partial(self.read_orders, roster=roster)
+        return KeyedDialect(keyed_lexicon(self.words), keys, self.write_orders(standing), read)
+
+    @cached_property
+    def words(self) -> Mapping[str, Any]:
+        """What `words.toml` in the config folder holds, if there is one."""
+        return read_words(self.config_folder() / "words.toml")
+
     def read_roster_changes(self, lines: Sequence[Line], roster: RosterT) -> Reading[RosterT]:
         """The roster after changes asked for by mail, such as points spent."""
         return Reading()
@@ -119,7 +146,7 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
         """The orders of a coach who has never sent any."""
 
     def with_fallback(self, orders: OrdersT, roster: RosterT) -> OrdersT:
-        """These orders as they are played: where the coach has given no plan at all, the game's
+        """These orders as they are played: where the coach has given no plan, the game's
         choice for this roster is filled in.
 
         It rolls no dice, and returns `orders` if there is nothing to fill. The result is never
@@ -130,6 +157,12 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
     def merge_orders(self, standing: OrdersT, new: OrdersT) -> tuple[OrdersT, list[str]]:
         """The orders in force once `new` have come, and a sentence on each thing dropped."""
         return new, []
+
+    def describe_changes(self, before: OrdersT, after: OrdersT, roster: RosterT | None) -> list[str]:
+        """A sentence on each thing that is new, different or gone."""
+        old, new = self.describe_orders(before, roster), self.describe_orders(after, roster)
+        added = [sentence for sentence in new if sentence not in old]
+        return added + [f"No longer: {sentence}" for sentence in old if sentence not in new]
 
     def review_orders(self, orders: OrdersT, roster: RosterT) -> list[Problem]:
         """Warnings about orders in force, given the roster as it is now."""
@@ -296,6 +329,12 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
             return game(game.rules_type.model_validate(numbers))
         except ValidationError as fault:
             raise Refusal(f"The rule numbers are wrong.\n{explain(fault)}") from None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Pickles the game without its cached properties, which another process makes again."""
+        kind = type(self)
+        cached = {name for name in vars(self) if isinstance(getattr(kind, name, 0), cached_property)}
+        return {name: value for name, value in vars(self).items() if name not in cached}
 
     def dump_numbers(self) -> dict[str, Any]:
         return self.rules.model_dump(mode="json", by_alias=True)

@@ -63,6 +63,7 @@ class Reading(Generic[T]):
     warnings: list[Problem] = field(default_factory=list)
     taken: set[int] = field(default_factory=set)
     passed_over: list[Line] = field(default_factory=list)
+    is_guess: bool = False  # the value is to be proposed, and not acted on
 
     @property
     def found(self) -> bool:

@@ -9,6 +9,8 @@ from pbem.engine.dice import Dice
 from pbem.engine.events import Record
 from pbem.engine.game import Game, LineUse, RulesT
 from pbem.engine.match import Entrant, RosterT
+from pbem.engine.prose.opponents import Opponent
+from pbem.engine.wrestling.prose import Language, WrestlingDialect
 from pbem.engine.reading import Line, Reading, squash
 from pbem.engine.tables import Table
 from pbem.engine.wrestling.analysis import LinesUsed
@@ -19,6 +21,7 @@ from pbem.engine.wrestling.strategy import (
     Strategy,
     Value,
     Vocabulary,
+    When,
     when_label,
 )
 from pbem.engine.wrestling.strategy_reader import allowed, read_strategies
@@ -78,6 +81,15 @@ class WrestlingGame(Game[RulesT, RosterT, Strategies]):
     def read_orders(self, lines: Sequence[Line], roster: RosterT | None) -> Reading[Strategies]:
         return read_strategies(lines, self.vocabulary)
 
+    def dialect(
+        self, standing: Strategies, roster: RosterT | None, opponents: Sequence[Opponent]
+    ) -> WrestlingDialect:
+        return WrestlingDialect(self._language, standing, opponents)
+
+    @cached_property
+    def _language(self) -> Language:
+        return Language(self.vocabulary, self.words)
+
     def order_words(self) -> Iterable[str]:
         keys, facts = self.vocabulary.keys, self.vocabulary.facts
         words = [*keys, *facts, *(word for key in keys.values() for word in key.words)]
@@ -87,25 +99,57 @@ class WrestlingGame(Game[RulesT, RosterT, Strategies]):
         return Strategies()
 
     def merge_orders(self, standing: Strategies, new: Strategies) -> tuple[Strategies, list[str]]:
-        """Replaces the usual strategy, and that for each opponent, each without the others."""
-        named = {squash(name) for name in new.against}
-        kept = {name: old for name, old in standing.against.items() if squash(name) not in named}
-        against = kept | {name: strategy for name, strategy in new.against.items() if strategy}
-        remarks = [
-            f"You have no strategy against {name} now."
-            for name in new.against
-            if name not in against
-        ]
-        if new.usual and standing.usual:
-            remarks += [f"Dropped: {lost}." for lost in self._lost(standing.usual, new.usual)]
-        usual = new.usual or standing.usual
+        """Replaces or amends the usual strategy, and that for each opponent, each by itself."""
         before = {squash(name): old for name, old in standing.against.items()}
+        named = {squash(name) for name in new.against}
+        against = {name: old for name, old in standing.against.items() if squash(name) not in named}
         for name, strategy in new.against.items():
-            if strategy and (old := before.get(squash(name))):
-                remarks += [f"Dropped: {one}, facing {name}." for one in self._lost(old, strategy)]
-            elif strategy and standing.usual and usual and any(self._lost(usual, strategy)):
-                remarks.append(f"Dropped: all of your usual strategy, but only facing {name}.")
-        return Strategies(usual, against), remarks
+            if strategy:
+                against[name] = strategy.on_top_of(before.get(squash(name)))
+        usual = new.usual.on_top_of(standing.usual) if new.usual else standing.usual
+        merged = Strategies(usual, against)
+        return merged, list(self._dropped(standing, merged))
+
+    def describe_changes(
+        self, before: Strategies, after: Strategies, roster: RosterT | None
+    ) -> list[str]:
+        known = {squash(name): old for name, old in before.against.items()}
+        changes = [*self._changed(before.usual or Strategy(), after.usual or Strategy(), "")]
+        for name, strategy in after.against.items():
+            old = known.get(squash(name)) or before.usual or Strategy()
+            changes += self._changed(old, strategy or old, f", facing {name}")
+        return [*changes, *self._dropped(before, after)]
+
+    def _changed(self, old: Strategy, new: Strategy, facing: str) -> Iterator[str]:
+        """Each setting that is new or different, and any new order of the rules."""
+        were = {frozenset(rule.conditions): rule.settings for rule in old.whens[::-1]}
+        were[frozenset()] = old.always
+        for rule in (*new.whens, When((), new.always)):
+            was = were.get(frozenset(rule.conditions), {})
+            changed = {key: value for key, value in rule.settings.items() if was.get(key) != value}
+            gone = {key: was[key] for key in changed if key in was}
+            title = f"Your rule for {self._conditions(rule.conditions)}"
+            if changed:
+                instead = f", in place of {_settings(gone)}" if gone else ""
+                what = title if rule.conditions else "What you do by default"
+                yield f"{what}{facing} now has {_settings(changed)}{instead}."
+        first, then = ([{*rule.conditions} for rule in one.whens] for one in (old, new))
+        if [rule for rule in first if rule in then] != [rule for rule in then if rule in first]:
+            yield f"Your rules{facing} are in a new order."
+
+    def _dropped(self, before: Strategies, after: Strategies) -> Iterator[str]:
+        known, kept = ({squash(k): v for k, v in one.against.items()} for one in (before, after))
+        for name in before.against:
+            if squash(name) not in kept:
+                yield f"You have no strategy against {name} now."
+        if before.usual:
+            lost = self._lost(before.usual, after.usual or Strategy())
+            yield from (f"Dropped: {one}." for one in lost)
+        for name, strategy in after.against.items():
+            if strategy and (old := known.get(squash(name))):
+                yield from (f"Dropped: {one}, facing {name}." for one in self._lost(old, strategy))
+            elif strategy and before.usual and after.usual and any(self._lost(after.usual, strategy)):
+                yield f"Dropped: all of your usual strategy, but only facing {name}."
 
     def _lost(self, old: Strategy, new: Strategy) -> Iterator[str]:
         """Each rule and setting that `new` leaves out. A key with a new value is not lost."""
@@ -225,10 +269,6 @@ class WrestlingGame(Game[RulesT, RosterT, Strategies]):
         if self.vocabulary.facts[test.fact].values:
             return f"{test.fact} {test.comparison} {test.number}"
         return test.fact if test.number else f"NOT {test.fact}"
-
-    def __getstate__(self) -> dict[str, Any]:
-        """Pickles the game without its vocabulary, which another process makes for itself."""
-        return {name: value for name, value in vars(self).items() if name != "vocabulary"}
 
 
 def _left_out(old: Mapping[str, Value], new: Sequence[Mapping[str, Value]]) -> dict[str, Value]:

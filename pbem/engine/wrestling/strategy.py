@@ -72,6 +72,20 @@ class Strategy:
     whens: tuple[When, ...] = ()
     always: Mapping[str, Value] = field(default_factory=dict)
 
+    def on_top_of(self, old: "Strategy | None") -> "Strategy":
+        """What is in force once this is sent. WHEN lines with an ALWAYS replace the old strategy,
+        and so does an empty ALWAYS alone. Anything less changes only what it names."""
+        if not old or bool(self.whens) == bool(self.always):
+            return self
+        whens = list(old.whens)
+        for new in self.whens:
+            same = (at for at, one in enumerate(whens) if {*one.conditions} == {*new.conditions})
+            if (at := next(same, None)) is None:
+                whens.append(new)
+            else:
+                whens[at] = When(new.conditions, {**whens[at].settings, **new.settings})
+        return Strategy(tuple(whens), {**old.always, **self.always})
+
 
 @dataclass(frozen=True, slots=True)
 class Strategies:

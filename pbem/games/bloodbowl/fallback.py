@@ -1,4 +1,4 @@
-"""What a team plays when its coach has given no plan."""
+"""What a team plays where its coach has given no plan."""
 
 from dataclasses import replace
 
@@ -22,11 +22,12 @@ class Fallback:
         self._expected_defenses = [key for rival in rivals for key in rival.obvious_defenses]
 
     def fill_in(self, orders: Orders, roster: Roster) -> Orders:
-        """Orders without a plan get one for any score, which suits the starters of game 1.
+        """Fills any gaps with a plan for any score, which suits the starters of game 1.
 
         The lineup is left alone, since number order wins about as often as an expert's lineup.
         """
-        if orders.plans:
+        lacks_offense, lacks_defense = orders.gaps(self.rules)
+        if not (lacks_offense or lacks_defense):
             return orders
         lineup = [roster.players[n - 1] for n in orders.full_lineup(1, len(roster.players))]
         fit = [player for player in lineup if not player.injury] or lineup
@@ -37,4 +38,10 @@ class Fallback:
             for key in appraisal.defenses(self._expected_offenses)
             if not self.rules.defenses[key].marks  # Target would need a known opponent
         )
-        return replace(orders, plans=(Plan(ANY_SCORE, offense, (Call(defense),)),))
+        own = next((plan for plan in orders.plans if plan.label == ANY_SCORE), Plan(ANY_SCORE))
+        general = Plan(
+            ANY_SCORE,
+            offense if lacks_offense else own.offense,
+            (Call(defense),) if lacks_defense else own.defense,
+        )
+        return replace(orders, plans=(*(plan for plan in orders.plans if plan != own), general))

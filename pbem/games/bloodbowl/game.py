@@ -10,6 +10,8 @@ from pbem.engine.dice import Dice
 from pbem.engine.events import Event, Record
 from pbem.engine.game import Game, LineUse, SignUp
 from pbem.engine.match import Entrant, Match, Result, StatLine
+from pbem.engine.prose.opponents import Opponent
+from pbem.games.bloodbowl.prose.dialect import BloodBowlDialect, Language
 from pbem.engine.reading import Line, Problem, Reading
 from pbem.engine.study import Study
 from pbem.engine.tables import Table
@@ -68,6 +70,15 @@ class BloodBowl(Game[Rules, Roster, Orders]):
     def read_roster_changes(self, lines: Sequence[Line], roster: Roster) -> Reading[Roster]:
         return read_roster_changes(lines, self.rules, roster)
 
+    def dialect(
+        self, standing: Orders, roster: Roster | None, opponents: Sequence[Opponent]
+    ) -> BloodBowlDialect:
+        return BloodBowlDialect(self._language, standing, roster, opponents)
+
+    @cached_property
+    def _language(self) -> Language:
+        return Language(self.rules, self.words)
+
     def order_words(self) -> Iterable[str]:
         return {*self.rules.offenses, *self.rules.defenses, *_PROSE_WORDS} - {"to"}
 
@@ -78,7 +89,13 @@ class BloodBowl(Game[Rules, Roster, Orders]):
         return self._fallback.fill_in(orders, roster)
 
     def merge_orders(self, standing: Orders, new: Orders) -> tuple[Orders, list[str]]:
-        return receipts.merge(standing, new, self.rules)
+        merged = receipts.merge(standing, new)
+        return merged, receipts.dropped(standing, merged, self.rules)
+
+    def describe_changes(self, before: Orders, after: Orders, roster: Roster | None) -> list[str]:
+        size = len(roster.players) if roster else self.rules.squad_sizes[0]
+        changes = receipts.changes(before, after, self.rules, size)
+        return changes + receipts.dropped(before, after, self.rules)
 
     def orders_played(self, orders: Orders, game_number: int, opponents: Sequence[str]) -> Orders:
         plans = tuple(plan for plan in orders.plans if plan.game in (None, game_number))

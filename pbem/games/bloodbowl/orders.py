@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import product
 
-from pbem.games.bloodbowl.rules import NORMAL
+from pbem.games.bloodbowl.rules import GAMES_A_ROUND, NORMAL, Rules
 
 ANY_SCORE = "*-*"
 
@@ -42,6 +43,18 @@ class Orders:
         """The lineups that were typed, by game."""
         general: dict[int | None, tuple[int, ...]] = {None: self.lineup} if self.lineup else {}
         return general | dict(sorted(self.game_lineups.items()))
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether there is a plan for any score and every game, with both of its halves."""
+        return any(plan.label == ANY_SCORE and plan.offense and plan.defense for plan in self.plans)
+
+    def gaps(self, rules: Rules) -> tuple[bool, bool]:
+        """Whether there is any score with no offense, and any with no defense."""
+        scores = range(0 if self.is_whole else rules.game.touchdowns_to_win)
+        situations = product(range(1, GAMES_A_ROUND + 1), scores, scores)
+        used = [self.plans_at(*situation) for situation in situations]
+        return any(off is NO_PLAN for off, _ in used), any(def_ is NO_PLAN for _, def_ in used)
 
     def full_lineup(self, game: int | None, squad_size: int) -> list[int]:
         """A short lineup is filled up in number order."""

@@ -24,8 +24,8 @@ def describe(orders: Orders, rules: Rules) -> list[str]:
     sentences += [_sentence(plan.game, _in_words(plan, rules)) for plan in orders.plans]
     if not orders.plans:
         sentences.append("Until you send a plan, you play one that suits your roster.")
-    elif _leaves_gaps(orders, rules):
-        sentences.append("Wherever that leaves a gap, you play Normal.")
+    elif any(orders.gaps(rules)):
+        sentences.append("Wherever that leaves a gap, you play what suits your roster.")
     return sentences
 
 
@@ -73,35 +73,65 @@ def _when(score: str) -> str:
     return f"with their score on {other}" if own == "*" else f"at {score}"
 
 
-def _leaves_gaps(orders: Orders, rules: Rules) -> bool:
-    if any(p.score == ANY_SCORE and not p.game and p.offense and p.defense for p in orders.plans):
-        return False
-    scores = range(rules.game.touchdowns_to_win)
-    situations = product(range(1, GAMES_A_ROUND + 1), scores, scores)
-    return any(NO_PLAN in orders.plans_at(*situation) for situation in situations)
+def merge(standing: Orders, new: Orders) -> Orders:
+    """A whole set replaces the plans, and the lineups if it has any. Anything less amends."""
+    if new.is_whole:
+        return replace(new if new.lineups else standing, plans=new.plans)
+    plans = {plan.label: plan for plan in standing.plans}
+    for plan in new.plans:
+        old = plans.get(plan.label, plan)
+        plans[plan.label] = replace(
+            plan, offense=plan.offense or old.offense, defense=plan.defense or old.defense
+        )
+    lineups = {**standing.game_lineups, **new.game_lineups}
+    return Orders(new.lineup or standing.lineup, tuple(plans.values()), lineups)
 
 
-def merge(standing: Orders, new: Orders, rules: Rules) -> tuple[Orders, list[str]]:
-    """New lineups replace the lineups, and new plans the plans, each without the other."""
-    lineups = new if new.lineups else standing
-    merged = replace(lineups, plans=new.plans or standing.plans)
-    dropped = [
-        f"Dropped: your lineup for {f'game {game}' if game else 'both games'}."
-        for game in standing.lineups
-        if game not in merged.lineups
+def changes(before: Orders, after: Orders, rules: Rules, squad_size: int) -> list[str]:
+    """A sentence on each lineup and plan that is new or different."""
+    sentences = [
+        _sentence(game, _moves(before.full_lineup(game, squad_size), now))
+        for game in after.lineups
+        if (now := after.full_lineup(game, squad_size)) != before.full_lineup(game, squad_size)
     ]
-    kept = {plan.label: plan for plan in merged.plans}
-    for plan in standing.plans:
+    old_plans = {plan.label: plan for plan in before.plans}
+    for plan in after.plans:
+        old = old_plans.get(plan.label, Plan(plan.score))
+        offense = None if plan.offense == old.offense else plan.offense
+        changed = replace(plan, offense=offense, defense=plan.defense * (plan.defense != old.defense))
+        if changed.offense or changed.defense:
+            gone = Plan("", offense and old.offense, changed.defense and old.defense)
+            instead = f", in place of {was}" if (was := _tactics(gone, rules)) else ""
+            sentences.append(_sentence(plan.game, _in_words(changed, rules) + instead))
+    return sentences
+
+
+def _moves(before: Sequence[int], after: Sequence[int]) -> str:
+    """Tells of a swap or of one player's move as that, and of anything more as the new order."""
+    moved = [number for number, was in zip(after, before, strict=True) if number != was]
+    if len(moved) == 2:
+        return f"#{moved[0]} and #{moved[1]} have swapped places"
+    for number in (moved[0], moved[-1]):
+        if [one for one in before if one != number] == [one for one in after if one != number]:
+            return f"#{number} has moved to place {after.index(number) + 1} of {len(after)}"
+    return f"players now go on in this order: {', '.join(map(str, after))}"
+
+
+def dropped(before: Orders, after: Orders, rules: Rules) -> list[str]:
+    """A sentence on each lineup, plan or part of a plan that is gone."""
+    sentences = [
+        f"Dropped: your lineup for {f'game {game}' if game else 'both games'}."
+        for game in before.lineups
+        if game not in after.lineups
+    ]
+    kept = {plan.label: plan for plan in after.plans}
+    for plan in before.plans:
         if plan.label not in kept:
             played = _tactics(plan, rules)
-            dropped.append(f"Dropped: your plan for {plan.label}, which was {played}.")
+            sentences.append(f"Dropped: your plan for {plan.label}, which was {played}.")
         elif left_out := _tactics(_left_out(plan, kept[plan.label]), rules):
-            dropped.append(f"Dropped: {left_out}, from your plan for {plan.label}.")
-    if new.plans and not standing.plans and _leaves_gaps(merged, rules):
-        dropped.append(
-            "Dropped: the plan that suits your roster, which is only for those with none."
-        )
-    return merged, dropped
+            sentences.append(f"Dropped: {left_out}, from your plan for {plan.label}.")
+    return sentences
 
 
 def _left_out(old: Plan, new: Plan) -> Plan:

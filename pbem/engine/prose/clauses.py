@@ -1,0 +1,179 @@
+"""Cuts a sentence into clauses, and finds what each one asks for and what it rejects."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from pbem.engine.prose.phrases import Tests
+from pbem.engine.prose.words import Word
+
+JOINERS = ("PAUSE", "AND", "OR", "BUT", "SO", "THEN")
+MARKS = (
+    *("ADD", "AFRESH", "ALSO", "ALWAYS", "CANCEL", "CORRECTION", "DROP", "EVERYWHERE", "EXCHANGE"),
+    *("FIRST", "FIRST_CHOICE", "IF", "INSTEAD", "LAST", "NOT", "ONLY", "REPLACE", "RULE", "RULES", "SAME"),
+    *("SPECIALS", "THAT", "UNLESS", "UNTIL", "USE", "WAIT"),
+)
+_REJECTS = ("NOT", "DROP", "INSTEAD_OF")
+
+
+class Named(NamedTuple):
+    """A word for a key, a value or a number."""
+
+    word: Word
+    is_rejected: bool
+
+
+@dataclass(eq=False)
+class Clause:
+    words: Sequence[Word]
+    joiners: set[str]  # what stands before it
+    named: list[Named] = field(default_factory=list)
+    tests: list[Tests] = field(default_factory=list)  # any of which may hold
+    old_tests: list[Tests] = field(default_factory=list)  # rejected, or naming a rule that stands
+    tests_lead: bool = False  # "when ahead, blitz", and not "blitz when ahead"
+    scope: Any = None  # one game, or one opponent
+    moves: list[Any] = field(default_factory=list)  # the game's own edits
+    marks: set[str] = field(default_factory=set)
+    loose: int = 0  # known words that have no part to play
+    unknown: int = 0
+
+    @property
+    def acts(self) -> bool:
+        return any(not one.word.means("FILLER", "AMOUNT", "NUMBER") for one in self.named)
+
+    @property
+    def only_rejects(self) -> bool:
+        return bool(self.named or self.old_tests) and all(one.is_rejected for one in self.named)
+
+
+def clauses_of(words: Sequence[Word]) -> list[Clause]:
+    clauses: list[Clause] = []
+    for joiners, own in _joined(words):
+        for part in _run_together(own):
+            before = clauses[-1] if clauses else None
+            goes_on = before and before.only_rejects and _is_more_of_a_list(joiners, part)
+            clause = _Reader(part, joiners, is_rejecting=bool(goes_on)).read()
+            clause.marks |= before.marks & {"DROP", "NOT"} if before and goes_on else set()
+            clauses.append(clause)
+            joiners = {"PAUSE"}
+    return clauses
+
+
+def _joined(words: Sequence[Word]) -> Iterator[tuple[set[str], list[Word]]]:
+    joiners: set[str] = set()
+    own: list[Word] = []
+    for word in words:
+        if not word.means(*JOINERS):
+            own.append(word)
+            continue
+        if own:
+            yield joiners, own
+            joiners, own = set(), []
+        joiners.update(word.meanings)
+    if own:
+        yield joiners, own
+
+
+def _run_together(words: list[Word]) -> Iterator[list[Word]]:
+    """Parts clauses that have no comma between them: "ahead blitz behind trap"."""
+    kinds = [
+        (at, "TESTS" if word.means("TESTS", "SCOPE", "ALWAYS") else "ACT")
+        for at, word in enumerate(words)
+        if word.means("TESTS", "SCOPE", "ALWAYS", "VALUE", "KEY") and not word.means("FILLER")
+    ]
+    runs = [one for before, one in pairwise([(0, ""), *kinds]) if one[1] != before[1]]
+    starts = [at for at, _ in runs[2:-1:2]]
+    for place, start in enumerate(starts):
+        while words[start - 1].means("IF", "NOT", "DROP", "ONLY", "FILLER"):
+            starts[place] = start = start - 1
+    for start, end in pairwise([0, *starts, len(words)]):
+        yield words[start:end]
+
+
+def _is_more_of_a_list(joiners: set[str], words: Sequence[Word]) -> bool:
+    """Whether a rejection reaches these too: "no dives or chairs", "drop the 0-0 and 2-2 plans"."""
+    if any(word.means("USE", "IF", "ONLY", "INSTEAD") for word in words):
+        return False
+    names_rule = any(word.means("RULE", "RULES") for word in words)
+    return "OR" in joiners or ("AND" in joiners and names_rule)
+
+
+class _Reader:
+    def __init__(self, words: Sequence[Word], joiners: set[str], *, is_rejecting: bool) -> None:
+        self._words = words
+        self._clause = Clause(words, joiners, marks=joiners & {"THEN"})
+        self._rejecting = "NOT" if is_rejecting else ""  # the tag that began it
+        self._has_rejected = False  # a value, since then
+        self._rejected_tests: list[Tests] = []
+
+    def read(self) -> Clause:
+        clause = self._clause
+        for at, word in enumerate(self._words):
+            self._read(word, self._words[at + 1 :])
+        if any(one.is_rejected for one in clause.named) and not clause.tests:
+            clause.tests += self._rejected_tests  # "don't blitz when ahead"
+        else:
+            clause.old_tests += self._rejected_tests
+        return clause
+
+    def _read(self, word: Word, after: Sequence[Word]) -> None:
+        clause = self._clause
+        if rejecting := self._rejection(word, after):
+            self._rejecting, self._has_rejected = rejecting, False
+            clause.marks.add(rejecting)
+        elif word.means("TESTS"):
+            self._read_tests(word.meanings["TESTS"], after)
+        elif word.means("SCOPE"):
+            clause.scope = word.meanings["SCOPE"]
+        elif word.means("MOVE"):
+            clause.moves.append(word.meanings["MOVE"])
+            clause.marks |= {"SAME"} if self._rejecting else set()
+        elif word.means("GONE") and (clause.named or clause.tests or clause.old_tests):
+            clause.named = [Named(one.word, True) for one in clause.named]
+            self._rejected_tests, clause.tests = clause.tests, []
+            clause.marks.add("DROP")
+        else:
+            self._read_word(word)
+
+    def _rejection(self, word: Word, after: Sequence[Word]) -> str:
+        """The tag under which a word rejects what follows. "Stop" may be a tactic as well."""
+        if word.means("CEASE"):
+            is_verb = not word.means("VALUE") or (after and after[0].typed.lower().endswith("ing"))
+            return "NOT" if is_verb else ""
+        return next((name for name in _REJECTS if word.means(name)), "")
+
+    def _read_tests(self, tests: list[Tests], after: Sequence[Word]) -> None:
+        clause = self._clause
+        following = next((word for word in after if not word.means("FILLER")), Word({}))
+        names_rule = following.means("RULE", "RULES") or not tests[0][0].comparison
+        if self._rejecting == "INSTEAD_OF" and not self._has_rejected:
+            clause.old_tests += tests
+            self._rejecting = ""
+        elif self._rejecting:
+            self._rejected_tests += tests
+        elif names_rule:
+            clause.old_tests += tests
+        elif clause.tests and clause.marks & {"REPLACE", "RULE"}:  # "move it from 2-2 to 1-1"
+            clause.old_tests, clause.tests = clause.tests, list(tests)
+        else:
+            clause.tests_lead |= not clause.tests and not clause.acts
+            clause.tests = [(*old, *new) for old in clause.tests or [()] for new in tests]
+
+    def _read_word(self, word: Word) -> None:
+        clause = self._clause
+        if self._has_rejected and (word.means("USE", "for", "with", "to") or self._is_one_only):
+            self._rejecting = ""
+        marks = word.meanings.keys() & MARKS
+        clause.marks |= marks
+        if word.means("VALUE", "KEY", "AMOUNT", "NUMBER"):
+            clause.named.append(Named(word, bool(self._rejecting)))
+            self._has_rejected |= bool(self._rejecting) and not word.means("KEY", "FILLER")
+        elif word.is_unknown:
+            clause.unknown += 1
+        elif not marks and not word.means("FILLER", "CHAT"):
+            clause.loose += 1
+
+    @property
+    def _is_one_only(self) -> bool:
+        return self._rejecting == "INSTEAD_OF"

@@ -1,0 +1,89 @@
+"""The parts that a game's grammar is built from, and the search for its phrases in a sentence.
+
+A grammar is a parsy parser over tagged words. It gives the words that stand for a phrase, such as
+one that means TESTS for "when we are two nil down".
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from parsy import Parser, Result
+
+from pbem.engine.prose.words import Word
+
+_MOST_SKIPPED = 5  # fillers and unknown words, between two words of a phrase
+
+
+class Test(NamedTuple):
+    """One thing that a rule asks. With no `comparison`, any test of the fact is meant."""
+
+    fact: str
+    comparison: str = "="
+    number: int = 1
+
+
+Tests = tuple[Test, ...]  # all of which must hold
+
+
+class Choice(NamedTuple):
+    """A value that a word may give to a key."""
+
+    key: str
+    value: Any
+    stands_alone: bool = True  # or else the key must be named too
+
+
+def tag(*tags: str, adjacent: bool = False) -> Parser:
+    """Parses the next word that has one of these tags or spellings, and gives its value."""
+
+    def parse(words: Sequence[Word], start: int) -> Result:
+        for at in range(start, min(start + (1 if adjacent else _MOST_SKIPPED), len(words))):
+            meanings = words[at].meanings
+            for name in tags:
+                if name in meanings:
+                    return Result.success(at + 1, meanings[name])
+            if "FILLER" not in meanings and "UNKNOWN" not in meanings:
+                break
+        return Result.failure(start, tags[0])
+
+    return Parser(parse)
+
+
+def maybe(*tags: str) -> Parser:
+    return tag(*tags).optional()
+
+
+def only_if(parser: Parser, holds: Callable[[Any], object]) -> Parser:
+    """Fails where the parser's value doesn't pass."""
+
+    def parse(words: Sequence[Word], start: int) -> Result:
+        result = parser(words, start)
+        return Result.failure(start, "") if result.status and not holds(result.value) else result
+
+    return Parser(parse)
+
+
+def meaning(name: str, value: Any = True, *, is_guess: bool = False) -> list[Word]:
+    """What a grammar gives for a phrase."""
+    return [Word({name: value}, is_guess=is_guess)]
+
+
+def with_phrases(words: Sequence[Word], grammar: Parser) -> list[Word]:
+    """Puts the meaning of each phrase in its place. Unknown words within it are kept, before it."""
+    found: list[Word] = []
+    at = 0
+    while at < len(words):
+        result = None if words[at].means("UNKNOWN", "PAUSE") else grammar(words, at)
+        if not result or not result.status or result.index == at:
+            found.append(words[at])
+            at += 1
+            continue
+        phrase, at = words[at : result.index], result.index
+        is_guess = any(word.is_guess for word in phrase)
+        found += [word for word in phrase if word.means("UNKNOWN", "IF", "ALSO")]
+        found += [
+            replace(one, start=phrase[0].start, end=phrase[-1].end, is_guess=is_guess or one.is_guess)
+            for one in result.value
+        ]
+    return found

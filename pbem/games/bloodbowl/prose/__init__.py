@@ -1,0 +1,1 @@
+"""Blood Bowl orders in plain words."""

@@ -1,0 +1,113 @@
+"""Scores the reader of plain words on files of cases.
+
+python -m tests.prose.scoring [-v] FILE...
+"""
+
+import json
+import sys
+from collections import Counter
+from functools import cache
+from itertools import product
+from pathlib import Path
+
+from pbem.engine.amending import read_amendment
+from pbem.engine.catalogue import find_game
+from pbem.engine.dice import Dice
+from pbem.engine.reading import lines_of
+from pbem.engine.wrestling.strategy import COMPARISONS, Strategy
+
+PLAYERS = """Hob Quickstep, Marta Voss, Tam Fuller, Edda Crane, Big Olaf, Wren Tully, Piet Harrow,
+Sable Finch, Gus Mallory, Nell Sharpe, Ivo Marsh, Rook Danner, Cora Blythe, Dunn Weller, Fitz Larkin"""
+NAMED = [f"PLAYER {n}: {name.strip()}" for n, name in enumerate(PLAYERS.split(","), start=1)]
+SIGN_UPS = {
+    "bloodbowl": "\n".join(["TEAM: Ash Vale", "RACE: Human", *NAMED]),
+    "shockwave": "WRESTLER: Iron Marta\nBUILD: powerhouse",
+    "bodyslam": "WRESTLER: Iron Marta\nBUILD: Brawler",
+    "wrestleplanet": "WRESTLER: Iron Marta\nBUILD: standard",
+}
+RIGHT = ("taken at once", "proposed", "left alone", "chat with a proposal")
+
+
+@cache
+def side_in(key):
+    game = find_game(key).from_preset()
+    return game, game.read_sign_up(lines_of(SIGN_UPS[key]), Dice(0)).value[0].roster
+
+
+def cases_in(path):
+    return [json.loads(line) for line in Path(path).read_text(encoding="utf-8").splitlines()]
+
+
+def orders_of(key, text):
+    game, roster = side_in(key)
+    reading = game.read_orders(lines_of(text), roster)
+    assert not reading.errors, (text, reading.errors)
+    return reading.value or game.default_orders()
+
+
+def how_they_play(key, orders):
+    """A value that is the same for orders that differ only in how they are written."""
+    game, _ = side_in(key)
+    if key == "bloodbowl":
+        plans = [orders.plans_at(*at) for at in product((1, 2), range(3), range(3))]
+        calls = [(offense.offense, defense.defense) for offense, defense in plans]
+        return calls, [orders.full_lineup(number, 15) for number in (1, 2)]
+    strategy, vocabulary = orders.usual or Strategy(), game.vocabulary
+    usual = {name: key.default for name, key in vocabulary.keys.items()} | {**strategy.always}
+
+    def holds_for(test):
+        values = vocabulary.facts[test.fact].values or (0, 1)
+        return test.fact, tuple(v for v in values if COMPARISONS[test.comparison](v, test.number))
+
+    base = {} if vocabulary.falls_through else usual
+    return [({*map(holds_for, w.conditions)}, base | {**w.settings}) for w in strategy.whens], usual
+
+
+def judge(case):
+    """The outcome, and the orders that came of the case."""
+    key = case["game"]
+    (game, roster), standing = side_in(key), orders_of(key, case["standing"])
+    reading = read_amendment(game, lines_of(case["text"]), roster, lambda: standing)
+    amendment = None if reading.errors else reading.value
+    taken = amendment.in_force(game, standing) if amendment else standing
+    proposal = amendment.proposal if amendment else None
+    wanted = how_they_play(key, orders_of(key, case["means"]) if case["means"] else standing)
+    is_changed = how_they_play(key, taken) != how_they_play(key, standing)
+    is_partly = amendment and amendment.orders is None and (proposal or reading.passed_over or len(reading.taken) < len(case["text"].strip().splitlines()))
+    if is_changed and how_they_play(key, taken) != wanted and not (is_partly and case["means"]):
+        return "TAKEN WRONGLY", taken
+    if not case["means"]:
+        return ("chat with a proposal", proposal) if proposal else ("left alone", taken)
+    if proposal:
+        return "proposed" if how_they_play(key, proposal) == wanted else "proposed wrongly", proposal
+    return "taken at once" if how_they_play(key, taken) == wanted else "not read", taken
+
+
+def main(arguments):
+    for path in (one for one in arguments if not one.startswith("-")):
+        counts = Counter()
+        for case in cases_in(path):
+            outcome, orders = judge(case)
+            counts[outcome] += 1
+            shown = RIGHT[:3] if "-v" in arguments else RIGHT[::2]
+            if {"-v", "-vv"} & {*arguments} and outcome not in shown:
+                _show(case, outcome, orders)
+        right = sum(counts[one] for one in RIGHT)
+        print(f"{Path(path).name}: {right / counts.total():.0%} of {counts.total()} right", dict(counts))
+
+
+def _show(case, outcome, orders):
+    game, _ = side_in(case["game"])
+    before = orders_of(case["game"], case["standing"])
+    after = orders_of(case["game"], case["means"] or case["standing"])
+    standing, wanted, got = (game.write_orders(x).split("\n") for x in (before, after, orders))
+
+    def changes(lines):
+        gone = [f"-{line[:24]}" for line in standing if line not in lines and line[:1] != "L"]
+        return " | ".join([f"+{line}" for line in lines if line not in standing] + gone)
+
+    print(f"{outcome}: {case['text']!r}\n   want {changes(wanted)}\n   got  {changes(got)}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
