@@ -10,6 +10,7 @@ from pbem.engine.prose.opponents import Opponent
 from pbem.engine.reading import Line, Reading, read_lines, squash
 
 AFRESH = "START AFRESH"
+_MOST_REREADINGS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,11 +46,16 @@ def read_amendment(
 
     def read_prose(typed: Reading[Any]) -> Reading[Any]:
         base = Amendment(typed.value).in_force(game, before)
-        return game.read_prose(_left_by(typed, lines), base, roster, opponents())
+        prose = game.read_prose(_left_by(typed, lines), base, roster, opponents())
+        return Reading() if prose.is_guess and prose.value == base else prose
 
     prose = None
-    if doubted := _doubtful_lines(typed, lines):
-        proper = read_typed([line for line in lines if line.number not in doubted])
+    proper, doubted = typed, set[int]()
+    for _ in range(_MOST_REREADINGS):
+        if more := _doubtful_lines(proper, lines):
+            doubted |= more
+            proper = read_typed([line for line in lines if line.number not in doubted])
+    if doubted:
         prose = read_prose(proper)
         typed, prose = (proper, prose) if doubted <= prose.taken else (typed, None)
     if typed.errors:

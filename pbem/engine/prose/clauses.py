@@ -10,7 +10,7 @@ from pbem.engine.prose.words import Word
 
 JOINERS = ("PAUSE", "AND", "OR", "BUT", "SO", "THEN")
 MARKS = (
-    *("ADD", "AFRESH", "ALSO", "ALWAYS", "CANCEL", "CORRECTION", "DROP", "EVERYWHERE", "EXCHANGE"),
+    *("ADD", "AFRESH", "ALSO", "ALWAYS", "CANCEL", "CORRECTION", "DROP", "EVERYTHING", "EVERYWHERE", "EXCHANGE"),
     *("FIRST", "FIRST_CHOICE", "IF", "INSTEAD", "LAST", "NOT", "ONLY", "REPLACE", "RULE", "RULES", "SAME"),
     *("SPECIALS", "THAT", "UNLESS", "UNTIL", "USE", "WAIT"),
 )
@@ -129,7 +129,7 @@ class _Reader:
         elif word.means("MOVE"):
             clause.moves.append(word.meanings["MOVE"])
             clause.marks |= {"SAME"} if self._rejecting else set()
-        elif word.means("GONE") and (clause.named or clause.tests or clause.old_tests):
+        elif word.means("GONE") and self._is_about_something and not any(x.means("VALUE", "KEY") for x in after):
             clause.named = [Named(one.word, True) for one in clause.named]
             self._rejected_tests, clause.tests = clause.tests, []
             clause.marks.add("DROP")
@@ -147,6 +147,8 @@ class _Reader:
         clause = self._clause
         following = next((word for word in after if not word.means("FILLER")), Word({}))
         names_rule = following.means("RULE", "RULES") or not tests[0][0].comparison
+        is_new = clause.marks & {"ADD", "USE", "IF"} or clause.tests or clause.old_tests
+        names_rule |= "RULE" in clause.marks and not is_new  # "my plan for 2-2"
         if self._rejecting == "INSTEAD_OF" and not self._has_rejected:
             clause.old_tests += tests
             self._rejecting = ""
@@ -166,13 +168,19 @@ class _Reader:
             self._rejecting = ""
         marks = word.meanings.keys() & MARKS
         clause.marks |= marks
-        if word.means("VALUE", "KEY", "AMOUNT", "NUMBER"):
+        if word.ending == "ed" and not word.means("FILLER"):  # "it's getting my lads killed"
+            clause.unknown += 1
+        elif word.means("VALUE", "KEY", "AMOUNT", "NUMBER"):
             clause.named.append(Named(word, bool(self._rejecting)))
             self._has_rejected |= bool(self._rejecting) and not word.means("KEY", "FILLER")
         elif word.is_unknown:
             clause.unknown += 1
         elif not marks and not word.means("FILLER", "CHAT"):
             clause.loose += 1
+
+    @property
+    def _is_about_something(self) -> bool:
+        return bool(self._clause.named or self._clause.tests or self._clause.old_tests)
 
     @property
     def _is_one_only(self) -> bool:

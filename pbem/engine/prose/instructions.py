@@ -31,7 +31,7 @@ class Instruction:
     @property
     def is_complete(self) -> bool:
         """Whether it would do something as it stands."""
-        is_removal = bool(self.old_tests and self.marks & {"DROP", "NOT"})
+        is_removal = bool(self.old_tests or self.scope) and bool(self.marks & {"DROP", "NOT"})
         return self.acts or is_removal or bool(self.moves or self.marks & {"AFRESH", "SPECIALS"})
 
 
@@ -55,10 +55,13 @@ def _starts_another(current: Instruction, clause: Clause, later: Sequence[Clause
         return True
     if not current.is_complete:  # so far it is only a condition, a heading or chat
         is_closed = "SAME" in current.marks and "SAME" not in clause.marks and "BUT" in clause.joiners
+        is_closed |= "ALWAYS" in clause.marks and "AND" in clause.joiners and "IF" not in current.marks
         return is_closed or (not has_tests and current.scope is None) or _has_idle_tests(current, clause)
     if clause.moves or ";" in clause.joiners or (clause.scope is not None and current.scope is not None):
         return True
-    if "ALWAYS" in clause.marks and not clause.tests:
+    if "SAME" in clause.marks and not clause.acts:
+        return True
+    if clause.marks & {"ALWAYS", "EVERYWHERE"} and not clause.tests:
         return has_tests
     if clause.only_rejects and not clause.tests:  # "use Trap when ahead, not Stop"
         return "DROP" in clause.marks and bool(clause.old_tests or not current.tests_lead)

@@ -22,8 +22,8 @@ def what_is_meant(words: Sequence[Word]) -> tuple[list[Word], list[list[Word]]]:
     """Parts a sentence into the words that may be instructions, and the stretches that are not."""
     meant: list[Word] = []
     asides: list[list[Word]] = []
-    for part in _cut_before(words, _TURNS):
-        if any(word.means(*NOT_MEANT) for word in part):
+    for part, following in pairwise([*_cut_before(words, _TURNS), []]):
+        if any(word.means(*NOT_MEANT) for word in part) or _is_a_reason(part, following):
             asides.append(part)
             continue
         for clause in _cut_before(part, _BREAKS):
@@ -31,6 +31,13 @@ def what_is_meant(words: Sequence[Word]) -> tuple[list[Word], list[list[Word]]]:
             meant += clause[:story]
             asides += [clause[story:]] * (story < len(clause))
     return meant, asides
+
+
+def _is_a_reason(part: Sequence[Word], following: Sequence[Word]) -> bool:
+    """Whether it is the first half of "his arm is hurt, so work the arm"."""
+    is_statement = any(word.means("is", "s", "are", "am", "has", "have") for word in part)
+    is_order = any(word.means("IF", "USE", "BENCH", "SWAP", "DROP", "INSTEAD_OF") for word in part)
+    return bool(following and following[0].means("SO") and is_statement and not is_order)
 
 
 def _cut_before(words: Sequence[Word], tags: Sequence[str]) -> Iterator[list[Word]]:

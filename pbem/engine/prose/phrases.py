@@ -81,7 +81,8 @@ def with_phrases(words: Sequence[Word], grammar: Parser) -> list[Word]:
             continue
         phrase, at = words[at : result.index], result.index
         is_guess = any(word.is_guess for word in phrase)
-        found += [word for word in phrase if word.means("UNKNOWN", "IF", "ALSO")]
+        kept = ["UNKNOWN", *["IF"] * result.value[0].means("TESTS")]
+        found += [word for word in phrase if word.means(*kept)]
         found += [
             replace(one, start=phrase[0].start, end=phrase[-1].end, is_guess=is_guess or one.is_guess)
             for one in result.value

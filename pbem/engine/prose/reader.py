@@ -128,12 +128,14 @@ class _Mail:
         has_condition = bool(one.tests or one.old_tests or "ALWAYS" in one.marks)
         if is_correcting and (one.moves and last.moves):
             self._instructions.pop()
-        elif is_correcting and not one.moves and not last.moves and not one.old:
+        elif "EXCHANGE" in last.marks & one.marks and not has_condition:  # "switch them over"
+            raise Unclear
+        elif is_correcting and one.new and last.new and not one.old:
             self._instructions.pop()
             one.tests = one.tests if has_condition else last.tests
             one.scope = last.scope if one.scope is None else one.scope
             one.new, one.old = last.new | one.new, last.old
-        elif one.new and not has_condition and "INSTEAD" in one.marks and not last.new and not last.moves:
+        elif one.new and not has_condition and "INSTEAD" in one.marks and _leaves_room(last, one):
             self._instructions.pop()
             one.tests, one.old = last.tests or last.old_tests, last.old | one.old
             one.scope, one.is_guess = last.scope if one.scope is None else one.scope, True
@@ -164,7 +166,7 @@ class _Mail:
         if one.tests or one.old_tests:
             self._heading = one.clauses
             self._is_guess |= bool(one.old_tests)
-        elif any(clause.scope is not None for clause in one.clauses):
+        elif any(clause.scope is not None and not clause.unknown for clause in one.clauses):
             self._scope, self._is_guess = one.scope, self._is_guess or one.is_guess
         else:
             return False
@@ -238,14 +240,20 @@ def _weigh(one: Instruction) -> None:
         one.marks & (_SHOWS_INTENT | {"AFRESH", "FIRST", "LAST", "EXCHANGE"}),
         any(word.means("KEY") for word in names) and len(names) > 1,
         len(one.new) + len(one.old) > 1,
-        one.moves,
+        one.moves or any(not word.typed for word in names),  # a whole phrase
         one.moves or one.old,
     ]
     evidence = sum(map(bool, signs))
-    if unknown > 1 + 2 * evidence:
+    is_typo = any(word.is_guess for word in names)
+    if unknown + is_typo > 1 + 2 * evidence:
         raise Unclear
     one.is_guess |= not evidence or ("ONLY" in one.marks and one.scope is None)
     one.is_guess |= bool(one.marks & {"WAIT", "EXCHANGE"})
+
+
+def _leaves_room(last: Instruction, one: Instruction) -> bool:
+    """Whether the last instruction only took away what this one gives "instead"."""
+    return not (last.new or last.moves) and (not last.old or bool(last.old.keys() & one.new.keys()))
 
 
 def _is_idle(clause: Clause) -> bool:

@@ -41,7 +41,7 @@ class Rulebook:
             raise Unclear
         for move in one.moves if "SAME" not in one.marks else ():
             self.is_guess |= self._dialect.move(move, one.scope)
-        self.is_guess |= bool(one.new or one.old or one.marks & {"SAME", "NOT", "DROP", "LAST", "FIRST"})
+        self.is_guess |= bool(one.new or one.old or one.marks - {"USE", "ALSO", "THEN", "ONLY"})
 
     def _clear(self, one: Instruction) -> None:
         is_dropping = bool(one.marks & {"AFRESH", "DROP", "NOT"})
@@ -51,9 +51,9 @@ class Rulebook:
             keeps_default = "SPECIALS" in one.marks and self._scope is None
             doomed = self.rules if self._scope is None else self._in_scope()
             self._remove([rule for rule in doomed if rule.tests or rule.scope or not keeps_default])
-            if self._scope is not None or not one.marks & {"RULES", "SPECIALS"}:
+            if self._scope is not None or "EVERYTHING" in one.marks:
                 self._dialect.forget(EVERY_SCOPE if self._scope is None else self._scope)
-            self.is_guess |= keeps_default or bool(one.marks & {"NOT"} or one.tests or one.old)
+            self.is_guess |= keeps_default or bool(one.marks & {"NOT", "AFRESH"} or one.tests or one.old)
         if one.new:
             self._edit(one)
 

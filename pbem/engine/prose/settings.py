@@ -1,6 +1,7 @@
 """Works out which keys an instruction sets or rejects, and to what."""
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import Any
 
 from pbem.engine.prose.clauses import Clause, Named
@@ -21,7 +22,7 @@ class _Filler:
         self._instruction, self._settings = instruction, settings
         self._keys: list[tuple[Named, Clause]] = []  # the words that can only be naming a key
         self._amounts: list[tuple[Named, Clause]] = []
-        self._valued: set[str] = set()
+        self._valued: set[tuple[str, bool]] = set()  # each key, and whether a value was rejected
 
     def fill(self) -> None:
         instruction = self._instruction
@@ -29,8 +30,11 @@ class _Filler:
             for named in clause.named:
                 self._read(named, clause)
         for named, clause in self._keys:
-            if self._valued.isdisjoint(named.word.meanings["KEY"]):
+            kinds = [False, True] if named.is_rejected or len(clause.named) > 1 else [False]
+            if self._valued.isdisjoint(product(named.word.meanings["KEY"], kinds)):
                 self._read_bare_key(named, clause)
+        for key, values in instruction.new.items():
+            values[:] = [one for one in values if one not in instruction.old.get(key, ())] or values
         for named, _ in self._amounts:
             if named.word.means("AMOUNT") and not named.is_rejected:  # "when I'm on 12 or more"
                 amount = named.word.meanings["AMOUNT"]
@@ -71,7 +75,7 @@ class _Filler:
     def _give(self, key: str, value: Any, is_rejected: bool) -> None:
         values = (self._instruction.old if is_rejected else self._instruction.new).setdefault(key, [])
         values += [value] * (value is not None and value not in values)
-        self._valued.add(key)
+        self._valued.add((key, is_rejected))
 
     def _read_bare_key(self, named: Named, clause: Clause) -> None:
         instruction, keys = self._instruction, named.word.meanings["KEY"]

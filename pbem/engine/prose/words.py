@@ -130,7 +130,7 @@ class Lexicon:
                 meanings = {tokens[at].spellings[0]: True, **first.meanings, **meanings}
                 meanings |= {} if len(meanings) > 1 else {_kind_of(first.typed): True}
             ending = next((one.word.ending for one in tokens[at:end] if one.word.ending), "")
-            is_guess = any(token.word.is_guess for token in tokens[at:end])
+            is_guess = "DOUBTFUL" in meanings or any(one.word.is_guess for one in tokens[at:end])
             typed = text[first.start : last.end]
             words.append(Word(meanings, first.start, last.end, typed, ending * is_inflected, is_guess))
             at = end

@@ -57,6 +57,7 @@ class Language:
             seq(number, after.optional()).combine(lambda n, after: (after or "", n)),
             tag("SIGN").map(lambda comparison: (comparison, 0)),
         )
+        compared = only_if(amount, lambda found: found[0])
         none = tag("NONE").result(("=", 0))
         counted = alt(
             seq(tag("FIRST_SO_MANY") >> number, count).combine(lambda n, fact: [fact, ("<=", n), None]),
@@ -69,10 +70,10 @@ class Language:
         )
         on_whom = tag("on", "against", "for", adjacent=True) >> who
         test = alt(
-            seq(who.optional(), is_not, counted, on_whom.optional()).combine(self._counted),
+            seq(who.optional(), tag("not").result(True).optional(False), counted, on_whom.optional()).combine(self._counted),
             seq(who.optional(), is_not, tag("STATE")).combine(self._state),
             seq(who.optional(), is_not.map(lambda x: not x), tag("NOT_STATE")).combine(self._state),
-            seq(who, only_if(amount, lambda _: self.words.get("bare_number"))).combine(
+            seq(who, only_if(tag("on", "at") >> amount | compared, lambda _: self.words.get("bare_number"))).combine(
                 lambda who, amount: self._counted(who, False, [self.words["bare_number"], amount, None], None)
             ),
         )
@@ -89,7 +90,7 @@ class Language:
             (tag("from") >> number >> tag("to") >> number).map(lambda n: meaning("NUMBER", n)),
             only_if(opening >> test, bool),
             named.map(lambda test: [*meaning("TESTS", [(test,)]), *meaning("RULE")]),
-            only_if(amount, lambda found: found[0]).combine(lambda c, n: meaning("AMOUNT", Test("", c, n))),
+            compared.combine(lambda c, n: meaning("AMOUNT", Test("", c, n))),
             (tag("MINUS") >> tag("NUMBER")).map(lambda number: meaning("NUMBER", -number)),
         )
 

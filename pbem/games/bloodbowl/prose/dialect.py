@@ -80,7 +80,11 @@ def _games() -> Parser:
         tag("AGAINST", "for") >> tag("RIVAL_TEAM") << maybe("GAME"),
     )
     game = only_if(number, lambda number: 1 <= number <= GAMES_A_ROUND) << maybe("OF_THE_TWO")
-    return (game | tag("BOTH_GAMES").result(EVERY_SCOPE)).map(lambda scope: meaning("SCOPE", scope))
+    alike = (tag("LIKE") >> game).map(lambda other: meaning("SCOPE", GAMES_A_ROUND + 1 - other))
+    return alt(
+        alike.map(lambda scope: [*meaning("DROP", is_guess=True), *scope]),
+        (game | tag("BOTH_GAMES").result(EVERY_SCOPE)).map(lambda scope: meaning("SCOPE", scope)),
+    )
 
 
 class BloodBowlDialect(Dialect[Orders]):
@@ -141,7 +145,7 @@ class BloodBowlDialect(Dialect[Orders]):
                     words[at] = replace(word, meanings={**word.meanings, **latest}, is_guess=True)
                 elif word.means("to") and "to" in self._language.rules.defenses:
                     words[at] = _as_tactic_or_not(words, at)
-                latest = _player_at(words, at) or latest
+                latest |= _player_at(words, at)
             prepared.append(sentence._replace(words=words))
         return prepared
 

@@ -38,7 +38,7 @@ def lineup_phrases(on_field: int) -> Parser:
         seq(named, (tag("(") >> number << tag(")")).optional()).map(lambda found: found[0]),
         number << (tag("(") >> named << tag(")") | tag("PLAYER", adjacent=True).should_fail("")).optional(),
         tag("(") >> number << tag(")"),
-        (tag("WHOEVER") >> where << maybe("WHOEVER")).map(Place),
+        (tag("WHOEVER") >> where).map(Place),
         (where << tag("WHOEVER")).map(Place),
     )
     comma = tag(",", "AND", "THEN").many()
@@ -75,7 +75,7 @@ def lineup_phrases(on_field: int) -> Parser:
         seq(verb >> one, way << tag("to").should_fail(""), steps).combine(
             lambda who, way, steps: _move(_shift, who, way * steps)
         ),
-        seq(verb >> one, steps, way).combine(lambda who, steps, way: _move(_shift, who, way * steps)),
+        seq(tag("MOVE_VERB") >> one, steps, way).combine(lambda who, steps, way: _move(_shift, who, way * steps)),
         (tag("TOP") >> seq(tag("NUMBER") << maybe("WHOEVER"), listed)).bind(partial(_counted, 0)),
         (tag("BOTTOM", "BENCH") >> seq(tag("NUMBER") << maybe("WHOEVER"), listed)).bind(partial(_counted, _END)),
         (tag("STARTERS") >> only_if(listed, lambda some: len(some) > 2)).map(_starters(on_field)),
