@@ -10,6 +10,7 @@ from pbem.engine.prose.opponents import Opponent
 from pbem.engine.reading import Line, Reading, read_lines, squash
 
 AFRESH = "START AFRESH"
+_AFRESH = {"startafresh", "startfresh", "freshstart"}
 _MOST_REREADINGS = 3
 
 
@@ -36,7 +37,7 @@ def read_amendment(
     opponents: Callable[[], Sequence[Opponent]] = tuple,
 ) -> Reading[Amendment]:
     """`standing` and `opponents` are called only if there are plain words to read."""
-    afresh = {line.number for line in lines if squash(line.text) == squash(AFRESH)}
+    afresh = {line.number for line in lines if squash(line.text) in _AFRESH}
     lines = [line for line in lines if line.number not in afresh]
     read_typed = partial(read_lines, partial(game.read_orders, roster=roster))
     typed = read_typed(lines)

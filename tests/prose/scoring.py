@@ -106,7 +106,7 @@ def _show(case, outcome, orders):
         gone = [f"-{line[:24]}" for line in standing if line not in lines and line[:1] != "L"]
         return " | ".join([f"+{line}" for line in lines if line not in standing] + gone)
 
-    print(f"{outcome}: {case['text']!r}\n   want {changes(wanted)}\n   got  {changes(got)}")
+    print(f"{outcome}: {case['text']!r}\n   want {changes(wanted)}", *[f"\n   got  {changes(got)}"] * (got != standing))
 
 
 if __name__ == "__main__":

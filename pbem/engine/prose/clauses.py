@@ -22,6 +22,7 @@ class Named(NamedTuple):
 
     word: Word
     is_rejected: bool
+    names_rule: bool = False  # as in "the crowd line"
 
 
 @dataclass(eq=False)
@@ -99,6 +100,11 @@ def _is_more_of_a_list(joiners: set[str], words: Sequence[Word]) -> bool:
     return "OR" in joiners or ("AND" in joiners and names_rule)
 
 
+def _calls_it_a_rule(after: Sequence[Word]) -> bool:
+    following = (word for word in after[:2] if word.means("RULE") or not word.means("FILLER"))
+    return next(following, Word({})).means("RULE", "RULES", "one")
+
+
 class _Reader:
     def __init__(self, words: Sequence[Word], joiners: set[str], *, is_rejecting: bool) -> None:
         self._words = words
@@ -115,6 +121,9 @@ class _Reader:
             clause.tests += self._rejected_tests  # "don't blitz when ahead"
         else:
             clause.old_tests += self._rejected_tests
+        rejected = [one.word for one in clause.named if one.is_rejected]
+        if rejected and not self._rejected_tests and not any(x.means("VALUE", "KEY") for x in rejected):
+            clause.marks.discard("NOT")  # "8, not 15"
         return clause
 
     def _read(self, word: Word, after: Sequence[Word]) -> None:
@@ -130,23 +139,26 @@ class _Reader:
             clause.moves.append(word.meanings["MOVE"])
             clause.marks |= {"SAME"} if self._rejecting else set()
         elif word.means("GONE") and self._is_about_something and not any(x.means("VALUE", "KEY") for x in after):
-            clause.named = [Named(one.word, True) for one in clause.named]
+            clause.named = [one._replace(is_rejected=True) for one in clause.named]
             self._rejected_tests, clause.tests = clause.tests, []
             clause.marks.add("DROP")
+        elif word.means("IF") and (not after or after[0].means("it", "you", "there")):
+            clause.loose += 1  # "whenever it suits" is no condition
         else:
-            self._read_word(word)
+            self._read_word(word, after)
 
     def _rejection(self, word: Word, after: Sequence[Word]) -> str:
         """The tag under which a word rejects what follows. "Stop" may be a tactic as well."""
         if word.means("CEASE"):
-            is_verb = not word.means("VALUE") or (after and after[0].typed.lower().endswith("ing"))
+            is_verb = not word.means("VALUE") or any(
+                one.typed.lower().endswith("ing") and one.means("VALUE", "KEY", "USE") for one in after[:1]
+            )
             return "NOT" if is_verb else ""
         return next((name for name in _REJECTS if word.means(name)), "")
 
     def _read_tests(self, tests: list[Tests], after: Sequence[Word]) -> None:
         clause = self._clause
-        following = next((word for word in after if not word.means("FILLER")), Word({}))
-        names_rule = following.means("RULE", "RULES") or not tests[0][0].comparison
+        names_rule = _calls_it_a_rule(after) or not tests[0][0].comparison
         is_new = clause.marks & {"ADD", "USE", "IF"} or clause.tests or clause.old_tests
         names_rule |= "RULE" in clause.marks and not is_new  # "my plan for 2-2"
         if self._rejecting == "INSTEAD_OF" and not self._has_rejected:
@@ -162,16 +174,18 @@ class _Reader:
             clause.tests_lead |= not clause.tests and not clause.acts
             clause.tests = [(*old, *new) for old in clause.tests or [()] for new in tests]
 
-    def _read_word(self, word: Word) -> None:
+    def _read_word(self, word: Word, after: Sequence[Word]) -> None:
         clause = self._clause
-        if self._has_rejected and (word.means("USE", "for", "with", "to") or self._is_one_only):
+        if self._has_rejected and (word.means("USE", "SAME", "for", "with", "to") or self._is_one_only):
             self._rejecting = ""
         marks = word.meanings.keys() & MARKS
         clause.marks |= marks
         if word.ending == "ed" and not word.means("FILLER"):  # "it's getting my lads killed"
             clause.unknown += 1
+        elif word.means("one") and (clause.old_tests or self._rejected_tests or any(x.names_rule for x in clause.named)):
+            clause.marks.add("RULE")
         elif word.means("VALUE", "KEY", "AMOUNT", "NUMBER"):
-            clause.named.append(Named(word, bool(self._rejecting)))
+            clause.named.append(Named(word, bool(self._rejecting), _calls_it_a_rule(after)))
             self._has_rejected |= bool(self._rejecting) and not word.means("KEY", "FILLER")
         elif word.is_unknown:
             clause.unknown += 1

@@ -9,7 +9,7 @@ from parsy import Parser, fail
 
 from pbem.engine.match import OrdersT
 from pbem.engine.prose.phrases import Choice, Test, Tests
-from pbem.engine.prose.words import Entry, Lexicon, Sentence, entries
+from pbem.engine.prose.words import Entry, Lexicon, Sentence, Word, entries
 
 EVERY_SCOPE = "*"  # "in both games"
 
@@ -91,6 +91,10 @@ class Dialect(ABC, Generic[OrdersT]):
     def implied(self, tests: list[Tests]) -> dict[str, list[Any]]:
         """What a limit with no "if" and no action sets, as in "keep my stamina above 2"."""
         return {}
+
+    def salvaged(self, words: Sequence[Word], meant: Sequence[Word]) -> Any:
+        """A guess at a move, for a sentence in which the grammar found nothing."""
+        return None
 
     def move(self, move: Any, scope: Any) -> bool:
         """Makes one of the game's own edits. Returns whether that is a guess."""

@@ -22,6 +22,8 @@ class Instruction:
     marks: set[str] = field(default_factory=set)
     new: dict[str, list[Any]] = field(default_factory=dict)  # the values given, by key
     old: dict[str, list[Any]] = field(default_factory=dict)  # with none, any value is rejected
+    about: dict[str, list[Any]] = field(default_factory=dict)  # what the rule meant sets
+    lacking: list[str] = field(default_factory=list)  # keys that were named with no value
     is_guess: bool = False
 
     @property

@@ -15,6 +15,10 @@ def is_question(words: Sequence[Word]) -> bool:
     if any(word.means("REQUEST") for word in words):
         return False
     opening = next((word for word in words if not word.means("CHAT", "PAUSE", "AND", "SO")), None)
+    if opening and opening.means("can", "could"):  # "Could Cora come in for Ivo?"
+        return any(word.means("ASKING") and not word.means("FILLER") for word in words)
+    if any(word.means("which", "why") for word in words) and any(word.means("OR") for word in words):
+        return True
     return bool(opening and opening.means("ASKING")) or any(word.means("?") for word in words)
 
 
@@ -58,7 +62,8 @@ def _where_story_starts(clause: Sequence[Word]) -> int:
         is_condition |= word.means("IF", "UNTIL", "UNLESS")
         if word.means("SUBJECT") and not is_condition and _has_content(clause[:at]):
             subjects.append(at)
-        if word.means("PAST") or (not is_condition and _opens_story(word, after, clause[at + 2 :])):
+        is_past = word.means("PAST") and not (at and word.means("played") and clause[at - 1].means("VALUE"))
+        if is_past or (not is_condition and _opens_story(word, after, clause[at + 2 :])):
             return subjects[-1]
     return len(clause)
 
@@ -73,6 +78,8 @@ def _opens_story(word: Word, after: Word, rest: Sequence[Word]) -> bool:
         return True
     if word.means("they"):
         return not after.means("are", "have")
+    if word.means("THEY") or (word.means("always", "never") and not word.means("VALUE")):
+        return after.ending == "s" and after.means("USE", "VALUE", "KEY")
     if word.means("he", "she"):
         return after.means("always", "never", "keeps") or (after.means("VALUE") and bool(after.ending))
     if word.means("VALUE", "KEY", "PLAYER", "it", "that") and after.means("is", "s", "are", "has"):

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 from parsy import Parser, Result
 
-from pbem.engine.prose.words import Word
+from pbem.engine.prose.words import Word, english
 
-_MOST_SKIPPED = 5  # fillers and unknown words, between two words of a phrase
+_MOST_SKIPPED = 7  # fillers and unknown words, between two words of a phrase
+_NEEDS_A_PHRASE = ("PLAYER", "NUMBER", "THEY", "STATE", "COUNT", "STANDING")
 
 
 class Test(NamedTuple):
@@ -70,13 +71,33 @@ def meaning(name: str, value: Any = True, *, is_guess: bool = False) -> list[Wor
 
 
 def with_phrases(words: Sequence[Word], grammar: Parser) -> list[Word]:
-    """Puts the meaning of each phrase in its place. Unknown words within it are kept, before it."""
+    """Puts the meaning of each phrase in its place.
+
+    If more is found by passing over words such as "only" or "too", that is taken as a guess.
+    """
+    strict = _scan(words, words, grammar)
+    if not any(word.means(*_NEEDS_A_PHRASE) and not word.means("FILLER") for word in strict):
+        return strict
+    passable = {*english()["passable"], "SUBJECT"}
+    loosened = [
+        replace(word, meanings={**word.meanings, "FILLER": True})
+        if passable.issuperset(filter(str.isupper, word.meanings))
+        else word
+        for word in words
+    ]
+    loose = _scan(loosened, words, grammar)
+    counts = [sum(word.means(*_NEEDS_A_PHRASE) for word in one) for one in (strict, loose)]
+    return [replace(word, is_guess=True) for word in loose] if counts[1] < counts[0] else strict
+
+
+def _scan(words: Sequence[Word], shown: Sequence[Word], grammar: Parser) -> list[Word]:
+    """Words that are in no phrase come from `shown`. Unknown ones in a phrase stay, before it."""
     found: list[Word] = []
     at = 0
     while at < len(words):
         result = None if words[at].means("UNKNOWN", "PAUSE") else grammar(words, at)
         if not result or not result.status or result.index == at:
-            found.append(words[at])
+            found.append(shown[at])
             at += 1
             continue
         phrase, at = words[at : result.index], result.index

@@ -65,6 +65,9 @@ class _Mail:
         clauses, self._heading = [*self._heading, *clauses], []
         for instruction in instructions_of(clauses, self._dialect) if clauses else ():
             self._take(instruction, said)
+        if clauses and not said.instructions and (move := self._dialect.salvaged(words, meant)):
+            said.instructions = [Instruction(moves=[move], scope=self._scope, is_guess=True)]
+            self._instructions += said.instructions
 
     def _follows_hearsay(self) -> bool:
         """Whether an earlier line such as "Dave says:" may head this one."""
@@ -73,7 +76,7 @@ class _Mail:
 
     def _take(self, one: Instruction, said: _Said) -> None:
         own = [word for clause in one.clauses for word in clause.words]
-        if one.marks & {"CANCEL", "CORRECTION"}:
+        if one.marks & {"CANCEL", "CORRECTION"} or (self._is_correcting and _keeps_as_it_was(one)):
             self._take_back(one)
         try:
             fill_in_settings(one, self._dialect.settings)
@@ -97,7 +100,7 @@ class _Mail:
     def _take_back(self, one: Instruction) -> None:
         """Undoes the last instruction for "scratch that". "No wait" depends on what follows."""
         self._is_guess = self._is_correcting = True
-        if "CANCEL" in one.marks:
+        if "CANCEL" in one.marks or _keeps_as_it_was(one):
             is_all = any(word.means("JOKE") for clause in one.clauses for word in clause.words)
             del self._instructions[0 if is_all else -1 :]
             self._is_correcting = False
@@ -109,6 +112,9 @@ class _Mail:
         names_rule = one.tests or one.old_tests or one.scope is not None or "RULE" in one.marks
         is_edit = one.marks & _EDITS or (one.old_tests and one.tests) or (names_rule and "NOT" in one.marks)
         is_fallback = one.tests and "ALWAYS" in one.marks
+        self._borrow_value(one)
+        is_edit = is_edit or one.about or (one.tests and "UNTIL" in one.marks)
+        names_rule = names_rule or one.about or "RULES" in one.marks
         if not (one.new or one.old or one.moves or is_edit or is_fallback):
             return []
         if not (one.new or one.old or one.moves or names_rule or one.marks & _EDITS - {"THAT", "INSTEAD", "REPLACE"}):
@@ -118,6 +124,16 @@ class _Mail:
         _weigh(one)
         self._relate_to_the_last(one)
         return self._without_until(one)
+
+    def _borrow_value(self, one: Instruction) -> None:
+        """Gives "discard it" and "only use it when hurt" the value that was last spoken of."""
+        last = self._instructions[-1] if self._instructions else None
+        if not last or one.new or one.old or "THAT" not in one.marks:
+            return
+        for key, values in (last.new or last.old).items():
+            values = values or [self._dialect.settings[key].on]
+            if values != [None] and (one.lacking or (last.old and one.tests and "USE" in one.marks)):
+                one.new[next(iter(one.lacking), key)], one.is_guess = values, True
 
     def _relate_to_the_last(self, one: Instruction) -> None:
         """Settles "make that Trap" and "use Trap instead", which need the instruction before."""
@@ -144,7 +160,7 @@ class _Mail:
 
     def _without_until(self, one: Instruction) -> list[Instruction]:
         """Turns "until" and "unless" into plain conditions."""
-        if not one.marks & {"UNTIL", "UNLESS"} or not one.tests:
+        if not one.marks & {"UNTIL", "UNLESS"} or not one.tests or not (one.new or one.old):
             return [one]
         one.is_guess = True
         if one.old and not one.new:  # "don't cheat until I'm behind"
@@ -245,10 +261,14 @@ def _weigh(one: Instruction) -> None:
     ]
     evidence = sum(map(bool, signs))
     is_typo = any(word.is_guess for word in names)
-    if unknown + is_typo > 1 + 2 * evidence:
+    if unknown + is_typo > 1 + 3 * evidence:
         raise Unclear
     one.is_guess |= not evidence or ("ONLY" in one.marks and one.scope is None)
     one.is_guess |= bool(one.marks & {"WAIT", "EXCHANGE"})
+
+
+def _keeps_as_it_was(one: Instruction) -> bool:
+    return "SAME" in one.marks and not one.acts and not one.moves
 
 
 def _leaves_room(last: Instruction, one: Instruction) -> bool:

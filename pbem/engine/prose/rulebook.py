@@ -29,6 +29,12 @@ class Rulebook:
             self.is_guess = True
         if one.moves:
             self._move(one)
+        elif one.about and (rules := self._rules_about(one)):
+            self._edit_rules_about(rules, one)
+        elif "SPECIALS" in one.marks and one.marks & {"EXCHANGE", "REPLACE", "FIRST"}:
+            self._rearrange(replace(one, marks=one.marks | {"EXCHANGE"}))
+        elif "RULES" in one.marks and "REPLACE" in one.marks and not (one.new or one.tests):
+            self._exchange([], one)
         elif one.marks & {"AFRESH", "SPECIALS"} or {"DROP", "RULES"} <= one.marks - _named(one):
             self._clear(one)
         elif one.new or one.old:
@@ -57,6 +63,19 @@ class Rulebook:
         if one.new:
             self._edit(one)
 
+    def _rules_about(self, one: Instruction) -> list[Rule]:
+        """The rules that are named by what they set, unless they are only being rejected."""
+        if one.old or "ADD" in one.marks:
+            return []
+        holders = (self._holders(key, values, []) for key, values in one.about.items())
+        return [rule for some in holders for rule in some if rule.tests][:1]
+
+    def _edit_rules_about(self, rules: list[Rule], one: Instruction) -> None:
+        new = {key: values for key, values in one.new.items() if values != one.about.get(key)}
+        named = replace(one, about={}, new=new, old_tests=[rule.tests for rule in rules])
+        self.carry_out(replace(named, marks=one.marks - {"ONLY", "OTHERWISE"} - ({"NOT"} if one.tests else set())))
+        self.is_guess = True
+
     # Changing what rules set
 
     def _edit(self, one: Instruction) -> None:
@@ -73,14 +92,24 @@ class Rulebook:
             ]
             self.is_guess |= bool(one.new and one.marks & {"NOT", "DROP"})
         elif tests and one.new:
+            one = replace(one, tests=tests)
             self._change_threshold(tests[0], one)
+            tests = one.tests
         self._latest = []
         for key in dict.fromkeys([*one.old, *one.new]):
             if key in one.old:
                 self._replace(key, tests, one)
             else:
-                self._set(key, tests or [()], one)
+                self._set(key, tests or [self._tests_implied(key, one)], one)
         self._put_in_place(one)
+
+    def _tests_implied(self, key: str, one: Instruction) -> Tests:
+        """Where a setting with no condition goes: the default, unless one rule alone has its key."""
+        holders = self._holders(key, [], [])
+        if len(holders) != 1 or not holders[0].tests or one.marks & {"ALWAYS", "EVERYWHERE"}:
+            return ()
+        self.is_guess = True
+        return holders[0].tests if one.marks & {"INSTEAD", "REPLACE"} else ()
 
     def _sort_old_from_new(self, one: Instruction) -> None:
         """Finds the old value where two are given for one key: "from Wasp to Spiral"."""
@@ -219,8 +248,11 @@ class Rulebook:
             is_alike = rule.tests and _shape(rule.tests) == _shape(tests)
             is_same = all(self._holds(rule.settings.get(key), new) for key, new in one.new.items())
             is_moved = "INSTEAD" in one.marks and "INSTEAD_OF" not in one.marks and rule.tests
-            if is_same and (is_alike or is_moved) and not one.old:
-                rule.tests, self.is_guess = tests, True
+            is_narrowed = "ONLY" in one.marks and rule.tests and self._dialect.rules_are_ordered
+            if is_same and (is_alike or is_moved or is_narrowed) and not one.old:
+                is_more = is_narrowed and not is_alike and {*rule.tests}.isdisjoint(tests)
+                rule.tests, self.is_guess = (*rule.tests, *tests) if is_more else tests, True
+                one.tests = [rule.tests]
                 return
 
     def _retest(self, rule: Rule, tests: Sequence[Tests]) -> None:
@@ -247,12 +279,16 @@ class Rulebook:
             self._exchange([*named, *self._rules_named(one.tests)], one)
         elif one.marks & {"FIRST", "LAST"} and self._dialect.rules_are_ordered and not is_dropping:
             subjects = [*named, *self._rules_named(one.tests)]
-            self._latest = subjects[:1] or (self._added if "RULES" in one.marks else self._latest)
+            latest = self._added if "RULES" in one.marks else self._latest
+            self._latest = subjects[:1] or latest or self._specials()[-1:]
+            self.is_guess |= not (subjects or latest)
             if not self._latest:
                 raise Unclear
             self._put_in_place(one)
             self.is_guess |= len(subjects) > 1 or len(self._added) > 1
-        elif one.tests and (rules := named or (self._latest if one.marks & {"THAT", "INSTEAD"} else [])):
+        elif one.tests and (rules := named or (self._latest if one.marks & {"THAT", "INSTEAD"} else []) or (self._rules_named(one.tests) if "THAT" in one.marks else [])):
+            self._give_condition(rules[0], one)
+        elif "UNTIL" in one.marks and (rules := self._rules_named(one.tests)):
             self._give_condition(rules[0], one)
         elif is_dropping or (one.tests and "ALWAYS" in one.marks):
             self._drop(named or self._rules_named(one.tests), one)

@@ -39,14 +39,18 @@ class _Filler:
             if named.word.means("AMOUNT") and not named.is_rejected:  # "when I'm on 12 or more"
                 amount = named.word.meanings["AMOUNT"]
                 instruction.tests = [(*tests, amount) for tests in instruction.tests or [()]]
-            elif instruction.old_tests and not instruction.tests and not named.is_rejected:
+            elif (instruction.old_tests or instruction.about) and not instruction.tests and not named.is_rejected:
                 instruction.tests = [(Test("", "~", named.word.meanings["NUMBER"]),)]
             instruction.is_guess |= not named.is_rejected and not named.word.means("FILLER")
 
     def _read(self, named: Named, clause: Clause) -> None:
         word = named.word
+        if word.means("KEY") and word.means("SAME") and any(x.word.means("VALUE") for x in clause.named):
+            self._instruction.marks.discard("SAME")  # "keep Never Surrender"
         if word.means("VALUE") and (choice := self._choice(named, clause)):
             self._give(choice.key, choice.value, named.is_rejected)
+            if named.names_rule:
+                self._instruction.about[choice.key] = [choice.value]
         elif word.means("KEY"):
             self._keys.append((named, clause))
         elif word.means("AMOUNT", "NUMBER"):
@@ -87,19 +91,22 @@ class _Filler:
                 instruction.marks -= {"UNTIL", "UNLESS", "ONLY", "NOT"} if is_limit else set()
                 return
         setting = self._settings[keys[0]]
-        if named.word.means("FILLER") or "SAME" in clause.marks:
+        if named.word.means("FILLER") or ("SAME" in clause.marks and not named.word.means("SAME")):
             return
         if named.is_rejected:
             self._give(keys[0], None, True)
+        elif named.names_rule:
+            instruction.about[keys[0]] = []
         elif setting.on is not None:
             self._give(keys[0], setting.on, False)
         else:
+            instruction.lacking.append(keys[0])
             instruction.is_guess = True
 
     def _number_for(self, key: str, named: Named, clause: Clause) -> int | None:
         """Takes the number that belongs to a key: one beside it, or a test of what it counts."""
         setting = self._settings[key]
-        if not setting.numbers:
+        if not setting.numbers or named.names_rule:
             return None
         said = self._take_amount(named, clause) or self._take_test(setting)
         if said is None:

@@ -159,6 +159,8 @@ class Lexicon:
 
     def _tokens(self, match: re.Match[str]) -> Iterator[_Token]:
         typed, kind = match[0], match.lastgroup
+        if typed.lower() == "1st":
+            typed, kind = "first", None
         if kind:
             value = tuple(re.findall(r"\d+|\*", typed)) if kind == "score" else int(match[kind])
             yield _Token((typed.lower(),), Word({kind.upper(): value}, *match.span(), typed))

@@ -77,19 +77,27 @@ class Language:
                 lambda who, amount: self._counted(who, False, [self.words["bare_number"], amount, None], None)
             ),
         )
-        named = seq(whose.optional(""), count << tag("RULE")).combine(lambda who, fact: Test(who + fact, ""))
+        named = seq(whose.optional(""), count << tag("RULE", "one", adjacent=True) << count.should_fail("") << after.should_fail("")).combine(lambda who, fact: Test(who + fact, ""))
+        named |= seq(tag("RULE", "one") >> tag("about") >> whose.optional(""), count).combine(
+            lambda who, fact: Test(who + fact, "")
+        )
         nth = alt(
             (tag("ORDINAL") | tag("LAST").result(0)) << maybe("when") << tag("RULE", adjacent=True),
             tag("RULE") >> tag("NUMBER", adjacent=True),
         )
         opening = maybe("IF")
+        part = alt(test, tag("THEY", "HE", "COUNT", "VALUE", "KEY", "IF", "ORDINAL"))
+        other_rule = part.many() >> tag("RULE", "RULES", "SPECIALS", "one")
         return alt(
             (tag("AGAINST") >> tag("RIVAL")).map(lambda name: meaning("SCOPE", name)),
             (tag("MAKE_IT") >> only_if(nth, lambda n: n == 1)).result(meaning("FIRST")),
+            seq(tag("ABOVE").result("FIRST") | tag("BELOW").result("LAST"), other_rule).combine(
+                lambda place, _: meaning(place, is_guess=True)
+            ),
             nth.map(lambda n: [*meaning("TESTS", [(Test(NTH_RULE, "", n),)]), *meaning("RULE")]),
             (tag("from") >> number >> tag("to") >> number).map(lambda n: meaning("NUMBER", n)),
-            only_if(opening >> test, bool),
             named.map(lambda test: [*meaning("TESTS", [(test,)]), *meaning("RULE")]),
+            only_if(opening >> test, bool),
             compared.combine(lambda c, n: meaning("AMOUNT", Test("", c, n))),
             (tag("MINUS") >> tag("NUMBER")).map(lambda number: meaning("NUMBER", -number)),
         )
@@ -218,7 +226,7 @@ class WrestlingDialect(Dialect[Strategies]):
             return super().combined(key, held, given, marks)
         others = [value for value in held or () if value not in given]
         is_kept = self._language.words["keys"].get(key, {}).get("adds") and "INSTEAD" not in marks
-        if "FIRST_CHOICE" in marks:
+        if "FIRST_CHOICE" in marks or ("FIRST" in marks and len(given) > 1):
             return (*given, *others), True
         if marks & {"ADD", "LAST", "THEN"} and len(given) == 1 or is_kept:
             return (*others, *given), bool(others)

@@ -11,7 +11,7 @@ from pbem.engine.prose.opponents import Opponent, name_entries
 from pbem.engine.prose.phrases import Choice, Tests, maybe, meaning, only_if, tag
 from pbem.engine.prose.words import Lexicon, Sentence, Word, common_lexicon, entries, tagged
 from pbem.games.bloodbowl.orders import ANY_SCORE, Call, Orders, Plan
-from pbem.games.bloodbowl.prose.lineups import Move, lineup_phrases
+from pbem.games.bloodbowl.prose.lineups import Move, likely_move, lineup_phrases
 from pbem.games.bloodbowl.prose.scores import STANDINGS, score_phrases, tests_for
 from pbem.games.bloodbowl.roster import Roster
 from pbem.games.bloodbowl.rules import GAMES_A_ROUND, NORMAL, Rules
@@ -37,14 +37,14 @@ class Language:
             known += entries(words["keys"][DEF]["alone"]["to"], "VALUE", [Choice(DEF, Call("to"))])
         self.lexicon = Lexicon(known, common_lexicon())
         self.grammar = alt(
-            self._targets(),
+            *self._targets(),
             _games(),
             lineup_phrases(rules.game.players_on_field),
             score_phrases(rules.game.touchdowns_to_win),
             (tag("normal", adjacent=True) << peek(tag("VALUE", adjacent=True))).result(meaning("ALWAYS")),
         )
 
-    def _targets(self) -> Parser:
+    def _targets(self) -> list[Parser]:
         """ "Go after their 2, then their 6", and "once he's off", which only leads on."""
 
         def value(number: int) -> list[Word]:
@@ -54,21 +54,23 @@ class Language:
         marks = only_if(tag("VALUE"), lambda choices: choices[0].value == Call(self.marking or ""))
         numbered = only_if(tag("NUMBER"), lambda number: 1 <= number <= self.rules.squad_sizes[-1])
         man = maybe("THEY") >> maybe("WHOEVER") >> (numbered | tag("RIVAL")) << maybe("THEY")
-        subject = alt(man, tag("HE", "THEY", "both", "PLAYER")).optional()
+        subject = alt(man, tag("HE", "they", "both", "PLAYER"))
         gone = maybe("IF", "UNTIL", "after") >> subject >> alt(tag("DOWNED"), tag("not") >> tag("ON_FIELD"))
-        onward = alt(tag("AND", "THEN", "OR", ",").at_least(1), gone).many()
+        onward = alt(tag("AND", "THEN", "OR", ",", "first").at_least(1), gone).many()
         chain = seq(man, (onward >> marks.optional() >> man << tag("TOUCHDOWN", "UP", "DOWN").should_fail("")).many())
-        return alt(
+        return [
             seq(marks >> tag("from") >> man, man).combine(lambda _, new: value(new)),
             seq(marks >> man, maybe(",") >> tag("INSTEAD_OF", "not") >> man).combine(
                 lambda new, old: [*value(new), *meaning("INSTEAD_OF"), *value(old)]
             ),
             (marks >> chain).combine(lambda first, rest: [w for n in (first, *rest) for w in value(n)]),
-            (tag("THEY") >> numbered << peek(marks) << marks).map(value),
             (peek(tag("IF", "UNTIL", "after", "with")) >> gone << maybe("DOWNED")).result(
-                [Word({"THEN": True, "AFTERWARDS": True})]
+                [Word({"THEN": True})]
             ),
-        )
+            (peek(tag("their")) >> chain << marks.optional() << tag("TOUCHDOWN", "STANDING", adjacent=True).should_fail("")).combine(
+                lambda first, rest: [replace(w, is_guess=True) for n in (first, *rest) for w in value(n)]
+            ),
+        ]
 
 
 def _games() -> Parser:
@@ -99,6 +101,7 @@ class BloodBowlDialect(Dialect[Orders]):
     ) -> None:
         self._language, self._standing, self._lineups = language, standing, standing.lineups
         self._squad_size = len(roster.players) if roster else language.rules.squad_sizes[0]
+        self._last_named: list[int] = []
         known = language.lexicon
         players = {player.name: player.number for player in roster.players} if roster else {}
         rivals = {p.name: p.number for one in opponents if one.roster for p in one.roster.players}
@@ -185,6 +188,11 @@ class BloodBowlDialect(Dialect[Orders]):
         if isinstance(held, Call) and named.target is None:
             return bool(held.tactic == named.tactic)
         return bool(held == named)
+
+    def salvaged(self, words: Sequence[Word], meant: Sequence[Word]) -> Move | None:
+        named = [word.meanings["PLAYER"] for word in words if word.means("PLAYER")]
+        self._last_named = list(dict.fromkeys(named)) or self._last_named[-1:]
+        return likely_move(self._last_named, meant)
 
     def move(self, move: Move, scope: Any) -> bool:
         """Changes one game's lineup, or else every one that there is."""

@@ -55,6 +55,8 @@ def lineup_phrases(on_field: int) -> Parser:
     swaps = alt(
         seq(tag("SWAP") >> seq(one << with_, one) << maybe("SWAPS"), more).combine(lambda a, b: [a, *b]),
         seq(verb >> one << tag("IN_FOR", "INSTEAD_OF", "for", "SWAPS", "SWAP") << maybe("with"), one << maybe("SLOT")).map(lambda x: [x]),
+        seq(named << only_if(tag("NUMBER"), lambda n: n == 4), named).map(lambda x: [x]),  # as "for"
+        seq(tag("OUT") >> tag("LINK") >> one, tag("in") >> one).map(lambda x: [x]),
         seq(one << maybe("AND", ","), one << tag("SWAPS", "SWAP", "EXCHANGE")).map(lambda x: [x]),
         seq(verb >> one << tag("takes", "take", "gets", "in", "into", "to"), one << tag("s") << tag("SLOT")).map(lambda x: [x]),
         seq(alt(out >> one, verb >> one << out) << comma, verb >> one << his_place).map(lambda x: [x]),
@@ -62,7 +64,7 @@ def lineup_phrases(on_field: int) -> Parser:
         seq(one << tag("in", "on", "COMES_IN") << comma, one << tag("OUT")).map(lambda x: [x]),
         seq(verb >> one << tag("where"), one << tag("is", "was", "s", "SAME")).map(lambda x: [x]),
     )
-    steps = (tag("NUMBER") | tag("a").result(1) | tag("couple").result(2)) << maybe("SLOT")
+    steps = (tag("NUMBER") | tag("a").result(1)) << maybe("SLOT")
     way = tag("UP").result(-1) | tag("DOWN").result(1)
     side = tag("AFTER").result(1) | tag("BEFORE").result(0)
     to = maybe("UP", "DOWN")
@@ -80,8 +82,8 @@ def lineup_phrases(on_field: int) -> Parser:
         (tag("BOTTOM", "BENCH") >> seq(tag("NUMBER") << maybe("WHOEVER"), listed)).bind(partial(_counted, _END)),
         (tag("STARTERS") >> only_if(listed, lambda some: len(some) > 2)).map(_starters(on_field)),
         (tag("SUBS") >> only_if(listed, lambda some: len(some) > 1)).map(partial(_put, _END)),
-        (verb >> listed << to << tag("BENCH", "OUT") << maybe("BENCH", "BOTTOM")).map(partial(_put, _END)),
-        seq(verb >> listed << to, where).combine(lambda some, place: _put(place, some)),
+        (verb >> listed << to << (tag("BENCH") | tag("OUT") << tag("for", adjacent=True).should_fail("")) << maybe("BENCH", "BOTTOM")).map(partial(_put, _END)),
+        seq(verb >> listed << to, where << tag("TOUCHDOWN").should_fail("")).combine(lambda some, place: _put(place, some)),
         (tag("BENCH") >> several).map(partial(_put, _END)),
         (tag("DROP") >> several).map(partial(_put, _END)),
         (tag("NOT") >> tag("play", "start", "pick", "field") >> several).map(partial(_put, _END)),
@@ -94,6 +96,22 @@ def lineup_phrases(on_field: int) -> Parser:
         tag("REVERSE").result(_move(lambda lineup: lineup[::-1])),
         tag("BY_NUMBER").result(_move(sorted)),
     )
+
+
+def likely_move(players: Sequence[int], words: Sequence[Word]) -> Move | None:
+    """A swap or a move for players who are named near a word for one, in any order of words."""
+    if any(word.means("NOT", "SAME", "TOUCHDOWN", "IF") for word in words):
+        return None
+    if len(players) == 2:
+        cues = ("SWAP", "SWAPS", "IN_FOR", "INSTEAD_OF", "HIS_PLACE", "SLOT", "EXCHANGE")
+        is_swap = any(word.means(*cues) for word in words)
+        return (lambda lineup: _swap(lineup, *players)) if is_swap else None
+    places = [
+        _END if word.means("BENCH", "BOTTOM") else word.meanings.get("ORDINAL", 1) - 1
+        for word in words
+        if word.means("BENCH", "BOTTOM", "TOP", "ORDINAL")
+    ]
+    return (lambda lineup: _placed(lineup, players, places[0])) if len(players) == 1 and places else None
 
 
 def _move(change: Callable[..., list[int]], *arguments: Any, is_guess: bool = False) -> list[Word]:

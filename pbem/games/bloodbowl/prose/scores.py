@@ -47,17 +47,18 @@ def score_phrases(to_win: int) -> Parser:
         seq(they, maybe("not", "no"), tag("STANDING") << us),
         seq(they, maybe("not", "no"), tag("WE") >> lead | tag("are", "go", "get") >> lead),
     )
-    when_up = tag("IF") >> seq(they, maybe("not"), lead)
+    when_up = tag("IF") >> seq(they, maybe("not"), lead) | seq(they, maybe("not"), lead << tag("LINK", "=", "->", adjacent=True))
 
     tally = alt(
         seq(or_more, size, or_more << touchdowns),
+        (tag("ORDINAL") << tag("TOUCHDOWN")).map(lambda number: (False, number, False)),
         tag("not", "YET_TO") >> tag("SCORE_WORD").result((False, 0, False)),
         tag("NO_SCORE").result((False, 0, False)),
         tag("ONE_AWAY").result((False, to_win - 1, False)),
     )
     verb = maybe("SCORE_WORD")
     ours = alt(tag("WE"), tag("IF")) >> alt(tally, verb >> tally)
-    theirs = maybe("IF") >> tag("THEY") >> alt(tally, verb >> tally)
+    theirs = maybe("IF") >> tag("THEY").at_least(1) >> alt(tally, verb >> tally)
     conceded = maybe("IF") >> tag("CONCEDE") >> tally
     both = maybe("AND", "BUT", "PAUSE")
 
