@@ -2,9 +2,10 @@
 
 import json
 import zlib
+from collections.abc import Callable
 from datetime import UTC, datetime
-from functools import cached_property
-from typing import Any, ClassVar
+from functools import cache
+from typing import Any, ClassVar, Literal
 
 from pydantic import TypeAdapter
 from sqlalchemy import (
@@ -19,24 +20,12 @@ from sqlalchemy import (
     TypeDecorator,
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
+from sqlalchemy.types import TypeEngine
 
 Json = dict[str, Any]
 
 
-class Moment(TypeDecorator[datetime]):
-    """A time in UTC. SQLite would drop the zone without converting."""
-
-    impl = DateTime
-    cache_ok = True
-
-    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and value.astimezone(UTC).replace(tzinfo=None)
-
-    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and value.replace(tzinfo=UTC)
-
-
-class Words(TypeDecorator[str]):
+class _Words(TypeDecorator[str]):
     """Text from anywhere. Databases refuse NUL and stray surrogates, and mail has both."""
 
     impl = Text
@@ -46,64 +35,54 @@ class Words(TypeDecorator[str]):
         return value and value.replace("\0", "").encode(errors="replace").decode()
 
 
-class Packed(TypeDecorator[bytes]):
-    """Bytes that are stored compressed. None at all are stored as none."""
+class _Converted(TypeDecorator[Any]):
+    """A column whose values are converted as they are written and read. None is always NULL."""
 
-    impl = LargeBinary
+    impl: Any = Text
     cache_ok = True
 
-    def process_bind_param(self, value: bytes | None, dialect: Dialect) -> bytes | None:
-        return value and zlib.compress(value)
-
-    def process_result_value(self, value: bytes | None, dialect: Dialect) -> bytes | None:
-        return value and zlib.decompress(value)
-
-
-class PackedText(TypeDecorator[str]):
-    impl = Packed
-    cache_ok = True
-
-    def process_bind_param(self, value: str | None, dialect: Dialect) -> bytes | None:
-        return None if value is None else value.encode(errors="replace")
-
-    def process_result_value(self, value: bytes | None, dialect: Dialect) -> str | None:
-        return None if value is None else value.decode()
-
-
-class PackedJson(TypeDecorator[Any]):
-    impl = Packed
-    cache_ok = True
-
-    def process_bind_param(self, value: Any, dialect: Dialect) -> bytes | None:
-        return None if value is None else json.dumps(value, separators=(",", ":")).encode()
-
-    def process_result_value(self, value: bytes | None, dialect: Dialect) -> Any:
-        return None if value is None else json.loads(value)
-
-
-class Shaped(TypeDecorator[Any]):
-    """An immutable Python value, stored as JSON."""
-
-    impl = JSON(none_as_null=True)
-    cache_ok = True
-
-    def __init__(self, shape: Any) -> None:
-        super().__init__()
-        self.shape = shape
-
-    @cached_property
-    def _adapter(self) -> TypeAdapter[Any]:
-        return TypeAdapter(self.shape)
+    def __init__(
+        self, impl: TypeEngine[Any], write: Callable[[Any], Any], read: Callable[[Any], Any]
+    ) -> None:
+        self.impl, self.write, self.read = impl, write, read
 
     def process_bind_param(self, value: Any, dialect: Dialect) -> Any:
-        return None if value is None else self._adapter.dump_python(value, mode="json")
+        return None if value is None else self.write(value)
 
     def process_result_value(self, value: Any, dialect: Dialect) -> Any:
-        return None if value is None else self._adapter.validate_python(value)
+        return None if value is None else self.read(value)
+
+
+# SQLite would drop the zone without converting.
+_UTC_TIME = _Converted(
+    DateTime(),
+    write=lambda moment: moment.astimezone(UTC).replace(tzinfo=None),
+    read=lambda moment: moment.replace(tzinfo=UTC),
+)
+# Empty bytes stay empty.
+_ZIPPED_BYTES = _Converted(
+    LargeBinary(),
+    write=lambda data: data and zlib.compress(data),
+    read=lambda data: data and zlib.decompress(data),
+)
+ZIPPED_TEXT = _Converted(_ZIPPED_BYTES, lambda text: text.encode(errors="replace"), bytes.decode)
+ZIPPED_JSON = _Converted(
+    _ZIPPED_BYTES, lambda value: json.dumps(value, separators=(",", ":")).encode(), json.loads
+)
+
+
+def json_of(shape: Any) -> TypeEngine[Any]:
+    """The column type for an immutable Python value of this shape, stored as JSON."""
+    adapter = cache(lambda: TypeAdapter(shape))  # slow to build, so not at import
+    return _Converted(
+        JSON(none_as_null=True),
+        write=lambda value: adapter().dump_python(value, mode="json"),
+        read=lambda stored: adapter().validate_python(stored),
+    )
 
 
 def run(session: Session, statement: Executable, **values: object) -> CursorResult[Any]:
-    """Executes a statement for plain rows, which come far sooner than the ORM's."""
+    """Executes a statement for plain rows, which load much faster than the ORM's."""
     if session.autoflush:
         session.flush()
     return session.connection().execute(statement, values)
@@ -119,9 +98,10 @@ class Row(DeclarativeBase):
         }
     )
     type_annotation_map: ClassVar = {
-        datetime: Moment,
-        bytes: Packed,
-        str: Words,
+        datetime: _UTC_TIME,
+        bytes: _ZIPPED_BYTES,
+        str: _Words,
+        Literal: _Words,
         Json: JSON(none_as_null=True),
         list[Json]: JSON(none_as_null=True),
     }

@@ -16,7 +16,7 @@ from pbem.league.federation.pacts import Pact, PactKind
 from pbem.league.formats import format_of
 from pbem.league.options import Options
 from pbem.league.ratings import NEWCOMER
-from pbem.store.base import Json, PackedJson, Row, Shaped, Words
+from pbem.store.base import ZIPPED_JSON, Json, Row, json_of
 from pbem.store.people import Person
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ class Season(Row):
     league_id: Mapped[int] = mapped_column(ForeignKey("leagues.id"))
     number: Mapped[int]
     seed: Mapped[str]  # secret until the season ends
-    options: Mapped[Options] = mapped_column(Shaped(Options))
+    options: Mapped[Options] = mapped_column(json_of(Options))
     numbers: Mapped[Json] = mapped_column(deferred=True)  # its own copy of the game's numbers
     numbers_digest: Mapped[str]  # by which its game is found again without reading them
     league_rules: Mapped[int] = mapped_column(default=LEAGUE_RULES)  # the version it started under
@@ -154,7 +154,7 @@ class Seal(Row):
     season_id: Mapped[int] = mapped_column(ForeignKey("seasons.id"))
     number: Mapped[int]  # from 0, which is the commitment
     digest: Mapped[str]
-    entry: Mapped[Json] = mapped_column(PackedJson, deferred=True)  # secret until the season ends
+    entry: Mapped[Json] = mapped_column(ZIPPED_JSON, deferred=True)  # secret until the season ends
     round_number: Mapped[int | None]  # 0 for the opening, and None for a ruling
     ends_season: Mapped[bool] = mapped_column(default=False)
     # A fingerprint of each roster as the round left it, by which the next finds what has changed.
@@ -207,7 +207,7 @@ class Entrant(Row):
     coach_id: Mapped[int | None] = mapped_column(ForeignKey("coaches.id"), index=True)
     predecessor_id: Mapped[int | None] = mapped_column(ForeignKey("entrants.id"), index=True)
     name: Mapped[str]
-    former_names: Mapped[tuple[str, ...]] = mapped_column(Shaped(tuple[str, ...]), default=())
+    former_names: Mapped[tuple[str, ...]] = mapped_column(json_of(tuple[str, ...]), default=())
     roster: Mapped[Json]
     first_roster: Mapped[Json] = mapped_column(deferred=True)  # as signed up, for a fresh start
     # Set while `roster` has changes for an unplayed round, which are as secret as orders.
@@ -259,7 +259,7 @@ class RosterChange(Row):
         ForeignKey("entrants.id", ondelete="CASCADE"), index=True
     )
     round_number: Mapped[int]
-    lines: Mapped[tuple[Line, ...]] = mapped_column(Shaped(tuple[Line, ...]))
+    lines: Mapped[tuple[Line, ...]] = mapped_column(json_of(tuple[Line, ...]))
 
     entrant: Mapped[Entrant] = relationship()
 
@@ -270,7 +270,7 @@ class Offer(Row):
     __tablename__ = "offers"
 
     season_id: Mapped[int] = mapped_column(ForeignKey("seasons.id"), index=True)
-    kind: Mapped[PactKind] = mapped_column(Words)
+    kind: Mapped[PactKind]
     one_id: Mapped[int] = mapped_column(ForeignKey("entrants.id", ondelete="CASCADE"))
     other_id: Mapped[int] = mapped_column(ForeignKey("entrants.id", ondelete="CASCADE"))
     detail: Mapped[str]

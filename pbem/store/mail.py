@@ -8,7 +8,7 @@ from sqlalchemy import BigInteger, ForeignKey, Index, select
 from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 
 from pbem.engine.reading import Line
-from pbem.store.base import PackedText, Row, Shaped, Words
+from pbem.store.base import ZIPPED_TEXT, Row, json_of
 from pbem.store.leagues import League
 from pbem.store.people import Person
 
@@ -33,12 +33,12 @@ class Inbound(Row):
     __table_args__ = (Index(None, "state", "arrived_at", "id"),)
 
     fingerprint: Mapped[str] = mapped_column(unique=True)
-    door: Mapped[Door] = mapped_column(Words)
+    door: Mapped[Door]
     arrived_at: Mapped[datetime]
     sender: Mapped[str]
     size: Mapped[int] = mapped_column(BigInteger)  # past the limit, `raw` has only its beginning
     envelope_to: Mapped[str] = mapped_column(default="")
-    state: Mapped[Literal["new", "handled", "set aside"]] = mapped_column(Words, default="new")
+    state: Mapped[Literal["new", "handled", "set aside"]] = mapped_column(default="new")
     remark: Mapped[str] = mapped_column(default="")
     raw: Mapped[bytes] = mapped_column(deferred=True)
 
@@ -50,8 +50,8 @@ class Hold(Row):
 
     person_id: Mapped[int] = mapped_column(ForeignKey("people.id", ondelete="CASCADE"), index=True)
     league_id: Mapped[int | None] = mapped_column(ForeignKey("leagues.id"))
-    waits_for: Mapped[Literal["confirm", "league"]] = mapped_column(Words)
-    lines: Mapped[tuple[Line, ...]] = mapped_column(Shaped(tuple[Line, ...]))
+    waits_for: Mapped[Literal["confirm", "league"]]
+    lines: Mapped[tuple[Line, ...]] = mapped_column(json_of(tuple[Line, ...]))
     arrived_at: Mapped[datetime]
     sequence: Mapped[int]
     proved: Mapped[bool]
@@ -88,15 +88,13 @@ class Outbound(Row):
     kind: Mapped[str]
     priority: Mapped[int] = mapped_column(default=Priority.USUAL)
     written_at: Mapped[datetime]
-    state: Mapped[Literal["queued", "sent", "failed", "bounced"]] = mapped_column(
-        Words, default="queued"
-    )
+    state: Mapped[Literal["queued", "sent", "failed", "bounced"]] = mapped_column(default="queued")
     attempts: Mapped[int] = mapped_column(default=0)
     tried_at: Mapped[datetime | None]  # when it was last put off
     not_before: Mapped[datetime | None]
     sent_at: Mapped[datetime | None]
     remark: Mapped[str] = mapped_column(default="")  # why it waits, failed or bounced
-    text: Mapped[str] = mapped_column(PackedText, deferred=True)
+    text: Mapped[str] = mapped_column(ZIPPED_TEXT, deferred=True)
     raw: Mapped[bytes] = mapped_column(deferred=True)
 
     person: Mapped[Person | None] = relationship()

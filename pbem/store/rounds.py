@@ -7,7 +7,7 @@ from sqlalchemy import Column, ForeignKey, Table, UniqueConstraint, bindparam, s
 from sqlalchemy.orm import Mapped, mapped_column, object_session, relationship
 
 from pbem.league.cards import Card, Fixture, Outcome, Played
-from pbem.store.base import Json, PackedJson, Row, Shaped, Words, run
+from pbem.store.base import ZIPPED_JSON, Json, Row, json_of, run
 from pbem.store.leagues import Coach, Entrant, Season
 
 # Who is in each fixture, so that an entrant's matches are found without loading the others.
@@ -27,7 +27,7 @@ class Round(Row):
 
     season_id: Mapped[int] = mapped_column(ForeignKey("seasons.id"))
     number: Mapped[int]
-    card: Mapped[Card] = mapped_column(Shaped(Card), deferred=True)
+    card: Mapped[Card] = mapped_column(json_of(Card), deferred=True)
     heading: Mapped[str] = mapped_column(default="")  # such as "Round 9, with the semi-finals"
     opened_at: Mapped[datetime]
     deadline: Mapped[datetime]
@@ -35,9 +35,9 @@ class Round(Row):
     played_at: Mapped[datetime | None]
     # Set when the round is first played and kept through an undo, so that undo can't roll again.
     closed: Mapped[bool] = mapped_column(default=False)
-    orders: Mapped[Json | None] = mapped_column(PackedJson, deferred=True)
+    orders: Mapped[Json | None] = mapped_column(ZIPPED_JSON, deferred=True)
     # What an undo puts back.
-    before: Mapped[Json | None] = mapped_column(PackedJson, deferred=True)
+    before: Mapped[Json | None] = mapped_column(ZIPPED_JSON, deferred=True)
     # What the passing week did to the rosters.
     events: Mapped[list[Json]] = mapped_column(default=list, deferred=True)
 
@@ -76,18 +76,18 @@ class Match(Row):
 
     round_id: Mapped[int] = mapped_column(ForeignKey("rounds.id"))
     number: Mapped[int]  # from 1, in the order played
-    fixture: Mapped[Fixture] = mapped_column(Shaped(Fixture))
+    fixture: Mapped[Fixture] = mapped_column(json_of(Fixture))
     # The commissioner's rulings.
     forfeited_by: Mapped[int | None]  # an index into the sides
     corrected_orders: Mapped[Json] = mapped_column(default=dict)
     # What it was when a forfeit was awarded in its round. It goes the same way ever after.
-    published_as: Mapped[Literal["played", "forfeited"] | None] = mapped_column(Words)
+    published_as: Mapped[Literal["played", "forfeited"] | None]
     # The record, once played.
-    outcome: Mapped[Outcome | None] = mapped_column(Shaped(Outcome))
+    outcome: Mapped[Outcome | None] = mapped_column(json_of(Outcome))
     rules_version: Mapped[int | None]
-    inputs: Mapped[list[Json]] = mapped_column(PackedJson, default=list, deferred=True)
-    events: Mapped[list[Json]] = mapped_column(PackedJson, default=list, deferred=True)
-    stat_lines: Mapped[list[Json]] = mapped_column(PackedJson, default=list, deferred=True)
+    inputs: Mapped[list[Json]] = mapped_column(ZIPPED_JSON, default=list, deferred=True)
+    events: Mapped[list[Json]] = mapped_column(ZIPPED_JSON, default=list, deferred=True)
+    stat_lines: Mapped[list[Json]] = mapped_column(ZIPPED_JSON, default=list, deferred=True)
 
     round: Mapped[Round] = relationship(back_populates="matches")
     entrants: Mapped[list[Entrant]] = relationship(
