@@ -10,14 +10,14 @@ import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import date, datetime
+from datetime import datetime
 from itertools import islice
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from pydantic import BaseModel
-from sqlalchemy import JSON, Connection, Date, DateTime, LargeBinary, MetaData, Table, func, select
+from sqlalchemy import JSON, Connection, DateTime, LargeBinary, MetaData, Table, func, select
 from sqlalchemy.exc import IntegrityError
 
 from pbem.engine.refusal import Refusal
@@ -41,7 +41,6 @@ _ROWS_AT_ONCE = 100
 _READERS: dict[type, Callable[[str], object]] = {
     LargeBinary: b64decode,
     DateTime: datetime.fromisoformat,
-    Date: date.fromisoformat,
 }
 
 
@@ -73,10 +72,10 @@ def write_archive(file: Path, home: Path, connection: Connection, now: datetime)
 
 
 class Archive:
-    def __init__(self, file: Path, zipped: ZipFile, scripts: Path | None) -> None:
-        self._zipped, self._scripts = zipped, scripts
+    def __init__(self, file: Path, zipped: ZipFile) -> None:
+        self._zipped = zipped
         written = json.loads(zipped.read(_MANIFEST))
-        if written["format"] > FORMAT or written["revision"] not in known_revisions(scripts):
+        if written["format"] > FORMAT or written["revision"] not in known_revisions():
             raise Refusal(f"{file} was made by a newer pbem. Upgrade pbem, then restore it.")
         self.manifest = Manifest.model_validate(written)
         files = self.manifest.files
@@ -90,7 +89,7 @@ class Archive:
 
     def fill(self, connection: Connection) -> None:
         """Loads the tables into an empty database, and migrates it to today's schema."""
-        upgrade(connection, self.manifest.revision, self._scripts)
+        upgrade(connection, self.manifest.revision)
         for table in _tables(connection):
             connection.execute(table.delete())  # what a migration put there is in the backup too
             rows, count = self._rows(table), 0
@@ -100,7 +99,7 @@ class Archive:
             if count != self.manifest.rows[table.name]:
                 raise ValueError("rows are missing")
             _advance_sequence(connection, table)
-        upgrade(connection, "head", self._scripts)
+        upgrade(connection, "head")
 
     def _rows(self, table: Table) -> Iterator[dict[str, Any]]:
         readers = {
@@ -117,13 +116,13 @@ class Archive:
 
 
 @contextmanager
-def open_archive(file: Path, scripts: Path | None = None) -> Iterator[Archive]:
+def open_archive(file: Path) -> Iterator[Archive]:
     """Opens a backup. Damage is refused, even if it comes to light only inside the block."""
     with file.open("rb") as stream:
         try:
             with ZipFile(stream) as zipped:
                 _check_sums(zipped)
-                yield Archive(file, zipped, scripts)
+                yield Archive(file, zipped)
         except (BadZipFile, NotImplementedError, KeyError, TypeError, ValueError, IntegrityError):
             raise Refusal(
                 f"{file} is damaged, or is not a pbem backup. Nothing was changed. "
@@ -167,7 +166,7 @@ def _write_table(archive: ZipFile, connection: Connection, table: Table) -> int:
     return count
 
 
-def _as_text(value: bytes | date) -> str:
+def _as_text(value: bytes | datetime) -> str:
     return b64encode(value).decode() if isinstance(value, bytes) else value.isoformat()
 
 

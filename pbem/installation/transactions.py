@@ -51,16 +51,7 @@ class Transaction:
 class Installation:
     """A home folder, with its settings, secret and database open."""
 
-    def __init__(
-        self,
-        home: Path,
-        clock: Clock = real_time,
-        scripts: Path | None = None,
-        *,
-        open_later: bool = False,
-    ) -> None:
-        """`scripts` is a folder of migrations, in place of our own."""
-        self._scripts = scripts
+    def __init__(self, home: Path, clock: Clock = real_time, *, open_later: bool = False) -> None:
         self.home = home
         self.clock = clock
         self.settings = load_settings(home)
@@ -83,7 +74,7 @@ class Installation:
     def open(self) -> None:
         """Uses the database for the first time, which brings its tables up to date."""
         try:
-            bring_up_to_date(self.engine, self._back_up_before_upgrade, self._scripts)
+            bring_up_to_date(self.engine, self._back_up_before_upgrade)
         except BaseException:
             self.close()
             raise

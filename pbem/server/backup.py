@@ -54,7 +54,6 @@ def restore(
     file: Path,
     now: datetime,
     make_sure: Callable[[str], None],
-    scripts: Path | None = None,
     *,
     database: str | None = None,
 ) -> str:
@@ -67,7 +66,7 @@ def restore(
     replaced = [home / name for name in _INSTALLATION if (home / name).exists()]
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".restoring-", dir=home) as folder:
-        with open_archive(file, scripts) as archive:
+        with open_archive(file) as archive:
             made = f"{archive.manifest.made_at.astimezone(UTC):%d %B %Y, %H:%M} UTC"
             if replaced:
                 make_sure(f"Replace the installation in {home} with the backup of {made}?")

@@ -1,9 +1,8 @@
-"""Migrations apply themselves, after a backup."""
+"""Brings a database's tables up to date, after a backup."""
 
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from sqlalchemy import Connection, Engine, inspect, text
 
@@ -12,11 +11,13 @@ from pbem.engine.resources import shipped
 from pbem.store.database import snapshot
 from pbem.store.locks import lock_installation
 
+SCRIPTS = shipped("migrations")
+
 BackUp = Callable[[Connection, str], None]  # given the database as it was, and its revision
 
 
-def bring_up_to_date(engine: Engine, back_up: BackUp, scripts: Path | None = None) -> None:
-    known = known_revisions(scripts)
+def bring_up_to_date(engine: Engine, back_up: BackUp) -> None:
+    known = known_revisions()
     with snapshot(engine) as connection:
         if revision_of(connection) == known[-1]:
             return
@@ -31,13 +32,12 @@ def bring_up_to_date(engine: Engine, back_up: BackUp, scripts: Path | None = Non
             return
         if current:
             back_up(connection, current)
-        upgrade(connection, "head", scripts)
+        upgrade(connection, "head")
 
 
-def known_revisions(scripts: Path | None = None) -> list[str]:
-    """Each file is named for its revision, so the usual case needs no slow import of Alembic."""
-    files = (scripts or shipped("migrations")).glob("versions/[0-9]*.py")
-    return sorted(file.name.partition("_")[0] for file in files)
+def known_revisions() -> list[str]:
+    """The revisions, oldest first. They come from file names, since Alembic is slow to import."""
+    return sorted(file.name.partition("_")[0] for file in SCRIPTS.glob("versions/[0-9]*.py"))
 
 
 def revision_of(connection: Connection) -> str | None:
@@ -65,13 +65,12 @@ def rebuilding(engine: Engine) -> Iterator[Connection]:
             connection.invalidate()
 
 
-def upgrade(connection: Connection, revision: str, scripts: Path | None = None) -> None:
+def upgrade(connection: Connection, revision: str) -> None:
     from alembic import command
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection})
-    location = str(scripts or shipped("migrations"))
-    config.set_main_option("script_location", location.replace("%", "%%"))
+    config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
     command.upgrade(config, revision)
 
 

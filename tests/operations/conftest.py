@@ -4,8 +4,9 @@ import shutil
 import socket
 import ssl
 import threading
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 import tomli_w
@@ -181,8 +182,9 @@ def service():
 
 @pytest.fixture
 def next_version(tmp_path):
-    """The migrations of a later pbem, whose one new step has the body given."""
+    """Acts in the block as a later pbem, whose one new migration has the body given."""
 
+    @contextmanager
     def next_version(*body):
         scripts = shutil.copytree(shipped("migrations"), tmp_path / "100% later")
         heading = [
@@ -193,6 +195,7 @@ def next_version(tmp_path):
         ]
         lines = [*heading, *(f"    {line}" for line in body)]
         (scripts / "versions" / "9999_later.py").write_text("\n".join(lines))
-        return scripts
+        with patch("pbem.store.migrate.SCRIPTS", scripts):
+            yield
 
     return next_version

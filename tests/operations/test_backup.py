@@ -146,9 +146,10 @@ def test_a_ruined_database_can_be_replaced(backup, pbem, home):
 
 
 def test_an_old_backup_restores_after_later_migrations(backup, next_version, elsewhere, clock):
-    scripts = next_version("op.alter_column('people', 'address', new_column_name='postbox')")
-    restore(elsewhere, backup, clock(), pytest.fail, scripts)
-    with closing(Installation(elsewhere, clock, scripts)) as later, later.transaction() as tx:
+    with next_version("op.alter_column('people', 'address', new_column_name='postbox')"):
+        restore(elsewhere, backup, clock(), pytest.fail)
+        later = Installation(elsewhere, clock)
+    with closing(later), later.transaction() as tx:
         assert "ann@coaches.example" in tx.session.scalars(text("SELECT postbox FROM people")).all()
 
 

@@ -26,7 +26,11 @@ def installation(set_up):
 
 @pytest.fixture
 def upgrade(next_version, home, clock):
-    return lambda *body: Installation(home, clock, next_version(*body)).close()
+    def upgrade(*body):
+        with next_version(*body):
+            Installation(home, clock).close()
+
+    return upgrade
 
 
 def revision(installation):
@@ -87,7 +91,8 @@ def test_there_is_no_upgrade_without_its_backup(installation, upgrade, home):
 
 
 def test_foreign_keys_are_on_again_after_an_upgrade(installation, next_version, home, clock, stack):
-    later = Installation(home, clock, next_version("pass"))
+    with next_version("pass"):
+        later = Installation(home, clock)
     stack.callback(later.close)
     with later.transaction() as tx:
         assert tx.session.scalar(text("PRAGMA foreign_keys")) == 1
