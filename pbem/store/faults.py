@@ -20,7 +20,7 @@ _SQLITE_OUTAGES = {
 # The beginnings of PostgreSQL's codes for: no connection, read only, idle for too long, no login,
 # no such database, deadlock, no room, a lock not to be had, shutting down, I/O, and damage.
 _POSTGRESQL_OUTAGES = ("08", "25006", "25P03", "28", "3D", "40", "53", "55P03", "57", "58", "XX")
-_DEADLOCK = "40P01"
+_DEADLOCK, _LOCK_NOT_AVAILABLE = "40P01", "55P03"
 
 
 def is_outage(fault: BaseException) -> bool:
@@ -32,7 +32,7 @@ def is_locked(fault: BaseException) -> bool:
     """Whether the wait for another writer ran out."""
     cause = getattr(fault, "orig", None)
     is_busy = getattr(cause, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
-    return is_busy or getattr(cause, "sqlstate", None) == "55P03"
+    return is_busy or getattr(cause, "sqlstate", None) == _LOCK_NOT_AVAILABLE
 
 
 def is_deadlock(fault: BaseException) -> bool:

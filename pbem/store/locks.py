@@ -8,15 +8,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from filelock import FileLock, Timeout
 from sqlalchemy import Connection, Engine, Select, event, func, select
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
+from pbem.store.faults import is_locked
 from pbem.store.leagues import League
 
 _PBEM = int.from_bytes(b"pbem")  # the first half of each lock's number
 _INSTALLATION, _SENDING = 1, 2
-_LOCK_NOT_AVAILABLE = "55P03"
 _HELD = "leagues held"
 
 
@@ -79,7 +80,7 @@ def _sending_lock_in_database(connection: Connection, seconds: int) -> Iterator[
             connection.execute(select(func.set_config("lock_timeout", f"{seconds}s", True)))
             connection.execute(select(func.pg_advisory_lock(_PBEM, _SENDING)))
     except OperationalError as fault:
-        if getattr(fault.orig, "sqlstate", None) != _LOCK_NOT_AVAILABLE:
+        if not is_locked(fault):
             raise
         yield False
         return
@@ -92,8 +93,6 @@ def _sending_lock_in_database(connection: Connection, seconds: int) -> Iterator[
 
 
 def _sending_lock_in_file(file: Path, seconds: int) -> Iterator[bool]:
-    from filelock import FileLock, Timeout
-
     try:
         held = FileLock(file).acquire(seconds, poll_interval=0.01)
     except Timeout:
