@@ -17,12 +17,12 @@ MOST_SECONDS = 2  # of processor time, for one override
 _LARGEST_PRODUCT = 100_000
 
 
+class OutOfTime(SecurityError):
+    """An override has run for longer than `MOST_SECONDS`."""
+
+
 class _TimeLimit(threading.local):
     ends_at = float("inf")
-
-    def check(self) -> None:
-        if time.thread_time() > self.ends_at:
-            raise SecurityError(f"it runs for more than {MOST_SECONDS} seconds")
 
 
 _limit = _TimeLimit()
@@ -30,6 +30,7 @@ _limit = _TimeLimit()
 
 @contextmanager
 def time_limit() -> Iterator[None]:
+    """Limits the overrides that run in the block. It can't be nested."""
     _limit.ends_at = time.thread_time() + MOST_SECONDS
     try:
         yield
@@ -53,10 +54,13 @@ class Sandbox(ImmutableSandboxedEnvironment):
 
 
 class _Range:
+    """A `range` that checks the time limit at each step."""
+
     def __init__(self, *bounds: int) -> None:
         self._numbers = range(*bounds)[:_LARGEST_PRODUCT]
 
     def __iter__(self) -> Iterator[int]:
         for number in self._numbers:
-            _limit.check()
+            if time.thread_time() > _limit.ends_at:
+                raise OutOfTime(f"it runs for more than {MOST_SECONDS} seconds")
             yield number

@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, Template
 
 from pbem.engine.resources import shipped
 from pbem.templating.environment import TrustedEnvironment
-from pbem.templating.sandbox import Sandbox, time_limit
+from pbem.templating.sandbox import OutOfTime, Sandbox, time_limit
 
 T = TypeVar("T")
 
@@ -32,16 +32,11 @@ class Templates:
         self, form: str, name: str, facts: Mapping[str, Any], needs: tuple[str, ...] = ()
     ) -> str:
         """Renders `name` as text or html. An override must keep the words in `needs`."""
-
-        def overridden() -> str:
-            result = self._environment(form).get_template(name).render(facts)
-            for words in needs:
-                if words not in result:
-                    raise ValueError(f"it leaves out '{words}', by which we know our own mail")
-            return result
-
-        own = self.try_override(name, overridden)
-        return _ours(form).get_template(name).render(facts) if own is None else own
+        if self._overrides:
+            overridden = partial(_render_keeping, needs, self._environment(form), name, facts)
+            if (own := self.try_override(name, overridden)) is not None:
+                return own
+        return _ours(form).get_template(name).render(facts)
 
     def table(self, name: str) -> dict[str, Any]:
         """An override in TOML, or nothing."""
@@ -51,21 +46,21 @@ class Templates:
         return self._tables.get(name, {})
 
     def try_override(self, name: str, use_override: Callable[[], T]) -> T | None:
-        """Returns `use_override()`, or None if there are no overrides or this one fails."""
-        if not self._overrides or name in self._timed_out:
+        """Returns `use_override()`, or None if the override fails or has timed out before."""
+        if name in self._timed_out:
             return None
         try:
             with time_limit():
                 return use_override()
         except Exception as fault:
-            if "seconds" in str(fault):
+            if isinstance(fault, OutOfTime):
                 self._timed_out.add(name)
             blamed, line = self._place_of(fault) or (name, None)
             self.faults[blamed] = f"{f'Line {line}: ' if line else ''}{fault}"
             return None
 
     def check_syntax(self) -> None:
-        """Find the faults that need no letter to show them."""
+        """Finds the faults that need no letter to show them."""
         for path in sorted(self._overrides.rglob("*.*")) if self._overrides else ():
             name = path.relative_to(self._overrides or "").as_posix()
             if name.endswith(".toml"):
@@ -126,6 +121,16 @@ def _ours(form: str) -> Environment:
     environment = TrustedEnvironment(autoescape=form == "html")
     environment.globals |= _kit(environment, form)
     return environment
+
+
+def _render_keeping(
+    needs: tuple[str, ...], environment: Environment, name: str, facts: Mapping[str, Any]
+) -> str:
+    result = environment.get_template(name).render(facts)
+    for words in needs:
+        if words not in result:
+            raise ValueError(f"it leaves out '{words}', by which we know our own mail")
+    return result
 
 
 def _read_toml(path: Path) -> dict[str, Any]:

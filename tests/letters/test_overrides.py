@@ -1,5 +1,6 @@
 import pytest
 
+from pbem.templating.templates import Templates
 from tests.world import ANN, BOSS, WASP
 
 
@@ -59,6 +60,25 @@ def test_a_broken_override_falls_back_and_is_reported_once(league, name, text, w
         assert "Your roster" in mail
         assert "No Name" in mail
         assert "End of league mail" in mail
+
+
+def test_the_first_override_that_is_rendered_has_the_time_limit_too(tmp_path, monkeypatch):
+    monkeypatch.setattr("pbem.templating.sandbox.MOST_SECONDS", 0.2)
+    (tmp_path / "mail").mkdir()
+    (tmp_path / "mail/note.j2").write_text(
+        "{% for a in range(9999) %}{% for b in range(999) %}{% endfor %}{% endfor %}"
+    )
+    templates = Templates(tmp_path)
+    assert "Ours" in templates.render("text", "mail/note.j2", {"paragraphs": ["Ours"]})
+    assert "runs for more than" in templates.faults["mail/note.j2"]
+
+
+def test_a_fault_that_mentions_seconds_does_not_switch_the_override_off(tmp_path):
+    (tmp_path / "mail").mkdir()
+    (tmp_path / "mail/note.j2").write_text("{{ seconds }} to go")
+    templates = Templates(tmp_path)
+    assert "Ours" in templates.render("text", "mail/note.j2", {"paragraphs": ["Ours"]})
+    assert templates.render("text", "mail/note.j2", {"seconds": 5}) == "5 to go"
 
 
 def test_preview_shows_an_override_and_keeps_nothing(world, tmp_path):
