@@ -46,6 +46,10 @@ class Outcome:
     def winners(self) -> tuple[int, ...]:
         return () if self.winner is None else self.fixture.sides[self.winner]
 
+    @property
+    def losers(self) -> list[int]:
+        return [one for one in self.fixture.entrants if self.winners and one not in self.winners]
+
 
 @dataclass(frozen=True, slots=True)
 class Seeded:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
-from itertools import count, groupby, pairwise, zip_longest
+from itertools import count, pairwise, zip_longest
 from zoneinfo import ZoneInfo, available_timezones
 
 from pbem.engine.reading import clip, closest, unknown
@@ -29,15 +29,15 @@ class Rhythm:
     def first_deadline(self, now: datetime) -> datetime:
         return next(
             deadline
-            for deadline, turn in self._deadlines_after(now)
+            for deadline, turn in self.deadlines_after(now)
             if deadline - now >= min(turn / 2, LEAST_FIRST_NOTICE)
         )
 
     def next_deadline(self, now: datetime, used: datetime | None = None) -> datetime:
-        """The first that is at least half a turn away, and later than the one `used` up."""
+        """The first deadline that is at least half a turn away, and later than `used`."""
         return next(
             deadline
-            for deadline, turn in self._deadlines_after(max(now, used or now))
+            for deadline, turn in self.deadlines_after(max(now, used or now))
             if deadline - now >= turn / 2
         )
 
@@ -45,7 +45,7 @@ class Rhythm:
         day = moment.astimezone(self.zone).date()
         return any(first <= day <= last for first, last in self.holidays)
 
-    def _deadlines_after(self, moment: datetime) -> Iterator[tuple[datetime, timedelta]]:
+    def deadlines_after(self, moment: datetime) -> Iterator[tuple[datetime, timedelta]]:
         """Each deadline, with the length of the turn that it would ordinarily close."""
         week_before = moment.astimezone(self.zone).date() - timedelta(days=8)
         regular = (
@@ -115,9 +115,7 @@ def changed_holidays(holidays: str, changes: str) -> str:
         is_adding = bool(add) or not remove
     if not _days_of(" ".join(parts[::3])):
         raise Refusal("Give a date to add, or 'remove' and a date. 'none' removes them all.")
-    runs = (list(run) for _, run in groupby(enumerate(sorted(days)), lambda at: at[1] - at[0]))
-    spans = (dict.fromkeys([run[0][1], run[-1][1]]) for run in runs)
-    return ", ".join("..".join(str(date.fromordinal(day)) for day in span) for span in spans)
+    return _as_holidays(days)
 
 
 def read_new_deadline(text: str, current: datetime, zone: ZoneInfo) -> datetime:
@@ -127,7 +125,7 @@ def read_new_deadline(text: str, current: datetime, zone: ZoneInfo) -> datetime:
     if span := _SPAN.fullmatch(text):
         return (local + timedelta(**{_UNITS[span[2][0]]: int(span[1])})).astimezone(UTC)
     if text[:1].isalpha():
-        return next(Rhythm(read_slots(text), zone)._deadlines_after(current))[0]
+        return next(Rhythm(read_slots(text), zone).deadlines_after(current))[0]
     try:
         moment = datetime.fromisoformat(text.upper())
         if len(text) <= len("2027-01-24"):
@@ -140,9 +138,16 @@ def read_new_deadline(text: str, current: datetime, zone: ZoneInfo) -> datetime:
 
 
 def _days_of(holidays: str) -> set[int]:
-    """Each as its ordinal."""
+    """The days of these holidays, as ordinals."""
     spans = read_holidays(holidays)
     return {day for first, last in spans for day in range(first.toordinal(), last.toordinal() + 1)}
+
+
+def _as_holidays(days: set[int]) -> str:
+    """Writes days, given as ordinals, as `read_holidays` reads them."""
+    firsts = [date.fromordinal(day) for day in sorted(days) if day - 1 not in days]
+    lasts = [date.fromordinal(day) for day in sorted(days) if day + 1 not in days]
+    return ", ".join(f"{a}..{b}" if a < b else str(a) for a, b in zip(firsts, lasts, strict=True))
 
 
 def _weekday(word: str) -> int:

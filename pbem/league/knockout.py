@@ -7,7 +7,7 @@ from pbem.league.cards import Bracket, Card, Fixture, Outcome, Seeded
 
 
 def draw_bracket(best_first: Sequence[int]) -> Bracket:
-    """The best seeds get the byes, and the best two can meet only in the final."""
+    """A first bracket, where the best seeds get the byes and the top two can only meet last."""
     seeds = [1]
     while len(seeds) < len(best_first):
         seeds = [seed for high in seeds for seed in (high, 2 * len(seeds) + 1 - high)]

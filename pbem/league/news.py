@@ -9,7 +9,6 @@ from pbem.engine.events import Event
 from pbem.engine.reading import listed
 from pbem.league.cards import Outcome, Played, outcomes_of
 from pbem.league.competition import Competition
-from pbem.league.federation.season import Federation
 from pbem.league.ratings import ratings
 
 UPSET = 45  # rating points
@@ -72,7 +71,7 @@ def news_of(
     upsets = sorted(_upsets(now.history[-1], rating, names), key=lambda one: -one.gap)
     streaks = sorted(_streaks(now, names), key=lambda one: -one.length)
     news: list[Event] = [*upsets[:MOST_OF_A_KIND], *streaks[: MOST_OF_A_KIND + 1]]
-    if isinstance(now, Federation) and isinstance(before, Federation):
+    if now.has_booker:
         new = [two for two in now.relations.feuds if two not in before.relations.feuds]
         return news + [NewFeud(names[min(two)], names[max(two)]) for two in new[:MOST_OF_A_KIND]]
     return [*news, *_race(before, now, names)]
@@ -88,7 +87,7 @@ def _upsets(
 ) -> Iterator[Upset]:
     for outcome in latest.outcomes:
         if len(outcome.fixture.entrants) == 2 and outcome.winners and outcome.length:
-            (winner,), (loser,) = outcome.winners, _losers(outcome)
+            (winner,), (loser,) = outcome.winners, outcome.losers
             if (gap := round(rating[loser] - rating[winner])) >= UPSET:
                 yield Upset(names[winner], names[loser], gap)
 
@@ -97,7 +96,7 @@ def _streaks(now: Competition, names: Mapping[int, str]) -> Iterator[Streak]:
     before, latest = _by_entrant(now.history[:-1]), _by_entrant(now.history[-1:])
     for entrant in filter(latest.__contains__, now.by_lot):
         form = [letter_for(one, entrant) for one in before[entrant] + latest[entrant]]
-        defeats = [one for one in latest[entrant] if entrant in _losers(one)]
+        defeats = [one for one in latest[entrant] if entrant in one.losers]
         if form[-1] != "D" and (length := _run(form, form[-1])) >= STREAK:
             yield Streak(names[entrant], length, "winning" if form[-1] == "W" else "losing")
         elif defeats:
@@ -152,9 +151,3 @@ def _settled(competition: Competition, places: int) -> dict[int, bool]:
 
 def _run(form: Sequence[str], letter: str) -> int:
     return len(list(takewhile(letter.__eq__, reversed(form))))
-
-
-def _losers(outcome: Outcome) -> list[int]:
-    return [
-        one for one in outcome.fixture.entrants if outcome.winners and one not in outcome.winners
-    ]

@@ -11,7 +11,10 @@ MOST_AT_STAKE = 32
 
 
 def ratings(opening: Mapping[int, float], outcomes: Iterable[Outcome]) -> dict[int, float]:
-    """Partners are rated by their mean. Among many sides, the winner has beaten each of them."""
+    """Each entrant's rating after these outcomes.
+
+    Partners are rated by their mean. Among many sides, the winner has beaten each of them.
+    """
     rating = dict(opening)
     for outcome in outcomes:
         sides = outcome.fixture.sides

@@ -19,7 +19,7 @@ class RoundRobin:
         return self.rounds or -(-self.legs * self._batches_a_leg // self._batches_a_round)
 
     def pairs(self, index: int) -> list[Pair]:
-        """Those of a round, counted from 0. There are none after the last."""
+        """The pairs of a round, counted from 0. There are none after the last."""
         step, pairs = self._batches_a_round, list[Pair]()
         in_all = self.rounds * step if self.rounds else self.legs * self._batches_a_leg
         for number in range(index * step, min((index + 1) * step, in_all)):

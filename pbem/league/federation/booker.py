@@ -1,12 +1,12 @@
 """The booker makes one week's card, from the main event down, until everyone fit has a match."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Mapping
 from itertools import combinations
 
 from pbem.engine.match import SINGLES, TAG, MatchKind
 from pbem.league.cards import GRUDGE, TAG_TITLE, TITLE, TITLE_SHOT, Fixture
-from pbem.league.federation.feuds import FEUD, Relations
+from pbem.league.competition import Competition
+from pbem.league.federation.feuds import FEUD
 from pbem.league.federation.pacts import Pact
 from pbem.league.federation.titles import Titles
 from pbem.league.federation.undercard import Matchmaker
@@ -18,31 +18,21 @@ Team = tuple[int, ...]
 
 
 class Booker:
-    def __init__(
-        self,
-        number: int,
-        ranking: Sequence[int],
-        unfit: Collection[int],
-        owners: Mapping[int, int],
-        kinds: Mapping[str, MatchKind],
-        titles: Titles,
-        relations: Relations,
-        pacts: Sequence[Pact],
-    ) -> None:
-        self._number = number
-        self._ranking = ranking
-        self._fit = [wrestler for wrestler in ranking if wrestler not in unfit]
-        self._kinds = kinds
+    def __init__(self, season: Competition, titles: Titles, unfit: Collection[int]) -> None:
+        self._number = len(season.history) + 1
+        self._ranking = season.ranking
+        self._fit = [wrestler for wrestler in self._ranking if wrestler not in unfit]
+        self._kinds = season.kinds
         self._titles = titles
-        self._relations = relations
-        self._pacts = pacts
-        self._matchmaker = Matchmaker(ranking, owners, relations, number)
+        self._relations = season.relations
+        self._pacts = season.pacts
+        self._matchmaker = Matchmaker(self._ranking, season.owners, self._relations, self._number)
         self._booked: list[Fixture] = []
         self.free = list(self._fit)  # best first
 
     @property
     def running_order(self) -> tuple[Fixture, ...]:
-        """What was booked first matters most, and goes on last."""
+        """The matches in the order shown. What was booked first matters most, and goes on last."""
         return tuple(reversed(self._booked))
 
     def book(self, *fixtures: Fixture) -> None:
@@ -50,8 +40,8 @@ class Booker:
         working = {wrestler for fixture in fixtures for wrestler in fixture.entrants}
         self.free = [wrestler for wrestler in self.free if wrestler not in working]
 
-    def title_match(self, *, with_stipulation: bool) -> None:
-        """The champion meets the first contender. A vacant title is for the first two."""
+    def book_title_match(self, *, with_stipulation: bool) -> None:
+        """Books the champion against the first contender, or the first two for a vacant title."""
         reign = self._titles.reign(TITLE)
         first = reign.holders[0] if reign else next(iter(self._contenders()), None)
         if first is None or first not in self.free:
@@ -73,14 +63,14 @@ class Booker:
             kind = agreed if agreed in self._kinds else usual
             self.book(Fixture(((first,), (shortlist[0],)), kind, stakes=TITLE))
 
-    def tag_title_match(self) -> None:
+    def book_tag_title_match(self) -> None:
         reign, teams = self._titles.reign(TAG_TITLE), self._free_teams()
         champions = [team for team in teams if reign and set(team) == set(reign.holders)]
         sides = [*champions, *(team for team in teams if team not in champions)][:2]
         if TAG in self._kinds and len(sides) == 2 and (champions or not reign):
             self.book(Fixture(tuple(sides), TAG, stakes=TAG_TITLE))
 
-    def challenges(self) -> None:
+    def book_challenges(self) -> None:
         for pact in self._open_challenges():
             if self._can_book(pact.one, pact.other):
                 kind = pact.detail if pact.detail in self._kinds else SINGLES
@@ -89,18 +79,16 @@ class Booker:
                     Fixture(((pact.one,), (pact.other,)), kind, billing="Challenge", stakes=stakes)
                 )
 
-    def grudge_matches(self, *, at_big_event: bool) -> None:
-        """A feud waits for a big event unless it boils over. The hottest gets the stipulation."""
+    def book_grudge_matches(self, *, at_big_event: bool) -> None:
+        """Books the hot feuds, or at a big event all, where the hottest gets the stipulation."""
         for two in self._relations.feuds:
             one, other = sorted(two, key=self._ranking.index)
-            boils_over = self._relations.heat[two] > FEUD and not self._matchmaker.just_met(
-                one, other
-            )
-            if (at_big_event or boils_over) and self._can_book(one, other):
+            is_hot = self._relations.heat[two] > FEUD and not self._matchmaker.just_met(one, other)
+            if (at_big_event or is_hot) and self._can_book(one, other):
                 kind = self._stipulation() if at_big_event else SINGLES
                 self.book(Fixture(((one,), (other,)), kind, stakes=GRUDGE))
 
-    def free_for_all(self, *, at_big_event: bool) -> None:
+    def book_free_for_all(self, *, at_big_event: bool) -> None:
         """Books as large a match as the game has, for a title shot, at a big event."""
         reign = self._titles.reign(TITLE)
         field = [one for one in self.free if not (reign and one in reign.holders)]
@@ -120,7 +108,7 @@ class Booker:
             sides = tuple((one,) for one in field[: self._kinds[key].sides[-1]])
             self.book(Fixture(sides, key, stakes=TITLE_SHOT if at_big_event else ""))
 
-    def tag_matches(self) -> None:
+    def book_tag_matches(self) -> None:
         """Pairs the standing teams. If there are too few, the lowest ranked are teamed up."""
         if TAG not in self._kinds:
             return
@@ -131,7 +119,7 @@ class Booker:
         for home, away in zip(teams[::2], teams[1::2], strict=False):
             self.book(Fixture((home, away), TAG))
 
-    def everyone_else(self) -> None:
+    def book_everyone_else(self) -> None:
         pairs, stranded = self._matchmaker.pair_off(self.free)
         self.book(*(Fixture.between(*pair) for pair in pairs))
         for wrestler in stranded:
@@ -139,15 +127,17 @@ class Booker:
                 self._give_a_second_match_to_someone(wrestler)
 
     def _join_a_match(self, wrestler: int) -> bool:
-        three_ways = (
-            k for k, kind in self._kinds.items() if 3 in kind.sides and ROYALE not in kind.sides
-        )
+        """Makes an ordinary match a three-way. Returns whether the game and the card allow it."""
+        three_ways = [
+            key
+            for key, kind in self._kinds.items()
+            if kind.side_size == 1 and 3 in kind.sides and ROYALE not in kind.sides
+        ]
         plain = [f for f in self._booked if f == Fixture(f.sides) and len(f.sides) == 2]
-        kind = next((key for key in three_ways if self._kinds[key].side_size == 1), None)
-        if kind and plain:
+        if three_ways and plain:
             self._booked.remove(plain[-1])
-            self.book(replace(plain[-1], sides=(*plain[-1].sides, (wrestler,)), kind=kind))
-        return bool(kind and plain)
+            self.book(Fixture((*plain[-1].sides, (wrestler,)), three_ways[0]))
+        return bool(three_ways and plain)
 
     def _give_a_second_match_to_someone(self, wrestler: int) -> None:
         """Finds an opponent, preferably one with little at stake who isn't working twice."""
@@ -193,7 +183,7 @@ class Booker:
         return min(combinations(lowest, 2), key=friction, default=None)
 
     def _stipulation(self) -> str:
-        """A kind such as the cage, once a night."""
+        """A special kind of match, such as the cage, that isn't on the card yet; else singles."""
         used = {SINGLES, *(fixture.kind for fixture in self._booked)}
         return next((key for key in one_on_one_kinds(self._kinds) if key not in used), SINGLES)
 

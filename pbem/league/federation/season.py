@@ -54,7 +54,7 @@ class Federation(Competition):
             raise Refusal("A federation needs two players. Wait for another, or fill some places.")
 
     def could_draw(self, card: Card, drawn: Collection[Card | None]) -> bool:
-        """The commissioner can book any match, but not who goes through."""
+        """Whether the card's bracket follows from the results. Any match may have been booked."""
         last = self.history[-1] if self.history and self.history[-1].card.bracket else None
         return not last or card.bracket == survivors(last.card.bracket, last.outcomes)
 
@@ -70,9 +70,9 @@ class Federation(Competition):
             return None
         vacated = self._to_vacate(titles, unfit, in_finale=bool(finale))
         titles.vacate(vacated, number)
-        booker = self._booker(titles, unfit)
+        booker = Booker(self, titles, unfit)
         card = self._finale(booker, finale) if finale else self._weekly_show(booker, titles)
-        booker.everyone_else()
+        booker.book_everyone_else()
         return replace(
             card,
             fixtures=booker.running_order,
@@ -83,15 +83,18 @@ class Federation(Competition):
 
     def revised_card(self, drawn: Card, before: Competition, unfit: Collection[int]) -> Card:
         """Keeps every match but those of the hurt, and those for a place that has changed hands."""
-        places, were = self._places(unfit), replace(self, history=before.history)._places(unfit)
+        places, were = (
+            self._earned_places(unfit),
+            replace(self, history=before.history)._earned_places(unfit),
+        )
         changed = {what for what in places if places[what] != were[what]}
         fresh = self.next_card(unfit) or drawn
-        new = [fixture for fixture in fresh.fixtures if changed & _rests_on(fixture)]
+        new = [fixture for fixture in fresh.fixtures if changed & _decided_by(fixture)]
         taken = {*unfit, *(one for fixture in new for one in fixture.entrants)}
         kept = [
             fixture
             for fixture in drawn.fixtures
-            if not changed & _rests_on(fixture)
+            if not changed & _decided_by(fixture)
             and (fixture.wins_needed or not taken.intersection(fixture.entrants))
         ]
         if changed & {*BELTS}:
@@ -104,12 +107,12 @@ class Federation(Competition):
         return self.rebooked(drawn, [*kept, *new], {*unfit, *(set(self.by_lot) - working)})
 
     def rebooked(self, card: Card, kept: Sequence[Fixture], resting: Collection[int]) -> Card:
-        booker = self._booker(Titles(self.history, card), resting)
+        booker = Booker(self, Titles(self.history, card), resting)
         booker.book(*reversed(kept))
-        booker.everyone_else()
+        booker.book_everyone_else()
         return replace(card, fixtures=booker.running_order)
 
-    def _places(self, unfit: Collection[int]) -> dict[str, object]:
+    def _earned_places(self, unfit: Collection[int]) -> dict[str, object]:
         """What the results so far settle about the next card: titles, a shot and who is through."""
         titles, last = Titles(self.history), self.history[-1]
         holders = {belt: (reign := titles.reign(belt)) and set(reign.holders) for belt in BELTS}
@@ -125,30 +128,30 @@ class Federation(Competition):
         is_big = number % every == 0
         tournament = self._tournament_final(booker)
         if is_big or self._defence_is_due(titles, TITLE):
-            booker.title_match(with_stipulation=is_big and not self.relations.feuds)
+            booker.book_title_match(with_stipulation=is_big and not self.relations.feuds)
         if is_big or self._defence_is_due(titles, TAG_TITLE):
-            booker.tag_title_match()
-        booker.challenges()
-        booker.grudge_matches(at_big_event=is_big)
+            booker.book_tag_title_match()
+        booker.book_challenges()
+        booker.book_grudge_matches(at_big_event=is_big)
         if every > 2 and (number + 2) % every == 0 and number + 2 <= self.regular_rounds:
             tournament = self._tournament_opening(booker, titles)
         if is_big or number % 2 == 0:
-            booker.free_for_all(at_big_event=is_big)
+            booker.book_free_for_all(at_big_event=is_big)
         if number % 2:
-            booker.tag_matches()
+            booker.book_tag_matches()
         name = BIG_EVENTS[(number // every - 1) % len(BIG_EVENTS)] if is_big else ""
         return Card((), name, big_event=is_big, tournament=tournament)
 
     def _finale(self, booker: Booker, bracket: Bracket) -> Card:
-        """Those still in the tournament wrestle even if hurt, so that it ends in the ring."""
+        """Books a round of the closing tournament. Those still in it wrestle even if hurt."""
         knockout = knockout_card(bracket, self.options.best_of, "Season final")
         booker.book(*reversed(knockout.fixtures))
         is_last = len(bracket) == 2
         if is_last:
-            booker.title_match(with_stipulation=False)
-            booker.tag_title_match()
-        booker.challenges()
-        booker.grudge_matches(at_big_event=is_last)
+            booker.book_title_match(with_stipulation=False)
+            booker.book_tag_title_match()
+        booker.book_challenges()
+        booker.book_grudge_matches(at_big_event=is_last)
         return replace(knockout, title=LAST_EVENT if is_last else knockout.title, big_event=is_last)
 
     def _tournament_opening(self, booker: Booker, titles: Titles) -> Bracket:
@@ -174,7 +177,7 @@ class Federation(Competition):
         return bracket
 
     def _weeks_overdue(self, titles: Titles, belt: str) -> int:
-        """A vacant title is due from the second week, once there are results to go by."""
+        """Weeks since a title match was due. For a vacant title, that was in the second week."""
         reign = titles.reign(belt)
         due = reign.last_at_stake + self.options.defend_every if reign else 2
         return len(self.history) + 1 - due
@@ -195,19 +198,12 @@ class Federation(Competition):
                 lost.append(reign.belt)
         return tuple(lost)
 
-    def _booker(self, titles: Titles, unfit: Collection[int]) -> Booker:
-        number = len(self.history) + 1
-        return Booker(
-            number, self.ranking, unfit, self.owners, self.kinds, titles, self.relations, self.pacts
-        )
-
     def _qualifiers(self, unfit: Collection[int]) -> list[int]:
         """Each player's best, so that no stablemates meet; and the fit before the hurt."""
         if self._qualifying == 1:
             return self.ranking[:1]
-        return self._one_each(sorted(self.ranking, key=lambda one: one in unfit))[
-            : self._qualifying
-        ]
+        fit_first = sorted(self.ranking, key=lambda one: one in unfit)
+        return self._one_each(fit_first)[: self._qualifying]
 
     def _one_each(self, wrestlers: Iterable[int]) -> list[int]:
         first: dict[int, int] = {}
@@ -225,8 +221,8 @@ class Federation(Competition):
         return self.history
 
 
-def _rests_on(fixture: Fixture) -> set[str]:
-    """The keys of `Federation._places` that decide who is in this match."""
+def _decided_by(fixture: Fixture) -> set[str]:
+    """The keys of `Federation._earned_places` that decide who is in this match."""
     return {fixture.stakes, _KNOCKOUT} if fixture.wins_needed else {fixture.stakes}
 
 

@@ -29,7 +29,7 @@ class Matchmaker:
 
     def best_opponent(self, wrestler: int, among: Sequence[int]) -> int | None:
         allowed = [other for other in among if self.may_meet(wrestler, other)]
-        return min(allowed, key=lambda other: self._staleness(wrestler, other), default=None)
+        return min(allowed, key=lambda other: self._cost(wrestler, other), default=None)
 
     def pair_off(self, wrestlers: Sequence[int]) -> tuple[list[Pair], list[int]]:
         """The pairs, and those for whom there is nobody."""
@@ -42,19 +42,19 @@ class Matchmaker:
                 break
             pairs.append((first, second))
             left = [one for one in left if one not in (first, second)]
-        self._freshen(pairs)
+        self._trade_opponents(pairs)
         return pairs, left
 
-    def _freshen(self, pairs: list[Pair]) -> None:
-        """Those paired last had no choice, so let any two matches trade opponents."""
+    def _trade_opponents(self, pairs: list[Pair]) -> None:
+        """Lets any two matches trade opponents, since those paired last had no choice."""
         for here, there in combinations(range(len(pairs)), 2):
             (a, b), (c, d) = pairs[here], pairs[there]
             pairs[here], pairs[there] = min(
                 (((a, b), (c, d)), ((a, c), (b, d)), ((a, d), (b, c))),
-                key=lambda both: self._staleness(*both[0]) + self._staleness(*both[1]),
+                key=lambda both: self._cost(*both[0]) + self._cost(*both[1]),
             )
 
-    def _staleness(self, one: int, other: int) -> int:
+    def _cost(self, one: int, other: int) -> int:
         return (
             _STABLEMATES * (not self.may_meet(one, other))
             + _MET_LAST_WEEK * self.just_met(one, other)
