@@ -1,4 +1,4 @@
-"""The time, which a rehearsal can set."""
+"""Clocks: the real one, and those that `--now` sets."""
 
 from collections.abc import Callable
 from datetime import UTC, datetime

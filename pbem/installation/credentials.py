@@ -1,7 +1,7 @@
 """The password or the OAuth2 tokens. They are read at each use, so a change needs no restart."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from filelock import FileLock
@@ -44,14 +44,11 @@ class TokenFile:
     """The stored OAuth2 tokens, under a lock: a provider may honour a refresh token only once."""
 
     home: Path
-    client_id: str
-    token_url: str
-    scope: str
+    app: Client  # without its secret
 
     def client(self) -> Client:
         path = self.home / CLIENT_SECRET_FILE
-        secret = stored_secret(path) if path.exists() else ""
-        return Client(self.client_id, self.token_url, self.scope, secret)
+        return replace(self.app, secret=stored_secret(path)) if path.exists() else self.app
 
     def token(self) -> str:
         try:

@@ -18,6 +18,7 @@ from pbem.engine.refusal import Refusal
 from pbem.installation.credentials import TokenFile, stored_secret
 from pbem.installation.private_files import SETTINGS_FILE
 from pbem.mail.addresses import read_address
+from pbem.mail.oauth import Client
 from pbem.mail.providers import PROVIDERS
 from pbem.mail.reading import decode_utf8
 from pbem.mail.servers import TIMEOUT_SECONDS, Server, is_loopback
@@ -135,7 +136,7 @@ class Settings(BaseSettings):
         return replace(server, timeout=self.timeout_seconds)
 
     def tokens(self, home: Path) -> TokenFile:
-        return TokenFile(home, self.oauth_client_id, self.oauth_token_url, self.oauth_scope)
+        return TokenFile(home, Client(self.oauth_client_id, self.oauth_token_url, self.oauth_scope))
 
     def _with_login(self, home: Path, server: Server | None) -> Server | None:
         if not server or not server.user or server.password:

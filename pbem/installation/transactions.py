@@ -72,7 +72,7 @@ class Installation:
             self.open()
 
     def open(self) -> None:
-        """Uses the database for the first time, which brings its tables up to date."""
+        """Connects to the database, and brings its tables up to date."""
         try:
             bring_up_to_date(self.engine, self._back_up_before_upgrade)
         except BaseException:

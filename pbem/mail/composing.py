@@ -1,4 +1,4 @@
-"""From words to the bytes of a message that threads, and that no machine will answer."""
+"""Builds the bytes of a message, with headers that thread it and keep machines from answering."""
 
 import secrets
 from binascii import b2a_qp

@@ -96,12 +96,11 @@ class Mailbox:
             facts = self._client.fetch(batch, ["INTERNALDATE", "RFC822.SIZE"])
             for each in batch:
                 found = facts.get(each, {})
-                if not (found.get(b"INTERNALDATE") and b"RFC822.SIZE" in found):
+                arrived_at, size = found.get(b"INTERNALDATE"), found.get(b"RFC822.SIZE")
+                if not arrived_at or size is None:
                     yield Listing(each, None, 0)
-                elif not (since and found[b"INTERNALDATE"] < since):
-                    yield Listing(
-                        each, found[b"INTERNALDATE"].astimezone(UTC), found[b"RFC822.SIZE"]
-                    )
+                elif not (since and arrived_at < since):
+                    yield Listing(each, arrived_at.astimezone(UTC), size)
 
     def fetch(self, listing: Listing, *, headers_only: bool = False) -> bytes | None:
         """The message, or None if it has gone. Raises `Withheld` if it is there and not given.

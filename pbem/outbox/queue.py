@@ -21,7 +21,7 @@ from pbem.store.mail import Hold, Outbound, Priority
 from pbem.store.marks import find_mark, set_mark
 from pbem.store.people import Person, person_for
 from pbem.templating.letters import Letter, Section, note
-from pbem.templating.rendering import Frame, as_html, as_html_sections, as_text
+from pbem.templating.rendering import Frame, as_html, as_text, render_sections
 from pbem.templating.templates import OVERRIDES, Templates, templates_in
 
 NO_LEAGUE = "League office"
@@ -94,7 +94,7 @@ def as_fragment(
     tx: Transaction, sections: Sequence[Section], league: League, person: Person | None = None
 ) -> Markup:
     """Sections as HTML for the site, in the same words as their mail would have."""
-    return as_html_sections(templates_in(tx.home), sections, _frame(tx, person, league))
+    return render_sections(templates_in(tx.home), "html", sections, _frame(tx, person, league))
 
 
 def report_template_faults(tx: Transaction) -> None:

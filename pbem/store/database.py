@@ -1,4 +1,4 @@
-"""Opening the database so that a commit is a promise."""
+"""Opens SQLite or PostgreSQL, set up so that a commit survives a crash."""
 
 import sqlite3
 from contextlib import closing
@@ -49,7 +49,7 @@ def file_of(database: str) -> Path | None:
 
 
 def create_file(file: Path) -> None:
-    """An SQLite file with no tables, for its owner alone. One that is there is left as it is."""
+    """Makes an empty SQLite file for its owner alone. One that is there is left as it is."""
     file.touch(mode=0o600)
     with closing(sqlite3.connect(file)) as connection:
         _make_durable(connection, None)
@@ -138,6 +138,6 @@ def _make_durable(connection: Any, _record: object) -> None:
 
 
 def _begin(connection: Connection) -> None:
-    """A transaction that reads first and writes later would fail, and not wait, in a race."""
+    """Takes the write lock at once. Taken later, in a race, it would fail and not wait."""
     only_reading = connection.get_execution_options().get("only_reading")
     connection.exec_driver_sql("BEGIN" if only_reading else "BEGIN IMMEDIATE")

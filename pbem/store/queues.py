@@ -1,4 +1,4 @@
-"""The statements that every mail meets. They are built once, and each reads from an index."""
+"""Queries on the inbox and the outbox. Every mail runs them, so each is prebuilt and indexed."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from pbem.store.people import ids_at
 
 
 class Message(NamedTuple):
-    """What it takes to handle one."""
+    """The columns of an inbox row that are needed to handle it."""
 
     id: int
     fingerprint: str
@@ -29,7 +29,7 @@ class Message(NamedTuple):
 
 
 class QueuedMail(NamedTuple):
-    """What it takes to send a mail."""
+    """The columns of an outbox row that are needed to send it."""
 
     id: int
     token: str
@@ -83,7 +83,7 @@ _NEXT_QUEUED = (
             func.coalesce(Outbound.tried_at, Outbound.written_at) > bindparam("now"),  # clock back
         ),
     )
-    .order_by(Outbound.attempts, Outbound.id)  # one that breaks the line goes last
+    .order_by(Outbound.attempts, Outbound.id)  # one that breaks the connection goes last
     .limit(bindparam("most"))
 )
 _NEWEST_QUEUED = _NEXT_QUEUED.order_by(None).order_by(Outbound.attempts, Outbound.id.desc())
@@ -114,10 +114,10 @@ def has_unhandled(connection: Connection, latest: int) -> bool:
 
 
 def claim_message(session: Session) -> Message | None:
-    """The next to handle. It is marked as handled, and locked together with its sender's leagues.
+    """Returns the next message, marked as handled and locked with its sender's leagues.
 
     It is the oldest that no other node has, and that follows no unhandled mail from its sender.
-    If others have them all, we wait for those, so that nothing means that the inbox is done.
+    If others have them all, we wait for those, so that None means that the inbox is done.
     """
     free = run(session, _CLAIM_FIRST_FREE).first() if is_sharing(session) else None
     if not (claimed := free or run(session, _CLAIM_OLDEST).first()):

@@ -42,14 +42,10 @@ def as_html(templates: Templates, letter: Letter, frame: Frame) -> str:
         return css_inline.inline(_render(Templates(), "html", letter, frame))
 
 
-def as_html_sections(templates: Templates, sections: Sequence[Section], frame: Frame) -> Markup:
-    """The sections alone, with no styles, for a page of the site."""
-    return _render_sections(templates, "html", sections, frame)
-
-
-def _render_sections(
+def render_sections(
     templates: Templates, form: str, sections: Sequence[Section], frame: Frame
 ) -> Markup:
+    """The sections alone, as text or html, with no page around them and no styles."""
     body = "\n".join(
         templates.render(form, f"mail/{part.template}.j2", {**part.facts, "frame": frame})
         for part in sections
@@ -58,6 +54,6 @@ def _render_sections(
 
 
 def _render(templates: Templates, form: str, letter: Letter, frame: Frame) -> str:
-    body = _render_sections(templates, form, letter.sections, frame)
+    body = render_sections(templates, form, letter.sections, frame)
     facts = {"body": body, "subject": letter.subject, "frame": frame}
     return templates.render(form, f"{form}/page.j2", facts, needs=(frame.opening, frame.closing))

@@ -81,9 +81,9 @@ def _read_text(
     contents: Contents, tally: Tally, league: Collection[str], *, expects_quote: bool
 ) -> Sorted:
     """The text of the HTML, which shows quotes best, unless that lacks the plain part's words."""
-    if contents.rich == contents.plain:
-        return sort_rows(_rows(contents.plain, tally, expects_quote), league)
     plain = cache(lambda: sort_rows(_rows(contents.plain, tally, expects_quote), league))
+    if contents.rich == contents.plain:
+        return plain()
     rich = sort_rows(_rows(contents.rich, tally, expects_quote or bool(plain().quoted)), league)
     has_orders = any(begins_like_an_order(line.text) for line in rich.own)
     return rich if has_orders or not _is_missing_words(rich, contents.rich, plain()) else plain()
