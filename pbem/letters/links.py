@@ -33,10 +33,6 @@ class Visitor:
     coaches_in: list[str]  # slugs
     runs: list[str]
 
-    @property
-    def admitted_to(self) -> list[str]:
-        return [*self.coaches_in, *self.runs]
-
 
 def send_link(tx: Transaction, person: Person, league: League | None = None) -> None:
     """A link travels in a mail of its own, because reports get forwarded."""

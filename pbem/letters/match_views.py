@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pbem.engine.dice import Dice
 from pbem.engine.events import Record
+from pbem.engine.game import AnyGame
 from pbem.engine.resources import shipped
 from pbem.engine.tables import Table
 from pbem.installation.transactions import Transaction
@@ -24,7 +25,7 @@ class BoxRow(NamedTuple):
 
 
 def commentator_for(tx: Transaction, round_: Round) -> Commentator:
-    """A new one for each report or page, since it remembers what it has said."""
+    """Makes a commentator. Each report or page needs its own, since none repeats itself."""
     game, dice = game_of(round_.season), Dice(round_.season.seed, "commentary", round_.number)
     book = f"{game.key}/commentary.toml"
     return Commentator(game.template_folder(), dice, templates_in(tx.home), book)
@@ -68,15 +69,17 @@ def box_rows(match: Match) -> list[BoxRow]:
 
 def box_score(match: Match) -> list[Table]:
     """Returns the box score for a mail, which sets players apart from their side with a dash."""
-    season = match.round.season
-    stats, names = game_of(season).stats, season.names
+    game, names = game_of(match.round.season), match.round.season.names
     rows = [
         [f"- {row.player}" if row.player else names[row.entrant], *row.numbers]
         for row in box_rows(match)
     ]
-    columns = ["Box score", *(stat.heading for stat in stats.values())]
-    legend = ", ".join(f"{stat.heading} {stat.meaning}" for stat in stats.values())
-    return [Table("", columns, rows, f"{legend}.")] if rows else []
+    columns = ["Box score", *(stat.heading for stat in game.stats.values())]
+    return [Table("", columns, rows, f"{stats_legend(game)}.")] if rows else []
+
+
+def stats_legend(game: AnyGame) -> str:
+    return ", ".join(f"{stat.heading} {stat.meaning}" for stat in game.stats.values())
 
 
 def with_entrant(words: str, event: Record, season: Season) -> str:

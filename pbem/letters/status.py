@@ -32,16 +32,19 @@ _MOST_LISTED = 20
 def status_tables(tx: Transaction, leagues: list[League]) -> list[Table]:
     """Makes the tables of STATUS. They show addresses, so they are for the commissioner alone."""
     zone = leagues[0].season.options.zone if leagues else ZoneInfo("UTC")
-    poll = find_mark(tx.session, LAST_GOOD_POLL)
-    polled = (
-        f"The last good poll was on {when(poll.at, zone, tx.now)}." if poll else "No good poll yet."
-    )
-    lines = [polled] if tx.settings.imap_url else []
-    lines += mail_trouble(tx) or ["No mail is held, stuck or bouncing."]
-    return [
-        *(_league_table_or_fault(tx, one) for one in leagues),
-        Table("Mail", [""], [[n] for n in lines]),
-    ]
+    trouble = mail_trouble(tx) or ["No mail is held, stuck or bouncing."]
+    lines = filter(None, [last_poll_in_words(tx, zone), *trouble])
+    mail = Table("Mail", [""], [[line] for line in lines])
+    return [*(league_status_table(tx, league) for league in leagues), mail]
+
+
+def last_poll_in_words(tx: Transaction, zone: ZoneInfo) -> str:
+    """Says when the mailbox was last read. With no mailbox, it says nothing."""
+    if not tx.settings.imap_url:
+        return ""
+    if poll := find_mark(tx.session, LAST_GOOD_POLL):
+        return f"The last good poll was on {when(poll.at, zone, tx.now)}."
+    return "No good poll yet."
 
 
 def mail_trouble(tx: Transaction) -> list[str]:
@@ -72,7 +75,7 @@ def send_digest_if_due(tx: Transaction) -> None:
         tell_commissioner(tx, Letter("digest", "Your weekly league digest", sections))
 
 
-def _league_table_or_fault(tx: Transaction, league: League) -> Table:
+def league_status_table(tx: Transaction, league: League) -> Table:
     """Makes a league's table, or one that names its fault, so that the others are still shown."""
     try:
         return _league_table(tx, league)

@@ -1,16 +1,14 @@
-"""The live site as a WSGI application: its routes, its errors, and what every answer carries."""
+"""The live site as a WSGI application: its routes, error pages and response headers."""
 
 import logging
 import traceback
 
-from flask import Flask, Response, abort, request
+from flask import Flask, Response, request
 from sqlalchemy.exc import OperationalError
 from werkzeug.exceptions import HTTPException
 
 from pbem.installation.transactions import Installation
-from pbem.server.health import what_is_stuck
 from pbem.server.heartbeat import Heartbeat
-from pbem.server.metrics import metrics_text
 from pbem.web.pages.tree import Page
 from pbem.web.rendering import POLICY, render
 from pbem.web.routes import Later, Routes
@@ -47,8 +45,7 @@ def create_app(
     app = Flask(__name__, static_folder=None, template_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     app.url_map.merge_slashes = False  # its redirect would name the host behind a proxy
-    _add_monitoring(app, installation, heartbeat)
-    Routes(installation, later).add_to(app)
+    Routes(installation, later, heartbeat).add_to(app)
     app.register_error_handler(Exception, _error_page)
     app.after_request(_with_headers)
     return app
@@ -58,22 +55,6 @@ def log_fault(doing: str, fault: BaseException) -> None:
     """Logs a fault's kind and place, and not its words, which might quote orders or a token."""
     place = "".join(traceback.format_tb(fault.__traceback__))
     log.error("%s failed with a %s\n%s", doing, type(fault).__name__, place)
-
-
-def _add_monitoring(app: Flask, installation: Installation, heartbeat: Heartbeat | None) -> None:
-    """Adds the two addresses that are for a monitor. No league can take their names."""
-
-    @app.get("/healthz")
-    def healthz() -> Response:
-        stuck = what_is_stuck(installation, heartbeat)
-        reasons = "".join(f"{part}: {how}\n" for part, how in stuck.items())
-        return Response(reasons or "ok\n", 503 if stuck else 200, mimetype="text/plain")
-
-    @app.get("/metrics")
-    def metrics() -> Response:
-        if not installation.settings.metrics:
-            abort(404)
-        return Response(metrics_text(installation, heartbeat), mimetype="text/plain; version=0.0.4")
 
 
 def _error_page(fault: Exception) -> Response:

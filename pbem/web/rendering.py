@@ -4,7 +4,7 @@ import json
 import posixpath
 import re
 from collections.abc import Container
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, partial
 from zlib import crc32
 
@@ -13,6 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from pbem.engine.reading import counted, listed
 from pbem.engine.resources import shipped
 from pbem.engine.tables import Table
+from pbem.letters.links import Visitor
 from pbem.templating.plain_text import numeric_columns
 from pbem.web import charts
 from pbem.web.pages.tree import INDEX, Download, Page
@@ -27,14 +28,12 @@ _LONG_WORD = re.compile(r"\S{15}")  # would push a table off a phone's screen
 
 @dataclass(frozen=True, slots=True)
 class View:
-    """From where a page is seen, and by whom."""
+    """The address at which a page is shown, and who is looking at it."""
 
     path: str  # from the root of the site
     is_live: bool = False
     form_token: str = ""
-    is_signed_in: bool = False
-    coaches_in: list[str] = field(default_factory=list)
-    runs: list[str] = field(default_factory=list)
+    visitor: Visitor | None = None  # once signed in
 
     def href(self, target: str) -> str:
         """A relative link to `target`. On disk, a link to a folder must name its index file."""

@@ -1,6 +1,7 @@
-"""What answers each address. Ours have a dot or begin with `_`, which no league's slug can."""
+"""The live site's routes. Those at the top level have names that no league's slug can have."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
 
@@ -14,7 +15,10 @@ from pbem.letters import links
 from pbem.letters.link_expiry import end_future_links
 from pbem.mail.addresses import read_address
 from pbem.outbox.sending import send_outbox
-from pbem.server.tick import attempt
+from pbem.server.health import what_is_stuck
+from pbem.server.heartbeat import Heartbeat
+from pbem.server.metrics import metrics_text
+from pbem.server.tick import attempt, read_the_mail
 from pbem.web.pages import commissioner
 from pbem.web.pages.contents import contents
 from pbem.web.pages.order_form import order_form, send_orders
@@ -30,15 +34,20 @@ COMMISSIONER = "the commissioner, on the site"
 
 
 class Routes:
-    def __init__(self, installation: Installation, later: Later) -> None:
+    def __init__(
+        self, installation: Installation, later: Later, heartbeat: Heartbeat | None
+    ) -> None:
         self._installation = installation
         self._later = later
+        self._heartbeat = heartbeat
         self._asking = Throttle(ASKING_SPAN, ASKS_PER_CLIENT, ASKS_IN_ALL)
 
     def add_to(self, app: Flask) -> None:
         app.get(f"/<any({', '.join(map(repr, ASSETS))}):name>")(self.asset)
         app.get("/", defaults={"path": ""})(self.public_page)
         app.get("/<path:path>", endpoint="below_the_root")(self.public_page)
+        app.get("/healthz")(self.healthz)
+        app.get("/metrics")(self.metrics)
         app.get("/_link")(self.link_form)
         app.post("/_link")(self.ask_for_link)
         app.get(f"/{links.ENTRANCE}")(self.enter)
@@ -54,9 +63,8 @@ class Routes:
         return response
 
     def public_page(self, path: str) -> Response:
-        with self._installation.read_only() as tx:
-            visit = Visit(tx)
-            site = contents(tx, visit.admitted_to)
+        with self._visit() as visit:
+            site = contents(visit.tx, visit.admitted_to)
             page = page_at(site, path)
             if isinstance(page, Download):
                 saving = {"Content-Disposition": "attachment"}
@@ -65,57 +73,64 @@ class Routes:
                 return visit.show(page)
             return go_to(f"{path}/") if page_at(site, f"{path}/") else abort(404)
 
+    def healthz(self) -> Response:
+        stuck = what_is_stuck(self._installation, self._heartbeat)
+        reasons = "".join(f"{part}: {how}\n" for part, how in stuck.items())
+        return Response(reasons or "ok\n", 503 if stuck else 200, mimetype="text/plain")
+
+    def metrics(self) -> Response:
+        if not self._installation.settings.metrics:
+            abort(404)
+        text = metrics_text(self._installation, self._heartbeat)
+        return Response(text, mimetype="text/plain; version=0.0.4")
+
     def link_form(self) -> Response:
         state = next((one for one in ("sent", "ended") if one in request.args), "")
-        with self._installation.read_only() as tx:
-            return Visit(tx).show_open_form(_link_page(state))
+        with self._visit() as visit:
+            return visit.show_open_form(_link_page(state))
 
     def ask_for_link(self) -> Response:
         """Mails a link if the address is known. That is looked up later, so timing can't tell."""
-        with self._installation.read_only() as tx:
-            visit, typed = Visit(tx), request.form.get("address", "")
+        typed = request.form.get("address", "")
+        with self._visit() as visit:
             visit.check_open_form()
             try:
                 address = read_address(typed)
             except Refusal as refusal:
                 return visit.show_open_form(_link_page(typed=typed, fault=str(refusal)), 422)
-            if not self._asking.admits(request.remote_addr or "", tx.now):
+            if not self._asking.admits(request.remote_addr or "", visit.tx.now):
                 abort(429)
         self._later(partial(links.send_link_if_known, self._installation, address))
         self._send_mail()
         return go_to("_link?sent")
 
     def enter(self) -> Response:
-        """Moves the token from the address into a cookie. A good link changes nothing else."""
+        """Moves the token from the address into a cookie. A valid link writes nothing."""
         token = request.args.get("t", "")
-        with self._installation.read_only() as tx:
-            visitor = links.visitor_with(tx, token)
-            if visitor:
+        with self._visit() as visit:
+            if visitor := links.visitor_with(visit.tx, token):
                 places = [f"{slug}/orders" for slug in visitor.coaches_in]
                 places += [f"{slug}/commissioner" for slug in visitor.runs]
                 onward = go_to(places[0] if len(places) == 1 else "")
-                return Visit(tx).with_cookie(onward, LINK_COOKIE, token)
+                return visit.with_cookie(onward, LINK_COOKIE, token)
         end_future_links(self._installation)
         return go_to("_link?ended")
 
     def leave(self) -> Response:
-        with self._installation.read_only() as tx:
-            visit = Visit(tx)
+        with self._visit() as visit:
             if LINK_COOKIE not in request.cookies:
                 return go_to("")
             visit.check_open_form()
             return visit.with_cookie(go_to(""), LINK_COOKIE, "")
 
     def orders(self, slug: str) -> Response:
-        with self._installation.read_only() as tx:
-            visit = Visit(tx)
-            return visit.show(order_form(tx, visit.coach_in(slug)))
+        with self._visit() as visit:
+            return visit.show(order_form(visit.tx, visit.coach_in(slug)))
 
     def take_orders(self, slug: str) -> Response:
         arrived_at = self._installation.clock()
         text, shown = (request.form.get(name, "") for name in ("orders", "shown"))
-        with self._installation.read_only() as tx:  # only a coach may wait for the write lock
-            visit = Visit(tx)
+        with self._visit() as visit:  # only a coach may wait for the write lock
             visit.coach_in(slug)
             visit.check_form()
         with self._installation.transaction() as tx:
@@ -127,21 +142,20 @@ class Routes:
         return response
 
     def commissioner(self, slug: str, news: str = "", refusal: str = "") -> Response:
-        with self._installation.read_only() as tx:
-            visit = Visit(tx)
-            page = commissioner.commissioner_page(tx, visit.commissioner_of(slug), news, refusal)
+        with self._visit() as visit:
+            league = visit.commissioner_of(slug)
+            page = commissioner.commissioner_page(visit.tx, league, news, refusal)
             return visit.show(page, 422 if refusal else 200)
 
     def act(self, slug: str) -> Response:
         asked = [request.form.get(name, "") for name in ("action", "words", "position")]
-        with self._installation.read_only() as tx:
-            visit = Visit(tx)
+        with self._visit() as visit:
             visit.commissioner_of(slug)
             visit.check_form()
-        action, warnings = commissioner.buttons().get(asked[0]) or abort(400), []
+        action = commissioner.buttons().get(asked[0]) or abort(400)
         must_ask = action.effect is Effect.NEEDS_CONFIRM and "confirmed" not in request.form
-        if action.reads_mail_first:
-            warnings = commissioner.catch_up(self._installation)
+        failures = read_the_mail(self._installation) if action.reads_mail_first else []
+        warnings = [f"Orders still in the mailbox were left out. {why}" for why in failures]
         try:
             with self._installation.transaction(COMMISSIONER) as tx:
                 visit = Visit(tx)
@@ -154,6 +168,12 @@ class Routes:
         handle_inbox(self._installation)  # what a retry put back
         self._send_mail()
         return self.commissioner(slug, "\n".join([news, *warnings]))
+
+    @contextmanager
+    def _visit(self) -> Iterator[Visit]:
+        """Yields this request's `Visit`, in a transaction that takes no write lock."""
+        with self._installation.read_only() as tx:
+            yield Visit(tx)
 
     def _send_mail(self) -> None:
         self._later(partial(attempt, send_outbox, self._installation))

@@ -26,6 +26,7 @@ LINK_COOKIE, FORM_COOKIE = "pbem-link", "pbem-form"
 
 
 def here() -> View:
+    """The view of this request's address, for someone who is not signed in."""
     return View(request.environ.get("PATH_INFO", "").removeprefix("/"), is_live=True)
 
 
@@ -49,7 +50,8 @@ class Visit:
 
     @property
     def admitted_to(self) -> list[str]:
-        return self.visitor.admitted_to if self.visitor else []
+        """The slugs of the leagues that the visitor may see, even if they are private."""
+        return [*self.visitor.coaches_in, *self.visitor.runs] if self.visitor else []
 
     def coach_in(self, slug: str) -> Coach:
         league = self._league(slug)
@@ -66,7 +68,7 @@ class Visit:
             abort(400)
 
     def check_open_form(self) -> None:
-        """Refuses a form that another site had sent. It acts for nobody, so anyone's will do."""
+        """Refuses a form that another site had sent. It needs no sign-in, so any token will do."""
         seed, sent = request.cookies.get(FORM_COOKIE, ""), request.form.get("token", "")
         wanted = browser_form_token(self.tx, seed)
         is_this_browsers = seed and hmac.compare_digest(sent.encode(), wanted.encode())
@@ -76,13 +78,8 @@ class Visit:
     def show(self, page: Page, status: int = 200) -> Response:
         view = here()
         if visitor := self.visitor:
-            view = replace(
-                view,
-                form_token=personal_form_token(self.tx, visitor.person.id),
-                is_signed_in=True,
-                coaches_in=visitor.coaches_in,
-                runs=visitor.runs,
-            )
+            token = personal_form_token(self.tx, visitor.person.id)
+            view = replace(view, form_token=token, visitor=visitor)
         return Response(render(page, view), status)
 
     def show_open_form(self, page: Page, status: int = 200) -> Response:

@@ -1,15 +1,14 @@
 """Teams, wrestlers and players, and their careers from season to season."""
 
 from collections import Counter
-from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from pbem.engine.tables import Table
-from pbem.letters.match_views import round_name
+from pbem.letters.match_views import round_name, stats_legend
 from pbem.seasons.summaries import APPEARANCES, performances, verdict
-from pbem.store.leagues import Entrant, Season
-from pbem.web.pages.season_record import SeasonRecord, performer_file
+from pbem.store.leagues import Entrant
+from pbem.web.pages.season_record import RecordOf, performer_file
 from pbem.web.pages.tree import INDEX, Folder, Page
 
 Row = list[str | int]
@@ -27,22 +26,19 @@ class Stint(NamedTuple):
 
 
 class Career:
-    """One entrant, with itself as it was in the seasons before and after."""
+    """The pages of an entrant and its players, with their figures from every season."""
 
-    def __init__(
-        self, entrant: Entrant, record_of_season: Callable[[Season], SeasonRecord]
-    ) -> None:
+    def __init__(self, entrant: Entrant, record_of: RecordOf) -> None:
         self._entrant = entrant
-        self._record = record_of_season(entrant.season)
+        self._record = record_of(entrant.season)
         self._stats = self._record.game.stats
         self._headings = [stat.heading for stat in self._stats.values()]
-        self._legend = ", ".join(f"{one.heading} {one.meaning}" for one in self._stats.values())
         self._stints = {
             f"Season {one.season.number}": Stint(
                 record.link_to(one.id).path, **(one.summary or record.summariser.of_entrant(one))
             )
             for one in _lineage(entrant)
-            for record in [record_of_season(one.season)]
+            for record in [record_of(one.season)]
             if not one.waiting
         }
         self._now = self._stints[f"Season {entrant.season.number}"]
@@ -102,6 +98,7 @@ class Career:
         record, entrant = self._record, self._entrant
         stints = {season: one for season, one in self._stints.items() if name in one.totals}
         rows = [[season, *self._numbers(stint.totals[name])] for season, stint in stints.items()]
+        career = Table("Career", ["Season", "P", *self._headings], _with_total(rows), self._note())
         return record.page(
             "player",
             name,
@@ -109,9 +106,7 @@ class Career:
             stats=self._stats,
             totals=Counter(self._squad[name]),
             appearances=self._squad[name][APPEARANCES],
-            career=Table(
-                "Career", ["Season", "P", *self._headings], _with_total(rows), self._note()
-            ),
+            career=career,
             seasons={season: one.path + performer_file(name) for season, one in stints.items()},
             matches=[
                 (match.round.number, record.link_to_match(match), line["numbers"])
@@ -125,7 +120,7 @@ class Career:
         return [totals.get(key, 0) for key in (APPEARANCES, *self._stats)]
 
     def _note(self, more: str = "") -> str:
-        return ", ".join(filter(None, ["P played", more, self._legend])) + "."
+        return ", ".join(filter(None, ["P played", more, stats_legend(self._record.game)])) + "."
 
 
 def _lineage(entrant: Entrant) -> list[Entrant]:

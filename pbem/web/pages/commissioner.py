@@ -10,15 +10,14 @@ from pbem.commands.registry import Action, all_actions
 from pbem.engine.reading import clip, counted, plain
 from pbem.engine.refusal import Refusal
 from pbem.engine.tables import Table
-from pbem.installation.transactions import Installation, Transaction
+from pbem.installation.transactions import Transaction
 from pbem.letters.notices import send_notices
-from pbem.letters.status import status_tables
+from pbem.letters.status import last_poll_in_words, league_status_table
 from pbem.letters.table_views import log_table
 from pbem.outbox import troubled_mail
 from pbem.outbox.alarms import all_trouble
 from pbem.outbox.queue import as_fragment
 from pbem.seasons.attendance import expected, silent
-from pbem.server.tick import read_the_mail
 from pbem.store.leagues import League, LogEntry
 from pbem.store.marks import find_mark, set_mark
 from pbem.web.pages.season_record import SeasonRecord
@@ -35,7 +34,6 @@ def buttons() -> dict[str, Action]:
 
 def commissioner_page(tx: Transaction, league: League, news: str = "", refusal: str = "") -> Page:
     record, log = SeasonRecord(tx, league.season), log_table(tx, league)
-    who_is_in, mail = status_tables(tx, [league])
     return record.page(
         "commissioner",
         "Commissioner",
@@ -48,8 +46,8 @@ def commissioner_page(tx: Transaction, league: League, news: str = "", refusal: 
             key: one for key, one in buttons().items() if one.button and one.button.suits(league)
         },
         longest=LONGEST_WORDS,
-        who_is_in=who_is_in,
-        last_poll=mail.rows[0][0] if tx.settings.imap_url else "",
+        who_is_in=league_status_table(tx, league),
+        last_poll=last_poll_in_words(tx, league.season.options.zone),
         alarms=all_trouble(tx),
         troubled_mail=_troubled_mail(tx, league),
         log=Table("Latest in the league log", log.columns, log.rows[::-1][:_MOST_LISTED]),
@@ -66,13 +64,6 @@ def confirmation(tx: Transaction, league: League, key: str, words: str, position
     return record.page(
         "confirm", title, key=key, words=words, position=position, preview=preview, **facts
     )
-
-
-def catch_up(installation: Installation) -> list[str]:
-    """Reads the mail. Returns warnings for the page."""
-    return [
-        f"Orders still in the mailbox were left out. {why}" for why in read_the_mail(installation)
-    ]
 
 
 def act(tx: Transaction, league: League, key: str, words: str, position: str) -> str:
@@ -95,11 +86,9 @@ def act(tx: Transaction, league: League, key: str, words: str, position: str) ->
 
 
 def _perform(tx: Transaction, league: League, action: Action, words: str) -> Reply:
-    typed = (
-        {next(iter(action.arguments.groupindex)): words}
-        if action.button and action.button.asks
-        else {}
-    )
+    """Runs an action. If its button has a field, `words` is its first argument."""
+    has_field = action.button and action.button.asks
+    typed = {next(iter(action.arguments.groupindex)): words} if has_field else {}
     return action.perform(Context.of_commissioner(tx, league), action.converted(typed))
 
 

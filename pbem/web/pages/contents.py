@@ -4,19 +4,18 @@ from collections.abc import Collection
 from functools import cache, partial
 
 from pbem.installation.transactions import Transaction
-from pbem.letters.league_rules import (
-    deadlines_in_words,
-    league_rules_table,
-)
+from pbem.letters.export import file_name
+from pbem.letters.league_rules import deadlines_in_words, league_rules_table
 from pbem.seasons.leagues import playable_leagues
+from pbem.seasons.results import proof_of, public_results
 from pbem.store.leagues import Entrant, League, Season
 from pbem.store.rounds import Round
 from pbem.templating.guide import guide_to
-from pbem.web.pages import fair_play_page, season_pages
+from pbem.web.pages import season_pages
 from pbem.web.pages.careers import Career
 from pbem.web.pages.match_pages import match_page
-from pbem.web.pages.season_record import SeasonRecord
-from pbem.web.pages.tree import INDEX, Folder, Page
+from pbem.web.pages.season_record import RecordOf, SeasonRecord
+from pbem.web.pages.tree import INDEX, Download, Folder, Maker, Page
 
 
 def leagues_shown(tx: Transaction, admitted_to: Collection[str] = ()) -> list[League]:
@@ -28,105 +27,94 @@ def leagues_shown(tx: Transaction, admitted_to: Collection[str] = ()) -> list[Le
 
 
 def contents(tx: Transaction, admitted_to: Collection[str] = ()) -> Folder:
-    """A private league is not there at all, unless its slug is among `admitted_to`."""
-    leagues = leagues_shown(tx, admitted_to)
-    folders = {league.slug: _LeagueSite(tx, league).folder for league in leagues}
-    return {INDEX: partial(_front_page, tx, leagues), **folders}
+    """Returns the site's root. A private league is left out, unless it is among `admitted_to`."""
+    leagues, record_of = leagues_shown(tx, admitted_to), cache(partial(SeasonRecord, tx))
+    folders = {league.slug: partial(_league_folder, league, record_of) for league in leagues}
+    return {INDEX: partial(_front_page, leagues, record_of), **folders}
 
 
-def _front_page(tx: Transaction, leagues: list[League]) -> Page:
-    records = [SeasonRecord(tx, league.season) for league in leagues]
+def _league_folder(league: League, record_of: RecordOf) -> Folder:
+    latest = record_of(league.season)
+    return {
+        INDEX: partial(season_pages.standings, latest),
+        "seasons.html": partial(_seasons_page, league, record_of),
+        "rules.html": partial(_rules_page, latest),
+        "join.html": partial(_join_page, latest),
+    } | {f"season-{one.number}": partial(_season_folder, one, record_of) for one in league.seasons}
+
+
+def _season_folder(season: Season, record_of: RecordOf) -> Folder:
+    record = record_of(season)
+    pages = {
+        INDEX: season_pages.standings,
+        "schedule.html": season_pages.schedule,
+        "leaders.html": season_pages.leaders,
+        "ratings.html": season_pages.ratings,
+        "fair-play.html": season_pages.fair_play,
+    } | ({"titles.html": season_pages.titles} if season.format.belts else {})
+    folder: dict[str, Maker] = {name: partial(make, record) for name, make in pages.items()}
+    if season.finished:
+        folder[file_name(season)] = partial(_public_export, season)
+    for round_ in season.played_rounds:
+        folder[f"round-{round_.number}"] = partial(_round_folder, record, round_)
+    for entrant in season.entrants:
+        folder[record.folder_of(entrant.id)] = partial(_entrant_folder, entrant, record_of)
+    return folder
+
+
+def _round_folder(record: SeasonRecord, round_: Round) -> Folder:
+    played = [match for match in round_.matches if match.outcome]
+    return {f"match-{match.number}.html": partial(match_page, record, match) for match in played}
+
+
+def _entrant_folder(entrant: Entrant, record_of: RecordOf) -> Folder:
+    return Career(entrant, record_of).folder()
+
+
+def _public_export(season: Season) -> Download:
+    """The export, less the league's log and waiting list, which are for its members."""
+    return Download(public_results(season) | proof_of(season))
+
+
+def _front_page(leagues: list[League], record_of: RecordOf) -> Page:
+    records = [record_of(league.season) for league in leagues]
     shown = [(record.masthead, record.stage) for record in records]
     return Page("front", "Leagues", facts={"leagues": shown})
 
 
-class _LeagueSite:
-    def __init__(self, tx: Transaction, league: League) -> None:
-        self._tx = tx
-        self._league = league
-        self._record_of_season = cache(partial(SeasonRecord, tx))
+def _seasons_page(league: League, record_of: RecordOf) -> Page:
+    records = [record_of(season) for season in reversed(league.seasons)]
+    return record_of(league.season).page("seasons", "Seasons", records=records)
 
-    @property
-    def _now(self) -> SeasonRecord:
-        return self._record_of_season(self._league.season)
 
-    def folder(self) -> Folder:
-        seasons = self._league.seasons
-        return {
-            INDEX: partial(season_pages.standings, self._now),
-            "seasons.html": self._seasons,
-            "rules.html": self._rules,
-            "join.html": self._join,
-            **{f"season-{season.number}": partial(self._season, season) for season in seasons},
-        }
+def _rules_page(record: SeasonRecord) -> Page:
+    guide = guide_to(record.game)
+    return record.page(
+        "rules",
+        "Rules",
+        guide=guide,
+        league_rules=league_rules_table(record.season),
+        address=record.tx.settings.address,
+        sign_up=_with_join_line(record.season, guide.full_sign_up),
+        tables=record.game.reference(),
+    )
 
-    def _season(self, season: Season) -> Folder:
-        record = self._record_of_season(season)
-        pages = {
-            INDEX: season_pages.standings,
-            "schedule.html": season_pages.schedule,
-            "leaders.html": season_pages.leaders,
-            "ratings.html": season_pages.ratings,
-            "fair-play.html": fair_play_page.fair_play,
-        } | ({"titles.html": season_pages.titles} if season.format.belts else {})
-        return {
-            **{name: partial(make, record) for name, make in pages.items()},
-            **fair_play_page.downloads(season),
-            **{f"round-{one.number}": partial(self._round, one) for one in season.played_rounds},
-            **{record.folder_of(one.id): partial(self._entrant, one) for one in season.entrants},
-        }
 
-    def _round(self, round_: Round) -> Folder:
-        record = self._record_of_season(round_.season)
-        return {
-            f"match-{match.number}.html": partial(match_page, record, match)
-            for match in round_.matches
-            if match.outcome
-        }
+def _join_page(record: SeasonRecord) -> Page:
+    season, guide = record.season, guide_to(record.game)
+    limit = season.options.limit
+    return record.page(
+        "join",
+        "How to join",
+        address=record.tx.settings.address,
+        sign_up=_with_join_line(season, guide.sign_up),
+        orders=guide.orders,
+        noun=record.game.entrant_noun,
+        by_invitation=not season.options.is_open_to_all,
+        must_wait=season.started or bool(limit and len(season.entrants) >= limit),
+        deadline=deadlines_in_words(season.options),
+    )
 
-    def _entrant(self, entrant: Entrant) -> Folder:
-        return Career(entrant, self._record_of_season).folder()
 
-    def _seasons(self) -> Page:
-        seasons = [
-            {
-                "number": season.number,
-                "path": record.path,
-                "champion": record.champion,
-                "stage": record.stage,
-                "awards": (season.summary or record.summariser.of_season())["awards"],
-            }
-            for season in reversed(self._league.seasons)
-            for record in [self._record_of_season(season)]
-        ]
-        return self._now.page("seasons", "Seasons", seasons=seasons)
-
-    def _rules(self) -> Page:
-        game = self._now.game
-        return self._now.page(
-            "rules",
-            "Rules",
-            guide=guide_to(game),
-            league_rules=league_rules_table(self._league.season),
-            address=self._tx.settings.address,
-            sign_up=self._with_join_line(guide_to(game).full_sign_up),
-            tables=game.reference(),
-        )
-
-    def _join(self) -> Page:
-        season, game = self._league.season, self._now.game
-        limit = season.options.limit
-        return self._now.page(
-            "join",
-            "How to join",
-            address=self._tx.settings.address,
-            sign_up=self._with_join_line(guide_to(game).sign_up),
-            orders=guide_to(game).orders,
-            noun=game.entrant_noun,
-            by_invitation=not season.options.is_open_to_all,
-            must_wait=season.started or bool(limit and len(season.entrants) >= limit),
-            deadline=deadlines_in_words(season.options),
-        )
-
-    def _with_join_line(self, sign_up: str) -> str:
-        return f"JOIN {self._league.slug}\n{sign_up.strip()}"
+def _with_join_line(season: Season, sign_up: str) -> str:
+    return f"JOIN {season.league.slug}\n{sign_up.strip()}"

@@ -1,15 +1,18 @@
-"""A season as a whole: standings, schedule, brackets, leaders, ratings and titles."""
+"""A season as a whole: standings, schedule, brackets, leaders, ratings, titles and seals."""
 
 from dataclasses import dataclass
 
 from pbem.league.cards import Bracket, Outcome, Seeded
 from pbem.league.knockout import survivors
+from pbem.letters.export import file_name
 from pbem.letters.table_views import standings_tables
 from pbem.letters.title_views import held_since, relations_table, title_history_table
 from pbem.letters.views import deadlines_ahead
 from pbem.seasons.leaders import season_totals
 from pbem.seasons.results import titles_of
+from pbem.seasons.sealing import corrected_after_reveal
 from pbem.seasons.summaries import form_of
+from pbem.store.leagues import Seal
 from pbem.store.rounds import Round
 from pbem.templating.wording import when
 from pbem.web.pages.season_record import Scoreline, SeasonRecord
@@ -116,17 +119,35 @@ def titles(record: SeasonRecord) -> Page:
     )
 
 
+def fair_play(record: SeasonRecord) -> Page:
+    """The season's seals and, once it is over, its seed and the record to check them with."""
+    season, name = record.season, file_name(record.season)
+    played = [match for one in season.played_rounds for match in one.matches if match.outcome]
+    return record.page(
+        "fair_play",
+        "Fair play",
+        seals=[(seal.number, _subject_of(seal), seal.digest) for seal in season.seals],
+        seed=season.seed if season.finished else "",
+        record=Link(name, record.path + name),
+        corrected=[record.link_to_match(one) for one in played if corrected_after_reveal(one)],
+    )
+
+
+def _subject_of(seal: Seal) -> str:
+    if seal.round_number is None:
+        return "A ruling"
+    return f"Round {seal.round_number}" if seal.round_number else "The commitment"
+
+
 def _card(record: SeasonRecord, round_: Round) -> RoundCard:
     zone = record.season.options.zone
     if round_.played_at:
         played = round_.played_at.astimezone(zone)
         date = f"Played {played.day} {played:%B %Y}"
+    elif record.season.league.paused:
+        date = "Paused"
     else:
-        date = (
-            "Paused"
-            if record.season.league.paused
-            else f"Due {when(round_.deadline, zone, record.tx.now)}"
-        )
+        date = f"Due {when(round_.deadline, zone, record.tx.now)}"
     byes = list(map(record.link_to, round_.card.byes))
     return RoundCard(round_.number, round_.heading, date, record.card_of(round_), byes)
 
@@ -137,12 +158,11 @@ def _belts(record: SeasonRecord) -> list[dict[str, object]]:
         {
             "name": belt,
             "reign": reign,
-            "holders": list(map(record.link_to, holders)),
+            "holders": list(map(record.link_to, reign.holders if reign else ())),
             "since": reign and held_since(reign, record.season),
         }
         for belt in record.season.format.belts
         for reign in [held.reign(belt)]
-        for holders in [reign.holders if reign else ()]
     ]
 
 

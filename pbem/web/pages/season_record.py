@@ -1,9 +1,10 @@
 """A season's public record, ready for pages. What several pages need is worked out once."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
+from typing import Any
 
 from pbem.engine.catalogue import find_game
 from pbem.engine.game import AnyGame
@@ -84,6 +85,11 @@ class SeasonRecord:
         champion = kept["champion"] if kept else self.summariser.champion
         return self.link_to(champion) if champion else None
 
+    @cached_property
+    def awards(self) -> Any:
+        """Rows of an award, its winner and their total."""
+        return (self.season.summary or self.summariser.of_season())["awards"]
+
     @property
     def stage(self) -> str:
         """Where the season stands, in a sentence."""
@@ -106,7 +112,7 @@ class SeasonRecord:
         return Link(self.names[entrant], f"{self.path}{self.folder_of(entrant)}/")
 
     def link_to_performer(self, entrant: int, name: str) -> Link:
-        """A wrestler is their own only performer, and has no second page."""
+        """Links to a player's page, or to the entrant's if that is its only performer."""
         own = self.link_to(entrant)
         is_own = is_solo(self.season.entrant(entrant))
         return own if is_own else Link(name, own.path + performer_file(name))
@@ -118,7 +124,7 @@ class SeasonRecord:
     # Matches
 
     def place_of(self, entrant: int) -> str:
-        """Such as "2nd of 8"; nothing before there are results to go by."""
+        """Returns a place such as "2nd of 8", or nothing until a round has been played."""
         if not self.season.played_rounds:
             return ""
         table, place = self.competition.places[entrant]
@@ -126,7 +132,7 @@ class SeasonRecord:
         return f"{ordinal(place)} of {len(rows)}{division and f' in {division}'}"
 
     def card_of(self, round_: Round) -> list[Scoreline]:
-        """A show's main event comes first. A series may have games that were never needed."""
+        """Lists a round's matches, a show's main event first. Unneeded games are left out."""
         matches = reversed(round_.matches) if self.season.format.is_show else round_.matches
         if round_.played_at:
             return [self.scoreline(match) for match in matches if match.outcome]
@@ -163,6 +169,9 @@ class SeasonRecord:
         assert match.outcome
         path = f"{self.path}round-{match.round.number}/match-{match.number}.html"
         return Link(result_line(match.outcome, self.season), path)
+
+
+RecordOf = Callable[[Season], SeasonRecord]  # gives the same record each time
 
 
 def performer_file(name: str) -> str:

@@ -14,7 +14,7 @@ class Link(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Masthead:
-    """What heads every page of a league."""
+    """The header of every page of a league."""
 
     league: Link
     game: str
@@ -36,7 +36,8 @@ class Download:
     content: Mapping[str, Any]  # as JSON
 
 
-Folder = Mapping[str, Callable[[], "Page | Download | Folder"]]
+Maker = Callable[[], "Page | Download | Folder"]
+Folder = Mapping[str, Maker]
 
 
 def page_at(folder: Folder, path: str) -> Page | Download | None:
