@@ -63,12 +63,12 @@ def as_csv(record: Json, part: str) -> str:
     sheet = io.StringIO()
     writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(CSV_PARTS[part])
-    writer.writerows([_defused(row[column]) for column in CSV_PARTS[part]] for row in rows)
+    writer.writerows([_escaped(row[column]) for column in CSV_PARTS[part]] for row in rows)
     return sheet.getvalue()
 
 
 def _orders_to_be_played(tx: Transaction, season: Season) -> Json:
-    """Those of the open round, with fallbacks and stand-ins, and without late orders."""
+    """The open round's orders, with fallbacks and stand-ins, and without late orders."""
     game, round_ = game_of(season), season.open_round
     if not round_:
         return {}
@@ -92,7 +92,7 @@ def _in_words(match: Json) -> Json:
     }
 
 
-def _defused(cell: Any) -> Any:
-    """A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first."""
+def _escaped(cell: Any) -> Any:
+    """Puts an apostrophe before a cell that a spreadsheet would run as a formula."""
     is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if is_formula else cell

@@ -1,15 +1,14 @@
 """A report's subject and first screen: the news for one coach, and the story in three sentences."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import dropwhile, islice, pairwise
 
 from pbem.engine.events import Event
 from pbem.engine.reading import counted, listed
 from pbem.league.cards import Outcome
 from pbem.league.federation.titles import BELTS
-from pbem.letters.match_views import round_name, swing
+from pbem.letters.match_views import names_of, round_name, swing
 from pbem.seasons.leagues import champion_of, competition_of, game_of
 from pbem.seasons.matches import FORFEIT
 from pbem.seasons.present_names import player_of
@@ -73,7 +72,7 @@ class FrontPage:
         self._round = round_
         self._season = season = round_.season
         self._game = game_of(season)
-        self._names = season.names
+        self._side = partial(names_of, season)
         self._champion = champion_of(season)
         self._now = competition_of(season)
         self._reigns = titles_of(season).reigns
@@ -91,14 +90,14 @@ class FrontPage:
         entrant = self._lead(coach)
         if self._champion and self._champion != entrant.name:
             return f"{self._champion} {self._verb('win')} the season"
-        deeds = [self._deed(entrant, outcome) for _, outcome in self._played(entrant)]
-        if len(deeds) > 2:
+        results = [self._result_phrase(entrant, outcome) for _, outcome in self._played(entrant)]
+        if len(results) > 2:
             won = sum(entrant.id in outcome.winners for _, outcome in self._played(entrant))
-            deeds = [f"{self._verb('win')} {won} of {len(deeds)}"]
-        deeds = deeds or [f"{self._verb('sit')} this one out"]
-        if upshot := self._upshot(entrant):
-            return f"{entrant.name} {', '.join(deeds)}, and {upshot}"
-        return f"{entrant.name} {listed(deeds)}"
+            results = [f"{self._verb('win')} {won} of {len(results)}"]
+        results = results or [f"{self._verb('sit')} this one out"]
+        if consequence := self._consequence(entrant):
+            return f"{entrant.name} {', '.join(results)}, and {consequence}"
+        return f"{entrant.name} {listed(results)}"
 
     def story(self, coach: Coach) -> list[Event]:
         """Tells how the matches went, who shone, and where that leaves the coach."""
@@ -130,48 +129,45 @@ class FrontPage:
             (match, match.outcome) for match in self._round.matches_of(entrant) if match.outcome
         ]
 
-    def _deed(self, entrant: Entrant, outcome: Outcome) -> str:
+    def _result_phrase(self, entrant: Entrant, outcome: Outcome) -> str:
+        """One match from an entrant's side, such as "beat Ash Vale 3-2"."""
         fixture, won = outcome.fixture, entrant.id in outcome.winners
         side = fixture.side_of(entrant.id)
         if len(fixture.sides) > 2:
             kind = self._game.match_kinds[fixture.kind].title
             kind = kind if kind.istitle() else kind.lower()  # "the Rumble", "the four-way match"
-            return (
-                f"{self._verb('win')} the {kind}"
-                if won
-                else f"{self._verb('fall')} short in the {kind}"
-            )
+            if won:
+                return f"{self._verb('win')} the {kind}"
+            return f"{self._verb('fall')} short in the {kind}"
         verb, then = (
             ("beat", "") if won else ("lose", " to") if outcome.winners else ("draw", " with")
         )
-        deed = f"{self._verb(verb)}{then} {self._side(fixture.sides[1 - side])}"
+        phrase = f"{self._verb(verb)}{then} {self._side(fixture.sides[1 - side])}"
         if partners := [one for one in fixture.sides[side] if one != entrant.id]:
-            deed = f"(with {self._side(partners)}) {deed}"
+            phrase = f"(with {self._side(partners)}) {phrase}"
         if outcome.score:
-            deed += f" {outcome.score[side]}-{outcome.score[1 - side]}"
-        return f"{deed} by forfeit" if outcome.finish == FORFEIT else deed
+            phrase += f" {outcome.score[side]}-{outcome.score[1 - side]}"
+        return f"{phrase} by forfeit" if outcome.finish == FORFEIT else phrase
 
-    def _upshot(self, entrant: Entrant) -> str:
+    def _consequence(self, entrant: Entrant) -> str:
+        """What the round meant for an entrant, such as "go second" or "keep the tag title"."""
         if self._champion:
             return f"{self._verb('win')} the season"
-        if title := self._title_deed(entrant):
+        if title := self._title_phrase(entrant):
             return title
         if self._round.card.bracket:
             fate = self._fate(entrant)
-            return {"through": f"{self._verb('go')} through", "out": f"{self._verb('go')} out"}.get(
-                fate, ""
-            )
+            return "" if fate == "watching" else f"{self._verb('go')} {fate}"
         (_, place), (_, was) = self.places[entrant.id], self._places_before.get(entrant.id, (0, 0))
         verb = "go" if not was or place < was else "stay" if place == was else "drop"
         return f"{self._verb(verb)} {'to ' * (verb == 'drop')}{place_in_words(place)}"
 
-    def _title_deed(self, entrant: Entrant) -> str:
+    def _title_phrase(self, entrant: Entrant) -> str:
         number = self._round.number
         for reign in (one for one in self._reigns if entrant.id in one.holders):
             if reign.last_at_stake == number:
-                return (
-                    f"{self._verb('take' if reign.won_in == number else 'keep')} the {reign.belt}"
-                )
+                verb = "take" if reign.won_in == number else "keep"
+                return f"{self._verb(verb)} the {reign.belt}"
             if reign.ended_in == number and not reign.vacated:
                 return f"{self._verb('drop')} the {reign.belt}"
         return ""
@@ -182,7 +178,7 @@ class FrontPage:
 
     @cached_property
     def _brackets(self) -> list[set[int]]:
-        """Who is in this round's, and who in the next's."""
+        """The entrants in this round's bracket, and those in the next round's."""
         upcoming = self._season.open_round
         brackets = self._round.card.bracket, upcoming.card.bracket if upcoming else ()
         return [{one.entrant for one in bracket if one} for bracket in brackets]
@@ -197,9 +193,8 @@ class FrontPage:
         rows = list(self._now.tables.values())[division]
         behind = rows[0].points - rows[place - 1].points
         how = "top" if place == 1 else "behind" if behind else "level"
-        return Position(
-            how, entrant.name, ordinal(place), len(rows), self._names[rows[0].entrant], behind
-        )
+        leader = self._season.names[rows[0].entrant]
+        return Position(how, entrant.name, ordinal(place), len(rows), leader, behind)
 
     def _course(self, match: Match, outcome: Outcome) -> Course:
         sides = outcome.fixture.sides
@@ -216,7 +211,7 @@ class FrontPage:
         return Ending(self._side(outcome.winners), finish) if finish and outcome.winners else None
 
     def _star(self, match: Match, outcome: Outcome) -> Star | None:
-        """The best of the winning side."""
+        """Finds the winning side's best performer, by the first stat that has an award."""
         lines = [
             one
             for one in match.stat_lines
@@ -226,15 +221,12 @@ class FrontPage:
             numbers = [line["numbers"].get(key, 0) for line in lines]
             if stat.award and any(numbers):
                 best = lines[numbers.index(max(numbers))]
-                entrant, player = self._names[best["entrant"]], player_of(best, match)
+                entrant, player = self._season.names[best["entrant"]], player_of(best, match)
                 return Star(player or entrant, entrant, max(numbers), stat.meaning, bool(player))
         return None
 
-    def _side(self, side: Iterable[int]) -> str:
-        return listed(self._names[one] for one in side)
-
     def _verb(self, verb: str) -> str:
-        """A team go second, and a wrestler goes second."""
+        """Makes a verb agree with an entrant: a team "go", and a wrestler "goes"."""
         return verb if self._game.entrant_is_plural else verb + ("es" if verb == "go" else "s")
 
 

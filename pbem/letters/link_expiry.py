@@ -1,4 +1,4 @@
-"""When a link's day is over, even if the clock was wrongly fast when it was made."""
+"""Ends a sign-in link after a day, even if the clock was wrongly fast when it was made."""
 
 from datetime import datetime, timedelta
 

@@ -27,7 +27,7 @@ _FORM_TOKEN = re.compile(r"([1-9][0-9]{0,8})-[0-9a-f]{32}")
 
 @dataclass(frozen=True, slots=True)
 class Visitor:
-    """Someone who has opened a link that still holds."""
+    """Someone who has opened a link that is still valid."""
 
     person: Person
     coaches_in: list[str]  # slugs
@@ -35,7 +35,7 @@ class Visitor:
 
 
 def send_link(tx: Transaction, person: Person, league: League | None = None) -> None:
-    """A link travels in a mail of its own, because reports get forwarded."""
+    """Queues a sign-in link. It has a mail of its own, because reports get forwarded."""
     if not tx.settings.site_url:
         raise Refusal("There is no web site here. Everything can be done by mail.")
     if not _may_have_another(tx, person):
@@ -48,12 +48,15 @@ def send_link(tx: Transaction, person: Person, league: League | None = None) -> 
 
 
 def send_link_if_known(installation: Installation, address: str) -> None:
-    """Tells its caller nothing, and takes the write lock only when there is a mail to write."""
+    """Queues a link if the address may have one, and only then takes the write lock.
+
+    It returns nothing, so that the site can't give away who is known.
+    """
     with installation.read_only() as tx:
-        if not _asker(tx, address):
+        if not _recipient(tx, address):
             return
     with installation.transaction() as tx:
-        if person := _asker(tx, address):
+        if person := _recipient(tx, address):
             leagues = [coach.league for coach in person.memberships]
             send_link(tx, person, leagues[0] if len(leagues) == 1 else None)
 
@@ -97,7 +100,7 @@ def owner_of_form(tx: Transaction, token: str) -> int | None:
     return None
 
 
-def _asker(tx: Transaction, address: str) -> Person | None:
+def _recipient(tx: Transaction, address: str) -> Person | None:
     person = person_at(tx.session, address)
     return person if person and is_known(tx, person) and _may_have_another(tx, person) else None
 
@@ -116,7 +119,7 @@ def _may_have_another(tx: Transaction, person: Person) -> bool:
 
 
 def _token(tx: Transaction, person: Person, expiry: int, key_digest: str | None) -> str:
-    """A new key, a new address or leaving a league changes what is signed, and so ends it."""
+    """Signs a link. A new key, a new address or leaving a league makes the signature wrong."""
     revoked = select(func.count()).where(Outbound.person_id == person.id, Outbound.revoked)
     standing = person.address, key_digest, tx.session.scalar(revoked)
     return f"{person.id}-{expiry}-{_signed(tx, 'link', person.id, expiry, *standing)}"

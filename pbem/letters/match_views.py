@@ -1,12 +1,14 @@
 """One match as a report or a page shows it."""
 
 from collections import Counter
+from collections.abc import Iterable
 from operator import itemgetter
 from typing import NamedTuple
 
 from pbem.engine.dice import Dice
 from pbem.engine.events import Record
 from pbem.engine.game import AnyGame
+from pbem.engine.reading import listed
 from pbem.engine.resources import shipped
 from pbem.engine.tables import Table
 from pbem.installation.transactions import Transaction
@@ -89,6 +91,11 @@ def with_entrant(words: str, event: Record, season: Season) -> str:
     """
     is_named = not game_of(season).entrant_is_plural and event["entrant"] in words
     return words if is_named else f"{event['entrant']}: {words}"
+
+
+def names_of(season: Season, entrants: Iterable[int]) -> str:
+    """Lists entrants by their present names, as in "Iron Marta and Sam Sparrow"."""
+    return listed(season.names[one] for one in entrants)
 
 
 def round_name(match: Match) -> str:

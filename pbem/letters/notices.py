@@ -95,9 +95,8 @@ def _send_welcome(tx: Transaction, coach: Coach) -> None:
     person, league = coach.person, coach.league
     if not person.key_digest:
         _send_key(tx, person, league)
-    queue_letter(
-        tx, Letter("welcome", f"Welcome to {league.title}", welcome(coach)), person, league
-    )
+    letter = Letter("welcome", f"Welcome to {league.title}", welcome(coach))
+    queue_letter(tx, letter, person, league)
 
 
 def _send_key(tx: Transaction, person: Person, league: League | None) -> None:

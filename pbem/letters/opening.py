@@ -10,7 +10,7 @@ ROUNDS_LISTED = 12
 
 
 class Opening:
-    """Works out once what is the same for every coach."""
+    """Writes each coach's opening mail. What is the same for all is worked out once."""
 
     def __init__(self, tx: Transaction, season: Season) -> None:
         self._tx, self._season = tx, season

@@ -8,8 +8,8 @@ from typing import Any
 
 from sqlalchemy import select
 
-from pbem.engine.events import PLAY, Event, Record
-from pbem.engine.reading import clip, listed
+from pbem.engine.events import PLAY, Record
+from pbem.engine.reading import clip
 from pbem.engine.tables import Table
 from pbem.installation.transactions import Transaction
 from pbem.league.news import news_of
@@ -18,6 +18,7 @@ from pbem.letters.front_page import FrontPage
 from pbem.letters.match_views import (
     box_score,
     commentator_for,
+    names_of,
     newsreader_for,
     swing,
     with_entrant,
@@ -52,9 +53,13 @@ class Report:
         self._tx = tx
         self._round = round_
         self._correction = correction
-        self._season = round_.season
+        self._season = season = round_.season
         self._front_page = FrontPage(round_)
         self._played = [match for match in round_.matches if match.outcome]
+        self._injuries = worst_injuries(round_)
+        self._title_news = title_news(round_)
+        news = news_of(competition_of(season), season.names, season.opening_ratings)
+        self._news = [*news, *new_records(round_)]
 
     def letter_to(self, coach: Coach) -> Letter:
         commentator = commentator_for(self._tx, self._round)
@@ -99,26 +104,24 @@ class Report:
                 one, standing_orders(self._tx, one), game.load_roster(one.roster)
             )
         ]
-        absence = []
-        if coach.is_absent:
-            absence = [
-                "A computer coach is standing in for you. Any reply puts you back in charge."
-            ]
-        elif coach.silent_rounds and self._round.matches_for(coach):
-            absence = [self._why_no_orders(coach)]
         return [
-            note(*absence),
+            note(*self._absence(coach)),
             points("Waiting for your ACCEPT or DECLINE:", map(in_words, offers_to(coach))),
             points("Before then, please note:", dict.fromkeys(remarks)),
         ]
 
-    def _why_no_orders(self, coach: Coach) -> str:
+    def _absence(self, coach: Coach) -> list[str]:
+        """Says what was played for a coach who sent no orders, and why."""
+        if coach.is_absent:
+            return ["A computer coach is standing in for you. Any reply puts you back in charge."]
+        if not coach.silent_rounds or not self._round.matches_for(coach):
+            return []
         has_own = any(has_sent_orders(self._tx, entrant) for entrant in coach.entrants)
         played = f"{'your standing' if has_own else 'the default'} orders were played"
         held = waiting_hold(self._tx.session, coach.person)
         if held and held.arrived_at >= self._round.opened_at:
-            return f"Your mail for this round is still waiting for your CONFIRM, so {played}."
-        return f"Nothing came from you for this round, so {played}."
+            return [f"Your mail for this round is still waiting for your CONFIRM, so {played}."]
+        return [f"Nothing came from you for this round, so {played}."]
 
     def _matches(self, coach: Coach, commentator: Commentator) -> list[dict[str, Any]]:
         """The coach's own in full, with a main event or a final; the rest of a show in brief."""
@@ -141,8 +144,7 @@ class Report:
         return told
 
     def _in_full(self, match: Match, coach: Coach, commentator: Commentator) -> dict[str, Any]:
-        names = self._season.names
-        above, below, *_ = (listed(names[one] for one in side) for side in match.fixture.sides)
+        above, below, *_ = (names_of(self._season, side) for side in match.fixture.sides)
         return {
             "title": self._title(match),
             "story": commentator.story(events_of(match)),
@@ -168,19 +170,17 @@ class Report:
     def _league_news(
         self, mine: list[str], commentator: Commentator, newsreader: Commentator
     ) -> list[str]:
-        others = islice(
-            (one for one in self._injuries if one["entrant"] not in mine), MOST_INJURIES
-        )
+        others = [one for one in self._injuries if one["entrant"] not in mine]
         news = [newsreader.say(event.record()) for event in self._news]
         injuries = [
             with_entrant(words, event, self._season)
-            for event in others
+            for event in others[:MOST_INJURIES]
             if (words := commentator.say(event))
         ]
         return list(filter(None, news + injuries))
 
     def _press(self, *, promos: bool) -> list[tuple[str, str]]:
-        said = (one for one in reversed(self._said) if one.is_promo == promos)
+        said = (one for one in reversed(self._public_press) if one.is_promo == promos)
         return [(one.byline, one.text) for one in islice(said, MOST_PRESS)][::-1]
 
     def _league_tables(self, coach: Coach) -> list[Table]:
@@ -198,9 +198,8 @@ class Report:
     @property
     def _site(self) -> str:
         url = self._tx.settings.site_url
-        return (
-            f"{url}{self._season.league.slug}/" if url and not self._season.options.private else ""
-        )
+        is_public = url and not self._season.options.private
+        return f"{url}{self._season.league.slug}/" if is_public else ""
 
     @cached_property
     def _late_corrections(self) -> list[Section]:
@@ -209,26 +208,12 @@ class Report:
 
     @cached_property
     def _aftermath_events(self) -> dict[str, list[Record]]:
-        """What followed the matches, by the name of the entrant that it befell."""
+        """What followed the matches, by the name of the entrant that it happened to."""
         found = defaultdict[str, list[Record]](list)
         for event in chain(*map(events_of, self._played), events_after(self._round)):
             if event["topic"] != PLAY:
                 found[event["entrant"]].append(event)
         return found
-
-    @cached_property
-    def _injuries(self) -> list[Record]:
-        return worst_injuries(self._round)
-
-    @cached_property
-    def _news(self) -> list[Event]:
-        season = self._season
-        news = news_of(competition_of(season), season.names, season.opening_ratings)
-        return [*news, *new_records(self._round)]
-
-    @cached_property
-    def _title_news(self) -> list[str]:
-        return title_news(self._round)
 
     @cached_property
     def _whole_tables(self) -> tuple[list[Table], list[Table], list[Table]]:
@@ -244,6 +229,6 @@ class Report:
         return [*map(cut, results)], table_views.standings_tables(season), [*map(cut, rest)]
 
     @cached_property
-    def _said(self) -> list[Press]:
+    def _public_press(self) -> list[Press]:
         said = select(Press).filter_by(season_id=self._season.id, round_number=self._round.number)
         return list(self._tx.session.scalars(said.where(~Press.is_private).order_by(Press.id)))

@@ -1,21 +1,21 @@
-"""Looking back at a coach's own orders, and ahead at their next opponents."""
+"""A report's review of the coach's own orders, and its notes on their next opponents."""
 
 from pbem.engine.tables import Table
-from pbem.league.news import letter_for
 from pbem.letters.table_views import result_line
 from pbem.seasons.leagues import game_of
 from pbem.seasons.matches import entrant_from
 from pbem.seasons.public_history import matches_watched
+from pbem.seasons.summaries import form_of
 from pbem.store.leagues import Coach, Entrant
 from pbem.store.rounds import Match
 
 MOST_SCOUTED = 4
 
-_FORM = {"W": "won", "D": "drew", "L": "lost"}
+_VERBS = {"won": "won", "drawn": "drew", "lost": "lost"}
 
 
 def orders_tables(match: Match, coach: Coach) -> list[Table]:
-    """Returns what a coach's orders did. Lines that never applied are secret, so show no other."""
+    """Returns what a coach's orders did. They list unused lines, so are for that coach alone."""
     if not match.events:
         return []
     game, names, tables = game_of(match.round.season), match.round.season.names, []
@@ -25,9 +25,8 @@ def orders_tables(match: Match, coach: Coach) -> list[Table]:
         opponents = [one["name"] for one in match.inputs if one["entrant"] not in side]
         uses = game.account_for_orders(match.events, entrant_from(game, given), opponents)
         rows = [[use.line, str(use.times or "never"), use.fared] for use in uses]
-        title = "What your orders did" + (
-            f" for {names[given['entrant']]}" if len(theirs) > 1 else ""
-        )
+        whose = f" for {names[given['entrant']]}" if len(theirs) > 1 else ""
+        title = f"What your orders did{whose}"
         tables += [Table(title, ["Line", "Applied", "How it fared"], rows)] if rows else []
     return tables
 
@@ -48,22 +47,19 @@ def next_opponents(coach: Coach) -> list[Entrant]:
 def scouting_note(opponent: Entrant, coach: Coach) -> str:
     """Describes an opponent from what is public: the roster, and the matches already played."""
     season, game = opponent.season, game_of(opponent.season)
-    form = [letter_for(one.outcome, opponent.id) for one in opponent.matches if one.outcome]
-    record = [f"{word} {form.count(letter)}" for letter, word in _FORM.items() if letter in form]
-    latest = " ".join(form[-5:])
-    sentences = (
-        [f"{opponent.name} so far: {', '.join(record)} (latest last: {latest})."]
-        if form
-        else [f"Nothing has been seen of {opponent.name} yet."]
-    )
+    if form := form_of(opponent):
+        record = [f"{verb} {form.count(one)}" for one, verb in _VERBS.items() if one in form]
+        latest = " ".join(verdict[0].upper() for verdict in form[-5:])
+        sentences = [f"{opponent.name} so far: {', '.join(record)} (latest last: {latest})."]
+    else:
+        sentences = [f"Nothing has been seen of {opponent.name} yet."]
     roster = game.load_roster(opponent.public_roster)
     sentences += game.scout(opponent.name, roster, matches_watched(opponent))
     theirs = {entrant.id for entrant in coach.entrants}
     for match in reversed(opponent.matches):
         fixture = match.fixture
         if match.outcome and len(fixture.entrants) == 2 and theirs.intersection(fixture.entrants):
-            sentences.append(
-                f"In round {match.round.number}, {result_line(match.outcome, season)}."
-            )
+            result = result_line(match.outcome, season)
+            sentences.append(f"In round {match.round.number}, {result}.")
             break
     return " ".join(sentences)

@@ -1,4 +1,4 @@
-"""A season's public record as tables: standings, results, the schedule and the leaders."""
+"""A season's public record as tables: standings, results, schedule, log and options."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -13,6 +13,7 @@ from pbem.installation.transactions import Transaction
 from pbem.league.cards import Fixture, Outcome
 from pbem.league.standings import Standing
 from pbem.letters.league_rules import season_in_words
+from pbem.letters.match_views import names_of
 from pbem.letters.views import deadlines_ahead
 from pbem.outbox.queue import zone_of
 from pbem.seasons.billing import fixture_line
@@ -27,13 +28,13 @@ MOST_ROWS = 24  # of a table that everyone is mailed. Gmail clips a mail at abou
 NEIGHBOURS = 2
 
 
-def shortened(table: Table, own_rows: Iterable[int] = (), most: int = MOST_ROWS) -> Table:
+def shortened(table: Table, own_rows: Iterable[int] = ()) -> Table:
     """Cuts a long table down to its top, and the rows at and around the reader's own."""
     count = len(table.rows)
-    if count <= most:
+    if count <= MOST_ROWS:
         return table
     near = {row + step for row in own_rows for step in range(-NEIGHBOURS, NEIGHBOURS + 1)}
-    kept = sorted({*range(most // 2), *(row for row in near if 0 <= row < count)})
+    kept = sorted({*range(MOST_ROWS // 2), *(row for row in near if 0 <= row < count)})
     note = f"{count - len(kept):,} more are left out, to keep this mail short."
     return replace(table, rows=[table.rows[row] for row in kept], note=note)
 
@@ -64,17 +65,16 @@ def standings_tables(season: Season) -> list[Table]:
 
 
 def results_table(round_: Round) -> Table:
-    names = round_.season.names
     rows = [[result_line(outcome, round_.season)] for outcome in round_.played.outcomes]
-    byes = [names[entrant] for entrant in round_.card.byes]
-    return Table(f"{round_.heading}: results", [""], rows, f"Bye: {listed(byes)}." if byes else "")
+    byes = names_of(round_.season, round_.card.byes)
+    return Table(f"{round_.heading}: results", [""], rows, f"Bye: {byes}." if byes else "")
 
 
 def result_line(outcome: Outcome, season: Season) -> str:
     """Such as "Ash Vale beat Riverside Rotters 3-2"."""
-    names, sides = season.names, outcome.fixture.sides
+    sides = outcome.fixture.sides
     order = sorted(range(len(sides)), key=lambda side: side != outcome.winner)
-    first, *rest = (listed(names[one] for one in sides[side]) for side in order)
+    first, *rest = (names_of(season, sides[side]) for side in order)
     if outcome.winners and len(rest) > MOST_LOSERS_NAMED:
         return f"{first} outlasted {len(rest)} others"
     line = f"{first} {'drew with' if outcome.winner is None else 'beat'} {listed(rest)}"
@@ -102,7 +102,7 @@ class Schedule:
                     self._fixtures[number, entrant].append(fixture)
 
     def table(self, coach: Coach | None = None) -> Table:
-        """The schedule or, with a coach, only their matches and by their clock."""
+        """The schedule or, given a coach, only their matches, in their time zone."""
         season, rows = self._season, list[Sequence[str | int]]()
         zone = zone_of(coach.person, season.league) if coach else season.options.zone
         for round_ in season.played_rounds:

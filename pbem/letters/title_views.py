@@ -1,12 +1,11 @@
 """A federation's public record as tables: titles, teams and feuds."""
 
-from collections.abc import Iterable
-
-from pbem.engine.reading import counted, listed
+from pbem.engine.reading import counted
 from pbem.engine.tables import Table
 from pbem.league.cards import TITLE
 from pbem.league.federation.booker import CONTENDERS
 from pbem.league.federation.titles import Reign
+from pbem.letters.match_views import names_of
 from pbem.seasons.leagues import competition_of
 from pbem.seasons.results import titles_of
 from pbem.store.leagues import Season
@@ -21,13 +20,13 @@ def titles_table(season: Season) -> Table:
     titles, rows = titles_of(season), []
     for belt in season.format.belts:
         reign = titles.reign(belt)
-        held = reign and f"{_named(season, reign.holders)}, {held_since(reign, season)}"
+        held = reign and f"{names_of(season, reign.holders)}, {held_since(reign, season)}"
         rows.append([belt.capitalize(), held or "vacant"])
     champion = titles.reign(TITLE)
     ranked = sorted(competition_of(season).ranking, key=lambda one: one != titles.shot)
     contenders = [one for one in ranked if not (champion and one in champion.holders)]
     if not season.finished:
-        rows.append(["Contenders", _named(season, contenders[:CONTENDERS])])
+        rows.append(["Contenders", names_of(season, contenders[:CONTENDERS])])
     return Table("Titles", ["", ""], rows)
 
 
@@ -39,29 +38,20 @@ def held_since(reign: Reign, season: Season) -> str:
 
 
 def title_history_table(season: Season) -> Table:
-    rows = [
-        [
-            reign.belt.capitalize(),
-            _named(season, reign.holders),
-            _span(reign, season),
-            str(reign.defences),
-        ]
-        for reign in titles_of(season).reigns
-    ]
+    rows = []
+    for reign in titles_of(season).reigns:
+        holders = names_of(season, reign.holders)
+        rows.append([reign.belt.capitalize(), holders, _span(reign, season), str(reign.defences)])
     return Table("Title history", ["Title", "Held by", "Rounds", "Defences"], rows)
 
 
 def relations_table(season: Season) -> Table:
     competition = competition_of(season)
-    rows = [["Feud", _named(season, sorted(two))] for two in competition.relations.feuds]
-    rows += [
-        [
-            pact.kind.capitalize(),
-            _named(season, (pact.one, pact.other)) + (pact.detail and f": {pact.detail}"),
-        ]
-        for pact in competition.pacts
-        if pact.kind in ("team", "alliance")
-    ]
+    rows = [["Feud", names_of(season, sorted(two))] for two in competition.relations.feuds]
+    for pact in competition.pacts:
+        if pact.kind in ("team", "alliance"):
+            members = names_of(season, (pact.one, pact.other))
+            rows.append([pact.kind.capitalize(), members + (pact.detail and f": {pact.detail}")])
     return Table("Feuds, teams and alliances", ["", ""], rows)
 
 
@@ -69,9 +59,9 @@ def title_news(round_: Round) -> list[str]:
     """Changes of hands in this round, and vacancies declared after it."""
     season, news = round_.season, []
     for reign in titles_of(season).reigns:
-        holders = _named(season, reign.holders)
+        holders = names_of(season, reign.holders)
         if reign.won_in == round_.number:
-            how = f", taken from {_named(season, reign.taken_from)}" if reign.taken_from else ""
+            how = f", taken from {names_of(season, reign.taken_from)}" if reign.taken_from else ""
             news.append(f"The {reign.belt} goes to {holders}{how}!")
         if reign.vacated and reign.ended_in == round_.number + 1:
             defences = counted(reign.defences, "defence")
@@ -79,11 +69,6 @@ def title_news(round_: Round) -> list[str]:
                 f"The {reign.belt} is vacant: {holders} can't go on with it, after {defences}."
             )
     return news
-
-
-def _named(season: Season, wrestlers: Iterable[int]) -> str:
-    names = season.names
-    return listed(names[one] for one in wrestlers)
 
 
 def _span(reign: Reign, season: Season) -> str:

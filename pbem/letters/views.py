@@ -43,7 +43,7 @@ def coming_up(coach: Coach) -> Section:
 
 
 def card_table(round_: Round) -> Table:
-    """A show's main event comes first."""
+    """Lists a round's fixtures, with a show's main event first."""
     season = round_.season
     matches = reversed(round_.matches) if season.format.is_show else round_.matches
     lines = dict.fromkeys(billed(match.fixture, season) for match in matches)
@@ -87,10 +87,8 @@ def deadlines_ahead(season: Season) -> dict[int, datetime]:
     if not season.open_round:
         return {}
     deadlines = {season.open_round.number: season.open_round.deadline}
-    rhythm = season.options.rhythm
-    for number in range(season.open_round.number, competition_of(season).total_rounds)[
-        :MOST_DEADLINES
-    ]:
+    rhythm, last = season.options.rhythm, competition_of(season).total_rounds
+    for number in range(season.open_round.number, last)[:MOST_DEADLINES]:
         deadlines[number + 1] = rhythm.next_deadline(deadlines[number])
     return deadlines
 
