@@ -1,10 +1,10 @@
 """Plays the matches that a game's studies ask for."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import combinations, product
-from typing import Any, NamedTuple
+from typing import Any
 
 from pbem.engine.computer import Strength
 from pbem.engine.dice import Dice
@@ -21,11 +21,6 @@ from pbem.lab.simulation import parallel_map
 COMPUTER_COACHES = "Computer coaches"
 
 Contender = AnyEntrant | Strength  # a computer coach brings a new side to every match
-
-
-class Series(NamedTuple):
-    rate: Rate  # of the first contender
-    length: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +44,10 @@ class Lab:
         contender = cache(partial(self._contender, study.title))
         pairs = [(matchup, [*map(contender, study.sides(one, matchup))]) for one, matchup in cells]
         rates, lengths = {}, []
-        for cell, series in zip(cells, parallel_map(self._play, pairs, self.jobs), strict=True):
-            rates[cell] = series.rate
-            lengths.append(series.length)
+        played = parallel_map(self._play_series, pairs, self.jobs)
+        for cell, (rate, length) in zip(cells, played, strict=True):
+            rates[cell] = rate
+            lengths.append(length)
             advance()
         if study.is_round_robin:
             rates |= {(other, one): rate.opposite for (one, other), rate in rates.items()}
@@ -67,22 +63,24 @@ class Lab:
         file = SideFile(f"A side in the study of {title}", lines_of(text))
         return read_entrants(self.game, file)[0]
 
-    def _play(self, pair: tuple[str, list[Contender]]) -> Series:
-        """Plays a series, home and away in turn. Every choice in a matchup gets the same dice."""
+    def _play_series(self, pair: tuple[str, list[Contender]]) -> tuple[Rate, float]:
+        """Returns the first contender's rate, at home and away in turn, and the mean length.
+
+        Every choice in a matchup gets the same dice.
+        """
         matchup, contenders = pair
         points = length = 0.0
         for number in range(self.games):
             dice, ours = Dice(self.seed, "balance", matchup, number), number % 2
-            sides = list(self._sides(contenders, dice))
+            sides = [self._side(one, dice) for one in contenders]
             match = match_between(sides[ours], sides[1 - ours])
             result = self.game.play(match, dice, record=False)
             points += 0.5 if result.winner is None else result.winner == ours
             length += result.length
-        return Series(Rate(points, self.games), length / self.games)
+        return Rate(points, self.games), length / self.games
 
-    def _sides(self, contenders: Iterable[Contender], dice: Dice) -> Iterator[AnyEntrant]:
-        for one in contenders:
-            yield computer_side(self.game, one, dice) if isinstance(one, Strength) else one
+    def _side(self, one: Contender, dice: Dice) -> AnyEntrant:
+        return computer_side(self.game, one, dice) if isinstance(one, Strength) else one
 
 
 def cells_of(study: Study) -> list[tuple[str, str]]:

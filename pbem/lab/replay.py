@@ -28,7 +28,7 @@ _SOME_TIME = datetime.min.replace(tzinfo=UTC)
 
 
 class Differs(Exception):
-    """The file says one thing, and the rules another."""
+    """Raised where the file differs from what the replay gives."""
 
 
 class Replay:
@@ -42,17 +42,15 @@ class Replay:
             Entrant(id=one.id, lot=one.lot, opening_rating=one.rating, roster=one.roster)
             for one in opening.entrants
         ]
-        self.take_up(opening)
+        self.apply_names_and_options(opening)
         self.roster_changes: list[str] = []
         self.matches_played = 0
         with blamed_on("The opening entry"):
             game_of(self.season)
-            self._draws = [
-                self._competition.next_card()
-            ]  # the cards that the coming round can have
+            self._draws = [self._competition.next_card()]  # what the coming round may have
 
-    def take_up(self, entry: Entry) -> None:
-        """The names and the options, which the commissioner may have changed."""
+    def apply_names_and_options(self, entry: Entry) -> None:
+        """Takes both from an entry, since the commissioner may have changed them."""
         self.season.options = entry.options
         for entrant in self.season.sign_ups:
             entrant.name = entry.names.get(entrant.id, "")
@@ -121,8 +119,7 @@ class Replay:
         for match in round_.matches:
             if not takes_place(match, round_.played.outcomes):
                 continue
-            sides = [[self.season.names[one] for one in side] for side in match.fixture.sides]
-            title = match_title(round_.number, match.number, sides)
+            title = title_of(match)
             if not left or left[0].number != match.number:
                 raise Differs(f"{title} is missing from the record.")
             with blamed_on(title):
@@ -131,9 +128,8 @@ class Replay:
             match.inputs, match.events = [], []  # or a long season would fill the memory
             self.matches_played += 1
         for extra in left:
-            raise Differs(
-                f"{match_title(round_.number, extra.number, extra.sides)} is one too many."
-            )
+            title = match_title(round_.number, extra.number, extra.sides)
+            raise Differs(f"{title} is one too many.")
 
     @property
     def _competition(self) -> Competition:
@@ -145,6 +141,12 @@ class Replay:
         note = f"Before round {number}, {entrant.name}: {'; '.join(differences(old, new))}."
         if old != new and note not in self.roster_changes:
             self.roster_changes.append(note)
+
+
+def title_of(match: Match) -> str:
+    names = match.round.season.names
+    sides = [[names[one] for one in side] for side in match.fixture.sides]
+    return match_title(match.round.number, match.number, sides)
 
 
 def match_title(round_number: int, number: int, sides: Sequence[Sequence[str]]) -> str:
@@ -173,7 +175,7 @@ def differences(old: Any, new: Any, place: str = "") -> Iterator[str]:
 
 @contextmanager
 def blamed_on(part: str) -> Iterator[None]:
-    """A game trusts its rosters and orders, so an edited one can fail it in any way."""
+    """Turns a crash into `Differs`. A game trusts its input, so an edited file can crash it."""
     try:
         yield
     except (Differs, Refusal):

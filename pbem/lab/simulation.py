@@ -67,10 +67,9 @@ def simulate(
         "length": totals["length", 0] / games,
         "seconds": max(ends) - min(beginnings),
     }
-    for name in dict.fromkeys(
-        name for name, _ in totals if name not in ("winner", "length", "finish")
-    ):
-        figures[name] = [totals[name, side] / games for side in sides]
+    for name, _ in totals:
+        if name not in ("winner", "length", "finish"):
+            figures[name] = [totals[name, side] / games for side in sides]
     if game.finishes:
         figures["finishes"] = {name: totals["finish", name] / games for name in game.finishes}
     return figures

@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 
 from pbem.engine.reading import counted, listed
 from pbem.lab.entries import Opening, PlayedRound, Ruling, read_record
-from pbem.lab.replay import Differs, Replay, blamed_on, compare, match_title
+from pbem.lab.replay import Differs, Replay, blamed_on, compare, match_title, title_of
 from pbem.seasons.digests import DIGEST, digest_of
 from pbem.seasons.leagues import game_of
 from pbem.seasons.matches import draw_lots
 from pbem.seasons.results import public_results
 from pbem.seasons.seal_text import CORRECTED, MailedSeal
-from pbem.seasons.sealing import corrected_after_reveal, match_entry
+from pbem.seasons.sealing import corrected_after_reveal
 from pbem.store.base import Json
 from pbem.store.leagues import Season
+from pbem.store.rounds import Match
 
 _SEALED = ("seed", "commitment", "record", "options")
 
@@ -35,11 +36,13 @@ def verify(export: Json, mailed: Mapping[MailedSeal, str] | None = None) -> Verd
     try:
         verdict.faults += _faults_in_opening(export, opening)
         replay = Replay(seed, opening)
-        verdict.faults += _faults_in_draw(replay.season)
+        lots = [entrant.lot for entrant in replay.season.entrants]
+        if lots != draw_lots(seed, len(lots)):
+            verdict.faults.append("The draw is not the one that the seed gives.")
         for number, entry in enumerate(entries, start=1):
             _check_matches_are_as_sealed(export["record"][number])
             verdict.faults += _faults_in_chain(export["record"], number)
-            replay.take_up(entry)
+            replay.apply_names_and_options(entry)
             if isinstance(entry, PlayedRound):
                 replay.play(entry)
         unchecked = _check_results(export, replay.season)
@@ -64,12 +67,6 @@ def _faults_in_opening(export: Json, opening: Opening) -> Iterator[str]:
         yield "The file's commitment is not that of its record."
 
 
-def _faults_in_draw(season: Season) -> Iterator[str]:
-    recorded = [entrant.lot for entrant in season.entrants]
-    if recorded != draw_lots(season.seed, len(recorded)):
-        yield "The draw is not the one that the seed gives."
-
-
 def _check_matches_are_as_sealed(entry: Json) -> None:
     for match in entry["matches"] if entry["kind"] == "round" else ():
         if digest_of(match, entry["salt"]) != match[DIGEST]:
@@ -90,9 +87,7 @@ def _check_results(export: Json, season: Season) -> list[str]:
         raise Differs("The record stops before the season's end.")
     with blamed_on("The season's end"):
         found = public_results(season)
-    played = [match for round_ in season.rounds for match in round_.matches if match.outcome]
-    titles = [match_title(m.round.number, m.number, match_entry(m)["sides"]) for m in played]
-    _compare_rows(export, found, "matches", titles)
+    _compare_rows(export, found, "matches", [*map(title_of, _played_matches(season))])
     places = [f"The standing of {row['name']}" for row in found["standings"]]
     _compare_rows(export, found, "standings", places)
     found["options"] = export["record"][-1]["options"]
@@ -131,13 +126,13 @@ def _describe(
         for place, entry in enumerate(entries)
         if (words := entry.ruling or _played_again(entry, entries[:place]))
     ]
-    verdict.lists[CORRECTED] = [
-        match_title(round_.number, match.number, match_entry(match)["sides"])
-        for round_ in season.rounds
-        for match in round_.matches
-        if match.outcome and corrected_after_reveal(match)
-    ]
+    corrected = filter(corrected_after_reveal, _played_matches(season))
+    verdict.lists[CORRECTED] = [*map(title_of, corrected)]
     verdict.lists["Rosters changed between rounds"] = replay.roster_changes
+
+
+def _played_matches(season: Season) -> list[Match]:
+    return [match for round_ in season.rounds for match in round_.matches if match.outcome]
 
 
 def _ends_season(entry: PlayedRound | Ruling) -> bool:
