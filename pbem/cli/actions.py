@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Any, get_args, get_origin
@@ -28,11 +29,6 @@ from pbem.mail.reading import read_text_file
 from pbem.seasons.leagues import find_league
 from pbem.server.tick import read_the_mail
 from pbem.templating.letters import Section
-
-_GROUPS = {
-    "league": group("Create and run leagues."),
-    "round": group("Play a round, or put one right."),
-}
 
 
 def _command_for(action: Action) -> Callable[..., None]:
@@ -80,11 +76,8 @@ def _for_typer(parameter: Parameter) -> Parameter:
         kind, metavar = list[str] | None, "KEY=VALUE"
     flag = f"--{parameter.name.rstrip('_').replace('_', '-')}"
     is_option = parameter.kind is Parameter.KEYWORD_ONLY
-    info = (
-        typer.Option(flag, help=help_, metavar=metavar)
-        if is_option
-        else typer.Argument(help=help_, metavar=metavar)
-    )
+    declare = partial(typer.Option, flag) if is_option else typer.Argument
+    info = declare(help=help_, metavar=metavar)
     return parameter.replace(kind=Parameter.KEYWORD_ONLY, annotation=Annotated[kind, info])
 
 
@@ -119,10 +112,17 @@ def _lines_of(facts: Mapping[str, Any]) -> Iterator[str]:
         yield from (facts["title"], *(f"  {item}" for item in facts["items"]))
 
 
-for _action in (one for one in all_actions() if one.cli):
-    *_group, _name = _action.cli.removesuffix(" SLUG").split()
-    (_GROUPS[_group[0]] if _group else app).command(_name, help=_action.purpose)(
-        _command_for(_action)
-    )
-for _name, _commands in _GROUPS.items():
-    app.add_typer(_commands, name=_name)
+def _add_commands() -> None:
+    groups = {
+        "league": group("Create and run leagues."),
+        "round": group("Play a round, or put one right."),
+    }
+    for action in (one for one in all_actions() if one.cli):
+        parent, _, name = action.cli.removesuffix(" SLUG").rpartition(" ")
+        commands = groups[parent] if parent else app
+        commands.command(name, help=action.purpose)(_command_for(action))
+    for name, commands in groups.items():
+        app.add_typer(commands, name=name)
+
+
+_add_commands()

@@ -109,14 +109,10 @@ def demo(
     """Play a whole season on loopback mail servers, and leave its mail to read."""
     from pbem.demo.season import play_demo
 
-    result = play_demo(game, folder, preset)
+    standings, paragraphs = play_demo(game, folder, preset)
     print()
-    print_tables(result.standings)
-    print(f"Champion: {result.champion}\n\nEvery mail is in {result.mail}. Start with:")
-    print("\n".join(f"  {path}" for path in result.highlights))
-    print(f"\nThe league's web site opens from disk:\n  {result.site}")
-    print("\nTo replay the season, and check one coach's mail against it:")
-    print(f"  pbem verify {result.export} {result.own_mail}")
+    print_tables(standings)
+    print("\n\n".join(paragraphs))
 
 
 @app.command()

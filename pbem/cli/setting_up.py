@@ -1,4 +1,4 @@
-"""From nothing to a working mailbox: `init`, `login` and `doctor`."""
+"""Commands that set up an installation and its mailbox: `init`, `login` and `doctor`."""
 
 import os
 import sys
@@ -10,7 +10,6 @@ from typing import Annotated
 import typer
 
 from pbem.cli.app import EXIT_FAILURE, app, open_installation
-from pbem.engine.reading import unknown
 from pbem.engine.refusal import Refusal
 from pbem.installation.creating import check_not_installed, install
 from pbem.installation.credentials import read_secret
@@ -19,7 +18,7 @@ from pbem.installation.settings import load_settings
 from pbem.mail.addresses import read_address
 from pbem.mail.providers import find_provider, guess_provider
 from pbem.server import accounts
-from pbem.server.accounts import CHOICES, OTHER, Account, url_from
+from pbem.server.accounts import CHOICES, OTHER, Account, read_provider, url_from
 
 PasswordFile = Annotated[
     Path | None,
@@ -53,7 +52,7 @@ def init(
     address = _address(address, "--address", "The league's mail address")
     commissioner = _address(commissioner, "--commissioner", "Your own mail address")
     password, client_secret = _secret_in(password_file), _secret_in(client_secret_file)
-    account = accounts.Account(
+    account = Account(
         address, provider, imap_url, smtp_url, listen_url, user, client_id, plus_addressing
     )
     if sys.stdin.isatty() and not password:
@@ -129,12 +128,6 @@ def doctor(
 
 def _ask_about_account(account: Account) -> str:
     """Fills in what the options left open. Returns the password, if there is to be one."""
-
-    def one_of_the_choices(answer: str) -> str:
-        if answer.lower() not in CHOICES:
-            raise Refusal(unknown("provider", answer, CHOICES))
-        return answer.lower()
-
     urls = [account.imap_url, account.smtp_url, *map(os.getenv, ["PBEM_IMAP_URL", "PBEM_SMTP_URL"])]
     if account.client_id or (any(urls) and not account.provider):
         return ""
@@ -142,7 +135,7 @@ def _ask_about_account(account: Account) -> str:
         print("With none, pbem uses no mail server, and writes its mail to a folder.")
         question = f"Who hosts {account.address}? ({', '.join(CHOICES)})"
         guess = guess_provider(account.address) or OTHER
-        account.provider = _ask(question, one_of_the_choices, guess)
+        account.provider = _ask(question, read_provider, guess)
     if account.provider == OTHER:
         _ask_for_servers(account)
     elif known := find_provider(account.provider.lower(), account.address):

@@ -6,7 +6,6 @@ import re
 import smtplib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from email.message import EmailMessage
 from itertools import count
@@ -44,18 +43,8 @@ SECOND_TEAM_ROUND = 7
 SEED = "demo"  # so that the demo is the same season for everyone
 
 
-@dataclass(frozen=True, slots=True)
-class DemoResult:
-    standings: list[Table]
-    champion: str | None
-    mail: Path
-    highlights: list[Path]
-    site: Path
-    export: Path
-    own_mail: Path  # one coach's, to check the export against
-
-
-def play_demo(game: str, folder: Path | None, preset: str | None = None) -> DemoResult:
+def play_demo(game: str, folder: Path | None, preset: str | None) -> tuple[list[Table], list[str]]:
+    """Plays a season in `folder`. Returns the standings, and paragraphs that say what to read."""
     preset = preset or find_game(game).default_preset()
     find_game(game).from_preset(preset)  # refuses a wrong one before any folder is made
     names = (Path("pbem-demo" if number == 1 else f"pbem-demo-{number}") for number in count(1))
@@ -76,9 +65,14 @@ def play_demo(game: str, folder: Path | None, preset: str | None = None) -> Demo
             write_site(installation, folder / "site")
     saved = {one: _save(folder / "mail" / one, mails) for one, mails in provider.mailboxes.items()}
     report = next(path for path in saved[TYPIST] if path.name[3:].startswith("round-1"))
-    highlights = [report, report.with_suffix(".html")]
-    site = folder / "site" / SLUG / "index.html"
-    return DemoResult(standings, champion, folder / "mail", highlights, site, export, report.parent)
+    return standings, [
+        f"Champion: {champion}",
+        f"Every mail is in {folder / 'mail'}. Start with:\n"
+        f"  {report}\n  {report.with_suffix('.html')}",
+        f"The league's web site opens from disk:\n  {folder / 'site' / SLUG / 'index.html'}",
+        "To replay the season, and check one coach's mail against it:\n"
+        f"  pbem verify {export} {report.parent}",
+    ]
 
 
 class _Demo:
@@ -100,11 +94,8 @@ class _Demo:
                 season = find_league(tx, SLUG).season
                 if not (round_ := season.open_round):
                     break
-                rounds, number, deadline = (
-                    competition_of(season).total_rounds,
-                    round_.number,
-                    round_.deadline,
-                )
+                number, deadline = round_.number, round_.deadline
+                rounds = competition_of(season).total_rounds
                 progress.update(task, description=round_.name, total=rounds, completed=number - 1)
                 game = game_of(season)
                 orders = {
@@ -172,9 +163,8 @@ class _Demo:
         if number == MISSED_ROUND:
             orders.pop(ABSENTEE, None)
         if number == TYPO_ROUND and TYPIST in orders:
-            self._reply(
-                TYPIST, re.sub(r"=([A-Za-z])([a-z])([a-z])", r"=\1\3\2\2", orders[TYPIST], count=1)
-            )
+            typo = re.sub(r"=([A-Za-z])([a-z])([a-z])", r"=\1\3\2\2", orders[TYPIST], count=1)
+            self._reply(TYPIST, typo)
             self._tick(installation)
         for coach, text in orders.items():
             self._reply(coach, f"{text}\nSent from my phone")
@@ -211,9 +201,8 @@ def _save(folder: Path, mails: list[bytes]) -> list[Path]:
 @contextmanager
 def _no_settings_from_outside() -> Iterator[None]:
     """Hides the PBEM_ variables, which may point at a real mailbox or database."""
-    hidden = {
-        name: os.environ.pop(name) for name in list(os.environ) if name.upper().startswith("PBEM_")
-    }
+    ours = [name for name in os.environ if name.upper().startswith("PBEM_")]
+    hidden = {name: os.environ.pop(name) for name in ours}
     try:
         yield
     finally:

@@ -63,8 +63,7 @@ class Account:
         name, has_urls = self.provider.strip().lower(), bool(self.imap_url or self.smtp_url)
         if not name and wants_login and not has_urls:
             name = guess_provider(self.address) or OTHER
-        if name and name not in CHOICES:
-            raise Refusal(unknown("provider", name, CHOICES))
+        name = name and read_provider(name)
         if name == NONE and (wants_login or has_urls):
             raise Refusal("--provider none sets no server. Leave it out, or the login and URLs.")
         if name == OTHER and not has_urls:
@@ -81,6 +80,12 @@ class Account:
             raise Refusal("--client-id is for --provider gmail or microsoft. Use an app password.")
         if known and not known.takes_passwords and not self.client_id:
             raise Refusal(f"--provider {name} needs --client-id. {known.advice}")
+
+
+def read_provider(typed: str) -> str:
+    if typed.lower() not in CHOICES:
+        raise Refusal(unknown("provider", typed, CHOICES))
+    return typed.lower()
 
 
 def url_from(typed: str, setting: str) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -50,19 +51,12 @@ _SECONDS_FOR_A_GREETING = 5
 class Finding:
     verdict: Literal["ok", "note", "FAILED"]
     topic: str
-    text: str  # a failure's has its fix
+    text: str  # for a failure, with how to mend it
 
 
-def ok(topic: str, text: str) -> Finding:
-    return Finding("ok", topic, text)
-
-
-def note(topic: str, text: str) -> Finding:
-    return Finding("note", topic, text)
-
-
-def failed(topic: str, text: str) -> Finding:
-    return Finding("FAILED", topic, text)
+ok = partial(Finding, "ok")
+note = partial(Finding, "note")
+failed = partial(Finding, "FAILED")
 
 
 def examine(home: Path, clock: Clock, wait: float, *, pipe: bool = False) -> Iterator[Finding]:
@@ -94,9 +88,8 @@ def examine(home: Path, clock: Clock, wait: float, *, pipe: bool = False) -> Ite
 def _check_settings(settings: Settings) -> Iterator[Finding]:
     yield ok("Settings", f"{settings.address}, run by {settings.commissioner}.")
     if bool(settings.dmarc_server) != bool(settings.dmarc_doors):
-        yield note(
-            "Settings", "DMARC proves nothing until dmarc_server and dmarc_doors are both set."
-        )
+        remark = "DMARC proves nothing until dmarc_server and dmarc_doors are both set."
+        yield note("Settings", remark)
 
 
 def _check_files(home: Path, settings: Settings) -> Iterator[Finding]:
@@ -145,7 +138,7 @@ def _check_mail(installation: Installation, wait: float, *, pipe: bool) -> Itera
         try:
             finding = check(installation)
         except Unreachable as fault:
-            finding = failed(topic, f"{fault} {_advice(installation, fault)}".strip())
+            finding = failed(topic, f"{fault} {_advice(installation.settings, fault)}".strip())
         if finding:
             verdicts[topic] = finding.verdict
             yield finding
@@ -165,7 +158,7 @@ def _check_mailbox(installation: Installation) -> Finding:
         folders = mailbox.folders()
         for folder in folders:
             mailbox.open(folder)
-        reached = _reached(installation, server, encrypted=mailbox.is_encrypted)
+        reached = _note_login(installation, server, encrypted=mailbox.is_encrypted)
         is_prompt = mailbox.can_idle and installation.settings.imap_idle
     pace = "as mail comes" if is_prompt else f"every {installation.settings.poll_seconds} seconds"
     return ok("Mailbox", f"{reached} Reads {listed(folders)}. `pbem serve` looks {pace}.")
@@ -178,7 +171,7 @@ def _check_sending(installation: Installation) -> Finding:
         )
     with closing(SmtpCarrier(server)) as carrier:
         carrier.open()
-        return ok("Sending", _reached(installation, server, encrypted=carrier.is_encrypted))
+        return ok("Sending", _note_login(installation, server, encrypted=carrier.is_encrypted))
 
 
 def _check_listener(installation: Installation) -> Finding | None:
@@ -202,7 +195,7 @@ def _is_our_listener(server: Server) -> bool:
         return False
 
 
-def _reached(installation: Installation, server: Server, *, encrypted: bool) -> str:
+def _note_login(installation: Installation, server: Server, *, encrypted: bool) -> str:
     """Describes a login that worked, and ends any backoff from its earlier refusals."""
     with installation.transaction() as tx:
         end_pause(tx, server)
@@ -210,11 +203,12 @@ def _reached(installation: Installation, server: Server, *, encrypted: bool) -> 
     return f"{who} {server}, {'with verified TLS' if encrypted else 'in plain text on loopback'}."
 
 
-def _advice(installation: Installation, fault: Unreachable) -> str:
-    provider = find_provider(installation.settings.provider, installation.settings.address)
+def _advice(settings: Settings, fault: Unreachable) -> str:
+    """The provider's advice on logging in, if a login was refused."""
+    provider = find_provider(settings.provider, settings.address)
     if not provider or not isinstance(fault, TurnedAway):
         return ""
-    chose_oauth = provider.takes_passwords and installation.settings.oauth_client_id
+    chose_oauth = provider.takes_passwords and settings.oauth_client_id
     return "" if chose_oauth else provider.advice
 
 

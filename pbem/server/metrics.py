@@ -1,12 +1,10 @@
 """Reports figures to Prometheus. They come from the database, so cron's work counts too."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
 
-from prometheus_client import CollectorRegistry, ProcessCollector, generate_latest
-from prometheus_client.core import GaugeMetricFamily, Metric
-from prometheus_client.registry import Collector
+from prometheus_client import CollectorRegistry, Gauge, ProcessCollector, generate_latest
 from sqlalchemy import func, select
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -21,41 +19,34 @@ from pbem.store.rounds import Round
 
 def metrics_text(installation: Installation, heartbeat: Heartbeat | None = None) -> bytes:
     registry = CollectorRegistry()
-    registry.register(_Figures(installation, heartbeat))
+    is_healthy = not what_is_stuck(installation, heartbeat)
+    Gauge("pbem_healthy", "1 if /healthz says ok.", registry=registry).set(is_healthy)
+    with suppress(SQLAlchemyError, OSError), installation.read_only() as tx:
+        _add_figures(registry, tx)
     ProcessCollector(registry=registry)
     return generate_latest(registry)
 
 
-class _Figures(Collector):
-    def __init__(self, installation: Installation, heartbeat: Heartbeat | None) -> None:
-        self._installation = installation
-        self._heartbeat = heartbeat
+def _add_figures(registry: CollectorRegistry, tx: Transaction) -> None:
+    def gauge(name: str, meaning: str, value: float) -> None:
+        Gauge(name, meaning, registry=registry).set(value)
 
-    def collect(self) -> Iterator[Metric]:
-        is_healthy = not what_is_stuck(self._installation, self._heartbeat)
-        yield GaugeMetricFamily("pbem_healthy", "1 if /healthz says ok.", is_healthy)
-        with suppress(SQLAlchemyError, OSError), self._installation.read_only() as tx:
-            yield from _mail(tx)
-            yield from _leagues(tx)
+    def gauges(name: str, meaning: str, label: str, values: Mapping[str, float]) -> None:
+        family = Gauge(name, meaning, [label], registry=registry)
+        for key, value in values.items():
+            family.labels(key).set(value)
 
-
-def _mail(tx: Transaction) -> Iterator[Metric]:
     inbox = _states(tx, Inbound, "new", "handled", "set aside")
-    yield _gauges("pbem_inbox_messages", "Messages that came in.", "state", inbox)
+    gauges("pbem_inbox_messages", "Messages that came in.", "state", inbox)
     outbox = _states(tx, Outbound, "queued", "sent", "failed", "bounced")
-    yield _gauges("pbem_outbox_messages", "Mail that we wrote.", "state", outbox)
+    gauges("pbem_outbox_messages", "Mail that we wrote.", "state", outbox)
     waits = {"inbox": _age(tx, oldest_unread(tx)), "outbox": _age(tx, oldest_unsent(tx))}
-    yield _gauges("pbem_longest_wait_seconds", "Of mail that is due.", "queue", waits)
+    gauges("pbem_longest_wait_seconds", "Of mail that is due.", "queue", waits)
     if tx.settings.imap_url and (poll := find_mark(tx.session, LAST_GOOD_POLL)):
-        yield GaugeMetricFamily(
-            "pbem_last_good_poll_timestamp_seconds", "When it began.", poll.at.timestamp()
-        )
-
-
-def _leagues(tx: Transaction) -> Iterator[Metric]:
-    played = tx.session.scalar(select(func.count(Round.played_at)))
-    yield GaugeMetricFamily("pbem_rounds_played", "In all leagues.", played)
-    yield GaugeMetricFamily("pbem_alarms", "`pbem status` names them.", len(all_trouble(tx)))
+        gauge("pbem_last_good_poll_timestamp_seconds", "When it began.", poll.at.timestamp())
+    played = tx.session.scalars(select(func.count(Round.played_at))).one()
+    gauge("pbem_rounds_played", "In all leagues.", played)
+    gauge("pbem_alarms", "`pbem status` names them.", len(all_trouble(tx)))
 
 
 def _states(tx: Transaction, table: type[Inbound | Outbound], *states: str) -> dict[str, int]:
@@ -65,10 +56,3 @@ def _states(tx: Transaction, table: type[Inbound | Outbound], *states: str) -> d
 
 def _age(tx: Transaction, moment: datetime | None) -> float:
     return max((tx.now - moment).total_seconds(), 0) if moment else 0
-
-
-def _gauges(name: str, meaning: str, label: str, values: Mapping[str, float]) -> Metric:
-    family = GaugeMetricFamily(name, meaning, labels=[label])
-    for key, value in values.items():
-        family.add_metric([key], value)
-    return family
