@@ -61,8 +61,8 @@ def upgrade(tmp_path, monkeypatch):
 
     def install(release):
         module.TugOfWar = releases[release]
-        for remembered in (find_game, leagues._game):
-            remembered.cache_clear()
+        find_game.cache_clear()
+        leagues._GAMES.clear()
 
     yield install
     install(1)
