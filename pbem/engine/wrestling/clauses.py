@@ -39,7 +39,8 @@ class Clause:
 class ClauseSplitter:
     def __init__(self, vocabulary: Vocabulary[Any]) -> None:
         self._keys = {key.lower() for key in vocabulary.keys}
-        values = [word for key in vocabulary.keys.values() for word in key.words]
+        values = [word for key in vocabulary.keys.values() for word in (*key.words, *key.also)]
+        self._colons = [_colon_in(value) for value in dict.fromkeys(values) if ":" in value]
         self._words = {"and", *_words_of(" ".join([*values, *self._keys, *vocabulary.facts]))}
         self._guesses_left = 500  # guessing is slow, and a mail may have 100,000 lines
 
@@ -58,6 +59,8 @@ class ClauseSplitter:
         for line in lines:
             text, addresses = _bare(line.text)
             yield from (Clause([line.number], "chat", address) for address in addresses)
+            for colon in self._colons if ":" in text else ():
+                text = colon.sub(r"\1\2 ", text).rstrip()
             pieces = list(_pieces(text)) or [(None, "")]
             for place, (kind, piece) in enumerate(pieces):
                 if kind == "against" and place and not clause and "=" not in line.text:
@@ -133,6 +136,12 @@ class ClauseSplitter:
 def opponent_in(clause: Clause) -> str:
     against = _AGAINST.match(clause.text)
     return against[1].strip() if against else ""
+
+
+def _colon_in(value: str) -> re.Pattern[str]:
+    """Finds the colon of "Choice: HEAT Quality", which heads nothing, even where a line wraps."""
+    before, after = (re.escape(_words_of(half)[0]) for half in value.split(":", 1))
+    return re.compile(rf"\b({before}) ?: ?(?={after}\b)|([,=] ?{before}):$", re.IGNORECASE)
 
 
 def _bare(text: str) -> tuple[str, list[str]]:

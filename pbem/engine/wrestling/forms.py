@@ -1,7 +1,7 @@
 """Reads sign-ups made of `KEY: value` lines, for one wrestler or several."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -41,13 +41,15 @@ def read_forms(
     keys: Sequence[str],
     reading: Reading[Any],
     is_more_of: Callable[[str, str], bool] = lambda key, text: False,
+    also: Mapping[str, str] = {},
 ) -> list[Form]:
     """Reads the forms, and notes faults and lines taken in `reading`. `keys` leave out WRESTLER.
 
     A line with no key may be chat or a signature. It continues the value above it only if that is
-    empty or ends in a comma, or if `is_more_of(key, text)`.
+    empty or ends in a comma, or if `is_more_of(key, text)`. `also` has other spellings of keys, in
+    capitals, each with its key.
     """
-    keyed, typos = _keyed_lines(lines, [WRESTLER, *keys], is_more_of)
+    keyed, typos = _keyed_lines(lines, [WRESTLER, *keys], is_more_of, also)
     for line in lines:
         if _NO_COLON.match(line.text[:100]):
             reading.error(line.number, "Put a colon after each key, as in 'WRESTLER: Iron Marta'.")
@@ -94,26 +96,30 @@ def _form(entries: dict[str, Entry], reading: Reading[Any]) -> Form:
 
 
 def _keyed_lines(
-    lines: Sequence[Line], keys: Sequence[str], is_more_of: Callable[[str, str], bool]
+    lines: Sequence[Line],
+    keys: Sequence[str],
+    is_more_of: Callable[[str, str], bool],
+    also: Mapping[str, str],
 ) -> tuple[list[tuple[str, Entry]], list[tuple[int, str, str]]]:
     """The lines with known keys, and those whose keys are probably misspelt."""
-    by_spelling = {squash(key): key for key in keys}
+    spellings = {**also, **{key: key for key in keys}}
+    by_spelling = {squash(spelling): key for spelling, key in spellings.items()}
     keyed: list[tuple[str, Entry]] = []
     typos: list[tuple[int, str, str]] = []
     may_continue = False
     guesses = 0
     for line in lines:
         text = " ".join(line.text[:_LONGEST_VALUE].split())
-        word, value = _key_and_value(line.text[:_LONGEST_VALUE], keys)
+        word, value = _key_and_value(line.text[:_LONGEST_VALUE], spellings)
         if key := by_spelling.get(squash(word)):
             keyed.append((key, Entry(line.number, value)))
             may_continue = True
         elif (
             word
             and (guesses := guesses + 1) < _MOST_GUESSES
-            and (guess := closest(word, keys, 0.75))
+            and (guess := closest(word, spellings, 0.75))
         ):
-            typos.append((line.number, word, guess))
+            typos.append((line.number, word, spellings[guess]))
             may_continue = False
         elif not text or word or _STRATEGY.match(text) or _SIGNATURE.match(text):
             may_continue = False
@@ -125,7 +131,7 @@ def _keyed_lines(
     return keyed, typos
 
 
-def _key_and_value(text: str, keys: Sequence[str]) -> tuple[str, str]:
+def _key_and_value(text: str, keys: Iterable[str]) -> tuple[str, str]:
     """Splits a line into its key and value, if it has them. A key in capitals needs no colon."""
     parts = _KEYED.fullmatch(text)
     if parts:

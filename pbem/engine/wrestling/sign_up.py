@@ -1,6 +1,6 @@
 """From a mail's forms to new wrestlers, and the words that every game's form has."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, TypeVar, get_args
 
 from pbem.engine.game import SignUp
@@ -21,10 +21,11 @@ def read_wrestlers(
     keys: Sequence[str],
     roster_of: Callable[[Form, Reading[Any]], RosterT | None],
     is_more_of: Callable[[str, str], bool],
+    also: Mapping[str, str] = {},
 ) -> Reading[list[SignUp[RosterT]]]:
     """Reads a mail's new wrestlers. `roster_of` builds each, and puts its faults in the reading."""
     reading: Reading[list[SignUp[RosterT]]] = Reading()
-    if forms := read_forms(lines, keys, reading, is_more_of):
+    if forms := read_forms(lines, keys, reading, is_more_of, also):
         rosters = [(form.name, roster_of(form, reading)) for form in forms]
         reading.value = [SignUp(name, roster) for name, roster in rosters if roster]
         reading.errors.sort(key=lambda error: error.line or 0)

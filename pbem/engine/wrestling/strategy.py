@@ -40,6 +40,7 @@ class Key:
     numbers: range = range(0)
     is_list: bool = False
     only_in_always: bool = False
+    also: Mapping[str, str] = field(default_factory=dict)  # other spellings, each with its word
 
 
 @dataclass(frozen=True, slots=True)

@@ -224,10 +224,7 @@ class _Reader:
         return self._word(name, key, typed)
 
     def _word(self, name: str, key: Key, typed: str) -> str:
-        wanted = squash(typed)
-        fits = [word for word in key.words if squash(word) == wanted] or [
-            word for word in key.words if len(wanted) >= 4 and squash(word).startswith(wanted)
-        ]
+        fits = _words_meant(key, typed)
         if len(fits) == 1:
             return fits[0]
         if fits:
@@ -246,6 +243,21 @@ class _Reader:
             (n, k) for n, k in self._vocabulary.keys.items() if k.words and not k.only_in_always
         )
         return f"{name}={key.words[0]}"
+
+
+def _words_meant(key: Key, typed: str) -> list[str]:
+    """By a whole spelling, or else the start of one, or else a plural."""
+    wanted = squash(typed)
+    own = {squash(word): word for word in key.words}
+    every = {squash(spelling): word for spelling, word in key.also.items()} | own
+    if wanted in every:
+        return [every[wanted]]
+    if len(wanted) < 4:
+        return []
+    for spellings in (own, every):
+        if fits := [word for spelling, word in spellings.items() if spelling.startswith(wanted)]:
+            return list(dict.fromkeys(fits))
+    return [word for spelling, word in every.items() if f"{spelling}s" == wanted]
 
 
 def allowed(key: Key) -> str:

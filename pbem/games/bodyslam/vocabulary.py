@@ -9,6 +9,15 @@ from pbem.games.bodyslam.match.wrestler import Wrestler
 from pbem.games.bodyslam.roster import Roster
 from pbem.games.bodyslam.rules import Rules
 
+_OPENINGS = {
+    "attack contest": "contest",
+    "collar-elbow tieup": "tieup",
+    "collar-and-elbow tieup": "tieup",
+    "C.E.T.": "tieup",
+    "test of strength": "strength",
+    "knucklelock": "strength",
+}
+
 KEYS = {
     "WORK": Key(
         "variation",
@@ -16,17 +25,32 @@ KEYS = {
         ("variation", *AREAS, "none"),
         only_in_always=True,
     ),
-    "OPEN": Key("contest", "The start, if your SAV is higher", ("contest", "tieup", "strength")),
+    "OPEN": Key(
+        "contest",
+        "The start, if your SAV is higher",
+        ("contest", "tieup", "strength"),
+        also=_OPENINGS,
+    ),
     "RISK": Key(1, "How many levels early to attack", numbers=range(4)),
-    "FAVOR": Key("any", "The attacks to prefer", tuple(FAVORED_KINDS)),
-    "COUNTER": Key("strike", "How to answer attacks", ("strike", "slam", "defend", "cradle")),
+    "FAVOR": Key("any", "The attacks to prefer", tuple(FAVORED_KINDS), also={"pinning": "pin"}),
+    "COUNTER": Key(
+        "strike",
+        "How to answer attacks",
+        ("strike", "slam", "defend", "cradle"),
+        also={"defensive": "defend"},
+    ),
     "COVER": Key(3, "The opponent's level from which to cover", ("never",), LEVELS),
     "TRICK": Key("pins", "When to spend Cheap Shots or Comebacks", ("pins", "now", "never")),
     "POWERUP": Key("yes", "Power up at the first chance", ("yes", "no")),
     "MANAGER": Key(
         "no", "Interfere at the first chance, or only distract", ("no", "yes", "distract")
     ),
-    "CHEAT": Key("no", "Use illegal maneuvers, or objects too", ("no", "dirty", "weapon")),
+    "CHEAT": Key(
+        "no",
+        "Use illegal maneuvers, or objects too",
+        ("no", "dirty", "weapon"),
+        also={"foreign object": "weapon"},
+    ),
     "RINGSIDE": Key("no", "Fight outside, and play for a count-out", ("no", "yes")),
     "TAG": Key("auto", "Tag out; auto does when the partner is fresher", ("auto", "yes", "no")),
     "CAGE": Key("fight", "Climb when RISK allows a level IV maneuver", ("fight", "escape")),

@@ -19,8 +19,13 @@ _EXAMPLES = {
     "FINISHER": "The Foundry",
 }
 _KEYS = ["BUILD", *_EXAMPLES, "GRADE"]
+_OTHER_KEYS = {
+    "SPECIALITY": "SPECIALTY",
+    "SPECIALTY MOVE": "SPECIALTY",
+    "FINISHING MOVE": "FINISHER",
+    "TV GRADE": "GRADE",
+}
 _QUALITY_WORDS = [*QUALITIES, *TIMINGS, "and", "none"]
-_BRITISH_KEY = re.compile(r"^(\W{0,9})speciality", re.IGNORECASE)
 _WORD = re.compile(r"\w+")
 _WORTH = re.compile(  # a bare number at the end of a name, as in "Area 51", is no worth
     r"(?:(?:^|[,;:(\[=]| -) ?(?:worth )?(-?\d{1,6})| (\d))(?: ?(?:points?|pts?))?[)\].]*$",
@@ -29,12 +34,12 @@ _WORTH = re.compile(  # a bare number at the end of a name, as in "Area 51", is 
 
 
 def read_sign_up(lines: Sequence[Line], rules: Rules, *, trial: bool) -> SignUps:
-    lines = [Line(line.number, _BRITISH_KEY.sub(r"\1SPECIALTY", line.text)) for line in lines]
     return read_wrestlers(
         lines,
         _KEYS,
         lambda form, reading: _FormReader(form, rules, reading).read(trial),
         _is_more_of,
+        _OTHER_KEYS,
     )
 
 

@@ -8,6 +8,14 @@ from pbem.engine.wrestling.strategy import Choice, Fact, Key, Vocabulary
 from pbem.games.shockwave.corner import Corner
 from pbem.games.shockwave.rules import CARDS, Card, Cards, Rules
 
+_AS_PRINTED: dict[str, Card] = {
+    "Choice: HEAT Quality": "Choice Heat",
+    "Choice: PHYSICAL Quality": "Choice Physical",
+    "Nullify: HEAT Quality": "Nullify Heat",
+    "Nullify: PHYSICAL Quality": "Nullify Physical",
+    "SIEZE THE MOMENT": "Seize the Moment",
+}
+
 
 def vocabulary(rules: Rules) -> Vocabulary[Corner]:
     spaces = range(rules.track.finisher_at + 1)
@@ -35,7 +43,10 @@ def vocabulary(rules: Rules) -> Vocabulary[Corner]:
         switched_off["DISCARD"] = "This league plays without discards. Remove DISCARD, or use KEEP."
     return Vocabulary(
         facts,
-        {name: Key((), meaning, CARDS, is_list=True) for name, meaning in meanings.items()},
+        {
+            name: Key((), meaning, CARDS, is_list=True, also=_AS_PRINTED)
+            for name, meaning in meanings.items()
+        },
         exclusive=[("ahead", "behind", "tied")],
         falls_through=True,
         switched_off=switched_off,

@@ -20,6 +20,13 @@ _EXAMPLES = {
     "FINISHER": "Big Bang Driver",
 }
 _KEYS = ["BUILD", *_EXAMPLES, "LEVEL"]
+_OTHER_KEYS = {
+    "DIE CHAIN": "CHAIN",
+    "DICE CHAIN": "CHAIN",
+    "STANDARD DIE CHAIN": "CHAIN",
+    "SIGNATURE MOVE": "SIGNATURE",
+    "FINISHING MOVE": "FINISHER",
+}
 _DICE = re.compile(  # d4, 2d4, 2 x d4 or d4 x 2
     r"(?:(\d{1,2}) ?[x×*]? ?)?d(\d{1,3})s?(?(1)|(?: ?[x×*] ?(\d{1,2})(?!d))?)", re.ASCII
 )
@@ -34,7 +41,9 @@ class _Mistake(Exception):
 def read_sign_up(
     lines: Sequence[Line], rules: Rules, *, trial: bool
 ) -> Reading[list[SignUp[Roster]]]:
-    return read_wrestlers(lines, _KEYS, partial(_roster, rules=rules, trial=trial), _is_more_of)
+    return read_wrestlers(
+        lines, _KEYS, partial(_roster, rules=rules, trial=trial), _is_more_of, _OTHER_KEYS
+    )
 
 
 def _is_more_of(key: str, text: str) -> bool:

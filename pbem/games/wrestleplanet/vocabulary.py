@@ -1,11 +1,20 @@
 """The conditions and keys of a Wrestle Planet strategy."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from operator import attrgetter
 
 from pbem.engine.wrestling.strategy import Fact, Key, Vocabulary
 from pbem.games.wrestleplanet.rules import BLOCK_THRESHOLDS, RESISTANCES, SIZES, Rules
 from pbem.games.wrestleplanet.wrestler import Wrestler
+
+_STYLES = {"running": "run", "diving": "dive"}
+_FINISHES = {
+    "submission": "submit",
+    "submitting": "submit",
+    "pinning": "pin",
+    "pinfall": "pin",
+    "quick pin": "quick",
+}
 
 
 def vocabulary_of(rules: Rules) -> Vocabulary[Wrestler]:
@@ -51,14 +60,16 @@ def _own_facts(rules: Rules) -> dict[str, Fact[Wrestler]]:
 def _keys(rules: Rules) -> dict[str, Key]:
     stamina, momentum, usual = rules.stamina_range, rules.momentum_range, rules.defaults
     return {
-        "STYLE": _words("How to attack", "plain", "run", "dive", "weapon"),
+        "STYLE": _words("How to attack", "plain", "run", "dive", "weapon", also=_STYLES),
         "DIE": _words("Which die to attack with", "value", "big", "cheap"),
         "PAY": _words("What to pay with first", "stamina", "momentum"),
         "MINSTAMINA": Key(usual.minstamina, "Spend no Stamina below this", numbers=stamina),
         "MINMOMENTUM": Key(usual.minmomentum, "Spend no Momentum below this", numbers=momentum),
         "BLOCK": Key(usual.block, "Block this much damage or more", ["never"], BLOCK_THRESHOLDS),
         "REST": Key(usual.rest, "Recover at this Stamina or less", numbers=stamina),
-        "FINISH": _words("How to try for the win", "either", "pin", "quick", "submit"),
+        "FINISH": _words(
+            "How to try for the win", "either", "pin", "quick", "submit", also=_FINISHES
+        ),
         "FINISHER": _words("Use, save up for or buy finishers", "yes", "no", "save", "buy"),
         "GRIT": _words("What else to spend Grit on", "save", "early", "rally", "steal"),
         "HEAT": _words("What to spend Heat on", "defend", "attack", "level"),
@@ -70,5 +81,5 @@ def _keys(rules: Rules) -> dict[str, Key]:
     }
 
 
-def _words(meaning: str, default: str, *others: str) -> Key:
-    return Key(default, meaning, (default, *others))
+def _words(meaning: str, default: str, *others: str, also: Mapping[str, str] = {}) -> Key:
+    return Key(default, meaning, (default, *others), also=also)

@@ -12,10 +12,13 @@ from pbem.games.bloodbowl.rules import ROLES, STATS, Role, Rules, StatName
 _ROLE_SPELLINGS: dict[str, Role | None] = {
     "defender": "defender",
     "defensive": "defender",
+    "defensiveplayer": "defender",
     "defensivespecialist": "defender",
     "kicker": "kicker",
     "norole": None,
 }
+_AS_PRINTED = {"orge": "ogre", "orges": "ogre", "trog": "troglodyte", "trogs": "troglodyte"}
+_NAMES_TOO = ("trog", "trogs")  # where a name could stand, we ask which is meant
 _NICKNAMES = {
     "ork": "Orc",
     "orcish": "Orc",
@@ -36,9 +39,10 @@ _STAT_SPELLINGS = {stat.lower(): stat for stat in STATS} | dict(
 )
 _TRAIT = re.compile(
     r"""[\s().&]*+(?:and\s)?(?:
-          \+\ ?(?P<times>[0-9]{0,2})\ ?(?P<stat>[a-z]++)(?:\ ?x\ ?(?P<repeats>[0-9])\b)?
+          \+\ ?(?P<times>[0-9]{0,2})\ ?(?P<stat>[a-z]++)(?:\ skill\b)?
+          (?:\ ?x\ ?(?P<repeats>[0-9])\b)?
         | (?P<stat_first>[a-z]{2})\ ?\+\ ?(?P<times_after>[0-9]{1,2}\b|(?![\w ]))
-        | (?P<word>(?:dark\ |half[ -]|no\ )?[a-z]++(?:\ specialist)?)
+        | (?P<word>(?:dark\ |half[ -]|no\ )?[a-z]++(?:\ specialist|\ player)?)
     )[\s().]*+""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -59,7 +63,8 @@ class Change:
 
 def race_spellings(rules: Rules) -> dict[str, str]:
     races = rules.races.items()
-    return {squash(name): key for key, race in races for name in (race.plural, race.name)}
+    printed = {spelling: key for spelling, key in _AS_PRINTED.items() if key in rules.races}
+    return printed | {squash(name): key for key, race in races for name in (race.plural, race.name)}
 
 
 class ChangeReader:
@@ -106,7 +111,7 @@ class ChangeReader:
         if quoted := _QUOTED_NAME.match(text):
             return quoted[1], text[quoted.end() :]
         first = re.split(r"[,;|\t]", text, maxsplit=1)[0]
-        if not first or self.is_traits(first):
+        if not first or (self.is_traits(first) and squash(first) not in _NAMES_TOO):
             return "", text
         for mark in _TRAITS_BEGIN.finditer(first[:_LONGEST_TRAITS]):
             if self.is_traits(first[mark.start() :]):

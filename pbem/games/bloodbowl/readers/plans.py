@@ -35,6 +35,8 @@ class PlanReader:
                 return [f"{words[ahead].means}-{words[second].means}"], second + 1
             if words[ahead].gap.strip(" :=") == "*" and words[ahead].means in _KEYS:
                 return [ANY_SCORE], ahead
+            if self._lost_its_stars(ahead):
+                return [ANY_SCORE], ahead
         scores: list[str] = []
         while _is_score(words[ahead]) and len(scores) < 9:
             scores.append(words[ahead].means)
@@ -44,6 +46,14 @@ class PlanReader:
             elif words[ahead].gap.strip(" ") not in (",", "/", "&"):
                 break
         return scores, ahead + (bool(scores) and words[ahead].means in ("then", "play", "use"))
+
+    def _lost_its_stars(self, ahead: int) -> bool:
+        """Whether tactics follow a lone dash: a mail app took the stars of *-* for italics."""
+        word, following = self.words[ahead], self.words[ahead + 1]
+        if word.gap.partition("\n")[0].strip(" :=,*_/") not in ("-", "--"):
+            return False
+        is_pair = word.means in self.rules.offenses and following.means in self.rules.defenses
+        return self.at_key(ahead) or (is_pair and self._at_bare_tactic(ahead + 1))
 
     def at_plan(self, ahead: int = 0) -> bool:
         scores, end = self.scores_at(ahead)

@@ -1,9 +1,13 @@
 """Words that are no order, but look as if they were meant to be one."""
 
+import re
+
 from pbem.engine.reading import clip
 from pbem.games.bloodbowl.readers.lineups import A_LIKELY_LINEUP, LINEUP_FORM, LineupReader
 from pbem.games.bloodbowl.readers.plans import PLAN_FORM, PlanReader
 from pbem.games.bloodbowl.readers.words import Kind, Word, resembles
+
+_HALF_A_SCORE = re.compile(r"([0-9]) ?-|- ?([0-9])")
 
 
 class Slips:
@@ -69,10 +73,11 @@ class Slips:
         if key is None:
             return False
         typed = "".join(word.gap + word.text for word in rest[:key]).strip(" :=")
-        self.reading.error(
-            words[0].line,
-            f"Unknown score '{clip(typed)}'. Write one like 1-0, 2-*, ahead, behind, tied or *-*.",
-        )
+        fix = "Write one like 1-0, 2-*, ahead, behind, tied or *-*."
+        # A star may have gone, but so may a digit, and -2 may mean two behind. So we only ask.
+        if half := _HALF_A_SCORE.fullmatch((typed + rest[key].gap).strip(" :=,")):
+            typed, fix = half[0], f"Did you mean {half[1] or '*'}-{half[2] or '*'}?"
+        self.reading.error(words[0].line, f"Unknown score '{clip(typed)}'. {fix}")
         words.place += 1 + key
         self.plans.read_tactics()
         return True

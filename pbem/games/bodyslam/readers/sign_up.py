@@ -30,12 +30,19 @@ REQUIRED = {
     "VARIATION": "head",
 }
 KEYS = ("BUILD", *REQUIRED, "FINISHER NAME", "MANAGER", "HEIGHT")
+_OTHER_KEYS = {
+    "ARSENALS": "ARSENAL",
+    "MANEUVERS": "ARSENAL",
+    "DEFENCES": "DEFENSES",
+    "DEFENSIVE MANEUVERS": "DEFENSES",
+    "SKILL BONUSES": "BONUSES",
+    "FINISHING MOVE": "FINISHER",
+}
 
 _NOTHING = ("", "no", "none", "nobody", "na")
 _ATTRIBUTE_AS_KEY = re.compile(
     rf"\b({'|'.join(ATTRIBUTE_SPELLINGS)})\s{{0,3}}[:=\t]\s{{0,3}}(?=\d)", re.IGNORECASE
 )
-_OTHER_SPELLING = re.compile(r"^(\W{0,5})defences\b", re.IGNORECASE)
 
 
 def read_sign_up(lines: Sequence[Line], rules: Rules) -> Reading[list[SignUp[Roster]]]:
@@ -48,13 +55,13 @@ def read_sign_up(lines: Sequence[Line], rules: Rules) -> Reading[list[SignUp[Ros
         KEYS,
         roster_of=lambda form, reading: _Application(form, rules, lists, reading).roster(),
         is_more_of=lambda key, text: key in lists and lists[key].covers(text),
+        also=_OTHER_KEYS,
     )
 
 
 def _respelt(line: Line) -> Line:
     """A line such as "STR: 55" is more of ATTRIBUTES, and no key of its own."""
-    text = _OTHER_SPELLING.sub(r"\1DEFENSES", line.text)
-    return replace(line, text=_ATTRIBUTE_AS_KEY.sub(r"\1 ", text))
+    return replace(line, text=_ATTRIBUTE_AS_KEY.sub(r"\1 ", line.text))
 
 
 class _Application:
