@@ -8,8 +8,8 @@ from sqlalchemy import delete, func, select
 
 from pbem.commands.context import Context, Reply
 from pbem.commands.registry import Effect, action
-from pbem.commands.wrestling import own_wrestler, wrestling
-from pbem.engine.reading import Line, Reading, squash
+from pbem.commands.wrestling import is_own, own_wrestler, wrestling
+from pbem.engine.reading import Line, Reading
 from pbem.engine.refusal import Refusal
 from pbem.seasons.changes import Notice, ToPerson
 from pbem.seasons.leagues import find_entrant, game_of
@@ -85,7 +85,7 @@ def press(context: Context, name: str | None, opening: str, text: Sequence[Line]
 def promo(context: Context, opening: str, text: Sequence[Line]) -> Reply:
     """Puts your wrestler's own words into the next show. A new promo replaces the last."""
     name, _, rest = opening.removeprefix("BY ").partition(":")
-    is_named = squash(name) in [squash(one.name) for one in context.coach.entrants]
+    is_named = is_own(context, name, in_full=":" not in opening)
     speaker = own_wrestler(context, name if is_named else None, how="PROMO name: words").name
     words = _words_in(context, rest if is_named else opening, text)
     key = _key(context) | {"byline": speaker, "is_promo": True}

@@ -1,11 +1,13 @@
 """Actions for a league whose cards are booked: offers between wrestlers, and the card itself."""
 
+import re
 from functools import partial
 from typing import Annotated
 
 from pbem.commands.context import Context, Reply
 from pbem.commands.registry import Effect, action
-from pbem.engine.reading import listed, squash, unknown
+from pbem.engine.names import full_name, names_meant
+from pbem.engine.reading import listed, squash
 from pbem.engine.refusal import Refusal
 from pbem.league.federation.pacts import PactKind
 from pbem.letters import title_views
@@ -21,6 +23,10 @@ _booking = partial(action, needs_booker=True, for_commissioner=True, capitals=Tr
 
 _NAME = r"(?P<name>.{1,60}?)"
 _NAME_BY = _NAME + r"(?: (?-i:BY) (?P<own>.{1,60}?))?"
+# The small words that bring in what follows a name, in whatever case.
+_BY = re.compile(r",? (by) ", re.IGNORECASE)
+_BY_OR_AS = re.compile(r",? (by|as) ", re.IGNORECASE)
+_BY_OR_IN = re.compile(r",? (by|in|inside|to|for) ", re.IGNORECASE)
 
 
 @wrestling(
@@ -30,7 +36,7 @@ _NAME_BY = _NAME + r"(?: (?-i:BY) (?P<own>.{1,60}?))?"
 )
 def challenge(context: Context, name: str, own: str | None, kind: str | None) -> Change:
     """Asks for a match. If they accept, the booker puts it on the next card."""
-    return _offer(context, "challenge", own, name, kind)
+    return _offer(context, "challenge", own, name, kind, _BY_OR_IN)
 
 
 @wrestling(
@@ -41,7 +47,7 @@ def challenge(context: Context, name: str, own: str | None, kind: str | None) ->
 )
 def partner(context: Context, name: str, own: str | None, team: str | None) -> Change:
     """Asks them to form a tag team, which can then wrestle for the tag title."""
-    return _offer(context, "team", own, name, team)
+    return _offer(context, "team", own, name, team, _BY_OR_AS)
 
 
 @wrestling("ALLY name [BY yours]", Effect.CHANGES, f"(?:with )?{_NAME_BY}", capitals=True)
@@ -62,6 +68,7 @@ def split(context: Context, name: str, own: str | None) -> Change:
 
     Tag champions who split lose the title.
     """
+    name, own, _ = _read_clauses(context, name, own, _BY)
     return pacts.split(own_wrestler(context, own), find_entrant(context.league.season, name))
 
 
@@ -96,7 +103,7 @@ def titles(context: Context) -> Reply:
 @_booking(
     "BOOK [kind:] A & B v C & D [for the title]",
     Effect.NEEDS_CONFIRM,
-    r"(?P<match>.+ (?:v|vs|versus)\.? .+)",
+    r"(?P<match>.+ (?:v|vs|versus)\.? .+|[^:]+:.+,.+)",
     cli="round book SLUG",
 )
 def book(
@@ -118,9 +125,8 @@ def own_wrestler(
     """The sender's wrestler of that name, or else their only one."""
     wrestlers = context.coach.entrants
     if name:
-        if not (named := [one for one in wrestlers if squash(one.name) == squash(name)]):
-            raise Refusal(unknown("wrestler of yours", name, [one.name for one in wrestlers]))
-        return named[0]
+        by_name = {one.name: one for one in wrestlers}
+        return by_name[full_name("wrestler of yours", name, by_name)]
     first, *others = [one for one in wrestlers if one is not but] or wrestlers
     if others:
         choices = listed((one.name for one in (first, *others)), "or")
@@ -129,7 +135,43 @@ def own_wrestler(
 
 
 def _offer(
-    context: Context, kind: PactKind, own: str | None, name: str, detail: str | None = None
+    context: Context,
+    kind: PactKind,
+    own: str | None,
+    name: str,
+    detail: str | None = None,
+    joiner: re.Pattern[str] = _BY,
 ) -> Change:
+    name, own, more = _read_clauses(context, name, own, joiner)
     other = find_entrant(context.league.season, name)
-    return pacts.offer(kind, own_wrestler(context, own, but=other), other, detail or "")
+    return pacts.offer(kind, own_wrestler(context, own, but=other), other, detail or more)
+
+
+def _read_clauses(
+    context: Context, name: str, own: str | None, joiner: re.Pattern[str]
+) -> tuple[str, str | None, str]:
+    """Parts "Kowal by Sam in a cage" into the other wrestler, the sender's own, and the detail."""
+    names = list(context.league.season.names.values())
+    name, word, rest = _after_name(name, names, joiner)
+    if word == "by" and not own:
+        own, rest = rest, ""
+    elif not own and (by := _BY.search(rest)) and names_meant(rest[by.end() :], names):
+        own, rest = rest[by.end() :], rest[: by.start()]
+    if own and not rest:
+        own, _, rest = _after_name(own, names, joiner)
+    return name, own, rest
+
+
+def _after_name(text: str, names: list[str], joiner: re.Pattern[str]) -> tuple[str, str, str]:
+    """A name, the small word after it, and the rest. "Pain in the Neck" may be all one name."""
+    cuts = list(joiner.finditer(text))
+    if not cuts or names_meant(text, names):
+        return text, "", ""
+    cut = next((one for one in cuts[::-1] if names_meant(text[: one.start()], names)), cuts[0])
+    return text[: cut.start()], cut[1].lower(), text[cut.end() :]
+
+
+def is_own(context: Context, name: str, *, in_full: bool) -> bool:
+    """Whether this names any of the sender's wrestlers."""
+    meant = names_meant(name, (one.name for one in context.coach.entrants))
+    return any(not in_full or squash(one) == squash(name) for one in meant)

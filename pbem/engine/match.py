@@ -46,6 +46,7 @@ class MatchKind:
     sides: range = range(2, 3)
     side_size: int = 1
     options: Mapping[str, Sequence[str]] = field(default_factory=dict)  # each default comes first
+    also: Sequence[str] = ()  # other names that people type for it
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,7 @@ from pbem.commands.context import Context, Reply
 from pbem.commands.press import END
 from pbem.commands.registry import Action, Effect, actions_by_keyword, actions_for
 from pbem.engine.game import AnyGame
+from pbem.engine.names import names_meant
 from pbem.engine.reading import Line, closest, plain, squash
 from pbem.inbox.chat import is_signature
 from pbem.inbox.skimming import skimmed
@@ -114,8 +115,8 @@ class _Reader:
     guesses: int = 0
 
     @cached_property
-    def _squashed_names(self) -> set[str]:
-        return set(map(squash, self.names))
+    def _squashed_names(self) -> dict[str, str]:
+        return {squash(name): name for name in self.names}
 
     @cached_property
     def _slugs(self) -> list[str]:
@@ -164,6 +165,8 @@ class _Reader:
         name = squash(call.arguments.get("name") or "")
         if name and name in self._squashed_names and action.takes != "prose":
             return call
+        if name and not mid_sentence and self._has_short_name(call):
+            return call
         if action.takes == "trial":  # only the wrapped end of a sentence is doubtful
             mid_sentence &= line.text.lstrip()[:1].islower() and line.text.rstrip().endswith(".")
         is_doubtful = (
@@ -172,6 +175,13 @@ class _Reader:
             or (action.effect is Effect.NEEDS_CONFIRM and not is_first)  # "Unsubscribe" in a footer
         )
         return None if is_doubtful else call
+
+    def _has_short_name(self, call: Call) -> bool:
+        """As in "Ally with Kowal", but not "Enemy fire", or the signature of Ally Kowal."""
+        name = call.arguments["name"]
+        if call.action.takes == "prose" or name.islower() or is_signature(call.line, self.signed):
+            return False
+        return bool(names_meant(name, self._squashed_names.values()))
 
     def _fitting(self, line: Line, *, is_first: bool = False) -> Call | None:
         """The command that the whole line fits, whatever its case."""
@@ -207,7 +217,7 @@ class _Reader:
         if match := arguments.fullmatch(words):
             return replace(call, arguments=match.groupdict())
         bare = replace(call, arguments=dict.fromkeys(arguments.groupindex))
-        is_name = squash(words) in self._squashed_names
+        is_name = bool(names_meant(words, self._squashed_names.values()))
         if not is_name and self.opens_orders([run_on]):
             return replace(bare, text=(run_on,))
         if not is_name and rest.endswith(":"):  # "Scrimmage these:"

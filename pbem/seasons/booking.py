@@ -19,6 +19,7 @@ from pbem.seasons.leagues import (
     log_action,
     open_round_of,
 )
+from pbem.seasons.match_kinds import bare_kind, kinds_meant
 from pbem.seasons.rounds import set_card
 from pbem.seasons.sealing import seal_ruling
 from pbem.store.leagues import League, Season
@@ -26,6 +27,7 @@ from pbem.store.rounds import Round
 
 _OPTION = re.compile(r"\s([\w-]+)=(\S+)")
 _FOR_THE_TITLE = re.compile(r",?\sfor the title\b", re.IGNORECASE)
+_VERSUS = re.compile(r"\s(?:v|vs|versus)\.?\s", re.IGNORECASE)
 
 
 def book_match(tx: Transaction, league: League, text: str) -> Change:
@@ -90,12 +92,10 @@ def _read_fixture(season: Season, text: str) -> Fixture:
     game = game_of(season)
     options = {key.lower(): value.lower() for key, value in _OPTION.findall(text)}
     text = _FOR_THE_TITLE.sub("", _OPTION.sub("", text))
-    kind, colon, rest = text.partition(":")
-    kind, text = (kind.strip().lower(), rest) if colon and " " not in kind.strip() else ("", text)
-    sides = tuple(
-        _read_side(season, side)
-        for side in re.split(r"\s(?:v|vs|versus)\.?\s", text, flags=re.IGNORECASE)
-    )
+    kind, text = _kind_and_sides(season, text)
+    is_list = kind and not _VERSUS.search(text)  # "Battle Royale: A, B, C and D"
+    parts = re.split(r",\s*(?:and\s)?|\sand\s(?!.*,)", text) if is_list else _VERSUS.split(text)
+    sides = tuple(_read_side(season, side) for side in parts)
     fixture = Fixture(sides, _kind_for(game, kind, sides), options)
     if len(set(fixture.entrants)) < len(fixture.entrants):
         raise Refusal("Nobody can be in one match twice.")
@@ -106,6 +106,17 @@ def _read_fixture(season: Season, text: str) -> Fixture:
         if value not in known[key]:
             raise Refusal(unknown(key, value, known[key]))
     return fixture
+
+
+def _kind_and_sides(season: Season, text: str) -> tuple[str, str]:
+    """Parts the text at its first colon, unless that may be in a wrestler's name."""
+    kind, colon, rest = text.partition(":")
+    if not colon or _VERSUS.search(kind):
+        return "", text
+    is_known = kinds_meant(kind, game_of(season).match_kinds)
+    if not is_known and any(":" in name for name in season.names.values()):
+        return "", text
+    return bare_kind(kind), rest
 
 
 def _read_side(season: Season, text: str) -> tuple[int, ...]:
@@ -119,14 +130,13 @@ def _read_side(season: Season, text: str) -> tuple[int, ...]:
 
 
 def _kind_for(game: AnyGame, wanted: str, sides: Sequence[tuple[int, ...]]) -> str:
-    if wanted and wanted not in game.match_kinds:
+    meant = kinds_meant(wanted, game.match_kinds) if wanted else list(game.match_kinds)
+    if not meant:
         raise Refusal(unknown("kind of match", wanted, game.match_kinds))
     fitting = [
         key
         for key, kind in game.match_kinds.items()
-        if wanted in ("", key)
-        and len(sides) in kind.sides
-        and {*map(len, sides)} == {kind.side_size}
+        if key in meant and len(sides) in kind.sides and {*map(len, sides)} == {kind.side_size}
     ]
     if not fitting:
         shape = " v ".join(str(len(side)) for side in sides)

@@ -6,7 +6,8 @@ from sqlalchemy import select
 
 from pbem.engine.catalogue import find_game
 from pbem.engine.game import AnyGame
-from pbem.engine.reading import squash, unknown
+from pbem.engine.names import full_name
+from pbem.engine.reading import unknown
 from pbem.engine.refusal import Refusal
 from pbem.installation.transactions import Transaction
 from pbem.league.competition import Competition
@@ -51,10 +52,9 @@ def find_season(league: League, number: int | None) -> Season:
 
 
 def find_entrant(season: Season, name: str) -> Entrant:
-    for entrant in season.sign_ups:
-        if squash(entrant.name) == squash(name):
-            return entrant
-    raise Refusal(unknown(game_of(season).entrant_noun, name, season.names.values()))
+    """The one with this name, or the only one whose name has these words."""
+    by_name = {entrant.name: entrant for entrant in season.sign_ups}
+    return by_name[full_name(game_of(season).entrant_noun, name, by_name)]
 
 
 def open_round_of(league: League) -> Round:

@@ -8,7 +8,8 @@ from sqlalchemy import Boolean, Select, bindparam, delete, func, insert, or_, se
 
 from pbem.engine.dice import Dice
 from pbem.engine.game import AnyGame
-from pbem.engine.reading import lines_of, squash, unknown
+from pbem.engine.names import unknown_name
+from pbem.engine.reading import lines_of, squash
 from pbem.installation.transactions import Transaction
 from pbem.seasons.leagues import game_of
 from pbem.store.base import Json, run
@@ -177,5 +178,7 @@ def warnings_on(entrant: Entrant, orders: Any, roster: Any) -> list[str]:
     for opponent in game.opponents_named(orders):
         names = entrant.season.names.values()
         if squash(opponent) not in map(squash, names):
-            warnings.append(f"One strategy can never apply. {unknown('opponent', opponent, names)}")
+            warnings.append(
+                f"One strategy can never apply. {unknown_name('opponent', opponent, names)}"
+            )
     return warnings

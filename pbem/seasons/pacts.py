@@ -1,11 +1,14 @@
 """Challenges, tag teams and alliances, which need consent; and enmities, which don't."""
 
-from pbem.engine.reading import fault_in_name, listed, squash, unknown
+from pbem.engine.game import AnyGame
+from pbem.engine.names import full_name
+from pbem.engine.reading import clip, closest, fault_in_name, listed, squash, unknown
 from pbem.engine.refusal import Refusal
 from pbem.league.federation.booker import one_on_one_kinds
 from pbem.league.federation.pacts import PactKind
 from pbem.seasons.changes import Change, Notice, ToPerson
 from pbem.seasons.leagues import game_of
+from pbem.seasons.match_kinds import bare_kind, kinds_meant
 from pbem.store.leagues import Coach, Entrant, Offer
 
 _OFFERS: dict[PactKind, str] = {
@@ -58,9 +61,8 @@ def answer(coach: Coach, name: str | None, *, accept: bool) -> Change:
         raise Refusal("No offer is waiting for your answer.")
     if not name and len(names) > 1:
         raise Refusal(f"Say whose offer you mean: {listed(names, 'or')}.")
-    chosen = [made for made in waiting if not name or squash(made.one.name) == squash(name)]
-    if not chosen:
-        raise Refusal(unknown("offer from", name or "", names))
+    whose = _offerer(coach, name, names) if name else names[0]
+    chosen = [made for made in waiting if made.one.name == whose]
     news, notices = [], []
     for made in chosen:
         if accept:
@@ -102,10 +104,7 @@ def in_words(made: Offer) -> str:
 
 def _checked(kind: PactKind, one: Entrant, other: Entrant, detail: str) -> str:
     if kind == "challenge" and detail:
-        kinds = one_on_one_kinds(game_of(one.season).match_kinds)
-        if detail.lower() not in kinds:
-            raise Refusal(unknown("kind of match", detail, kinds))
-        return detail.lower()
+        return _kind_of_challenge(game_of(one.season), bare_kind(detail))
     if kind == "team":
         for team in (made for made in one.season.offers if made.kind == "team" and made.accepted):
             if {one, other} & {team.one, team.other}:
@@ -115,6 +114,28 @@ def _checked(kind: PactKind, one: Entrant, other: Entrant, detail: str) -> str:
         if fault := detail and fault_in_name(detail):
             raise Refusal(fault)
     return detail
+
+
+def _kind_of_challenge(game: AnyGame, typed: str) -> str:
+    if not typed:  # "to a match"
+        return ""
+    kinds, meant = one_on_one_kinds(game.match_kinds), kinds_meant(typed, game.match_kinds)
+    if fitting := [key for key in meant if key in kinds]:
+        return fitting[0]
+    if not meant and closest(typed, kinds, 0.7):
+        raise Refusal(unknown("kind of match", typed, kinds))
+    raise Refusal(
+        f"{game.title} has no {clip(typed)} match for a challenge. "
+        f"Leave that out, or choose {listed(kinds, 'or')}."
+    )
+
+
+def _offerer(coach: Coach, typed: str, names: list[str]) -> str:
+    """One of `names`. Another wrestler's whole name is never short for one of them."""
+    for name in coach.league.season.names.values():
+        if name not in names and squash(name) == squash(typed):
+            raise Refusal(f"No offer from {name} is waiting, only from {listed(names)}.")
+    return full_name("offer from", typed, names)
 
 
 def _told(wrestler: Entrant, news: str, unless: Coach | None = None) -> list[Notice]:

@@ -14,6 +14,7 @@ from pbem.seasons.billing import fixture_line
 from pbem.seasons.changes import Change, RoundPlayed, ToLeague
 from pbem.seasons.leagues import competition_of, find_entrant, game_of, log_action, open_round_of
 from pbem.seasons.matches import clear_record, play_matches, restore_rosters
+from pbem.seasons.opponents import read_in_full
 from pbem.seasons.roster_changes import make_waiting_changes
 from pbem.seasons.rounds import set_card, unfit_entrants
 from pbem.seasons.sealing import rosters_of, seal_round, seal_ruling
@@ -204,6 +205,7 @@ def _corrected(
         raise Refusal(f"{entrant.name} had no part in round {round_.number}.")
     roster = game.load_roster((round_.before or {})["rosters"][key])
     reading = read_lines(partial(game.read_orders, roster=roster), lines)
+    reading = read_in_full(entrant, lines, reading)
     if reading.errors:
         raise Refusal("\n".join(map(str, reading.errors)))
     if reading.value is None:

@@ -10,6 +10,7 @@ from pbem.engine.reading import Line, Reading, read_lines
 from pbem.installation.transactions import Transaction
 from pbem.seasons.attendance import note_orders, round_number_for
 from pbem.seasons.leagues import game_of
+from pbem.seasons.opponents import read_in_full
 from pbem.seasons.orders import OVERTAKEN, keep_orders, standing_orders
 from pbem.seasons.roster_changes import keep_roster_change
 from pbem.store.leagues import Coach, Entrant, Season
@@ -52,6 +53,7 @@ def read_sent(coach: Coach, lines: Sequence[Line], *, joining: bool = False) -> 
         )
         roster = roster if change.value is None else change.value
         orders = read_lines(partial(game.read_orders, roster=roster), own)
+        orders = read_in_full(entrant, own, orders)
         readings += [change, orders]
         if change.found or orders.found:
             warnings = [str(warning) for warning in change.warnings + orders.warnings]

@@ -37,7 +37,7 @@ class Bodyslam(WrestlingGame[Rules, Roster]):
     match_kinds: ClassVar[Mapping[str, MatchKind]] = {
         SINGLES: MatchKind("Singles match"),
         TAG: MatchKind("Tag match", side_size=2),
-        bout.CAGE: MatchKind("Cage match", options=cage.OPTIONS),
+        bout.CAGE: MatchKind("Cage match", options=cage.OPTIONS, also=["steel cage"]),
         bout.TAG_CAGE: MatchKind("Tag cage match", side_size=2, options=cage.OPTIONS),
     }
     finishes: ClassVar[Mapping[str, str]] = {

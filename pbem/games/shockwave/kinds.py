@@ -8,6 +8,7 @@ from pbem.engine.refusal import Refusal
 
 _FIELD = range(2, 61)
 _FOUR = range(4, 5)
+_FOUR_WAY = ("Fatal Four-Way", "Fatal 4-Way", "4-Way")  # for sides of any size
 
 _ROYALE_OPTIONS = {
     "elimination": ("4", "3", "5", "6"),  # the lead that puts a wrestler on the ropes
@@ -25,11 +26,15 @@ _RUMBLE_OPTIONS = {"starters": ("2", "4"), "interval": ("4", "3", "5", "6")}
 MATCH_KINDS = {
     SINGLES: MatchKind("Singles match"),
     "tag": MatchKind("Tag match", side_size=2),
-    "royale": MatchKind("Battle Royale", _FIELD, options=_ROYALE_OPTIONS),
-    "rumble": MatchKind("Rumble", _FIELD, options=_ROYALE_OPTIONS | _RUMBLE_OPTIONS),
-    "four-way": MatchKind("Fatal Four-Way", _FOUR, options={"helped": ("yes", "no")}),
-    "four-way-tag": MatchKind("Fatal Four-Way tag match", _FOUR, side_size=2),
-    "four-way-trios": MatchKind("Fatal Four-Way trios match", _FOUR, side_size=3),
+    "royale": MatchKind("Battle Royale", _FIELD, options=_ROYALE_OPTIONS, also=["Battle Royal"]),
+    "rumble": MatchKind(
+        "Rumble", _FIELD, options=_ROYALE_OPTIONS | _RUMBLE_OPTIONS, also=["Royal Rumble"]
+    ),
+    "four-way": MatchKind(
+        "Fatal Four-Way", _FOUR, options={"helped": ("yes", "no")}, also=_FOUR_WAY
+    ),
+    "four-way-tag": MatchKind("Fatal Four-Way tag match", _FOUR, side_size=2, also=_FOUR_WAY),
+    "four-way-trios": MatchKind("Fatal Four-Way trios match", _FOUR, side_size=3, also=_FOUR_WAY),
 }
 
 

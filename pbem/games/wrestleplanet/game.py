@@ -38,8 +38,8 @@ class WrestlePlanet(WrestlingGame[Rules, Roster]):
     match_kinds: ClassVar[Mapping[str, MatchKind]] = {
         SINGLES: MatchKind("Singles match"),
         "tag": MatchKind("Tag match", side_size=2),
-        "three-way": MatchKind("Three-way match", sides=range(3, 4)),
-        "four-way": MatchKind("Four-way match", sides=range(4, 5)),
+        "three-way": MatchKind("Three-way match", sides=range(3, 4), also=["Triple Threat"]),
+        "four-way": MatchKind("Four-way match", sides=range(4, 5), also=["Fatal Four-Way"]),
     }
     stats: ClassVar[Mapping[str, Stat]] = {
         "damage": Stat("Dmg", "damage dealt", "Hardest Hitter"),
