@@ -83,6 +83,7 @@ class Refusals:
         is_permanent = isinstance(refusal, Refused) and refusal.is_permanent
         is_alone = blame is _Blame.MAIL or _is_refused_alone_again(tx, mail, refusal)
         has_alarm = trouble(tx, REFUSED) is not None
+        can_be_tested = mail.address != tx.settings.commissioner  # who gets the test mail
         mail.attempts, mail.remark, mail.tried_at = mail.attempts + 1, str(refusal), tx.now
         backoff = timedelta(minutes=2 ** min(mail.attempts - 1, 10))
         mail.not_before = tx.now + min(backoff, LONGEST_PAUSE)
@@ -97,7 +98,7 @@ class Refusals:
         elif not has_alarm and (mail.attempts >= GIVE_UP_AFTER or (is_permanent and is_alone)):
             mail.state = "failed"
             watch_address(tx, mail)
-        elif not is_alone and mail.kind != "alarm" and account.state_before(tx, mail) == "sent":
+        elif not is_alone and can_be_tested and account.state_before(tx, mail) == "sent":
             is_time = mail.attempts == (1 if is_permanent else _DEFERRALS_BEFORE_A_TEST)
             if is_time or (has_alarm and self._has_sent):
                 self._doubted[mail.address] = mail.remark
