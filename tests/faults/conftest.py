@@ -6,7 +6,7 @@ from tests.operations.relay import Relay
 
 @pytest.fixture
 def relay(monkeypatch):
-    """The SMTP server of every office opened from now on. `mails` has all that it took."""
+    """The SMTP server of every installation opened from now on. `mails` has all that it took."""
     relay = Relay()
     relay.mails = []
     relay.pass_on = lambda raw: relay.mails.append(opened(raw))

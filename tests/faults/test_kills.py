@@ -10,8 +10,7 @@ import pytest
 from sqlalchemy import inspect, select, text
 
 from pbem.demo.mail_app import reply_to
-from pbem.inbox import pipeline as answering
-from pbem.inbox import queue as handling
+from pbem.inbox import pipeline, queue
 from pbem.inbox.intake import take
 from pbem.installation.crash_counts import MOST_CRASHES
 from pbem.installation.transactions import Installation
@@ -149,7 +148,8 @@ def test_a_kill_while_migrating(world, tmp_path, sweep, monkeypatch):
         url = World.postgres.empty() if World.postgres else f"sqlite:///{file}"
         with rebuilding(engine := connect(url)) as connection:
             upgrade(connection, first)
-            connection.execute(text("INSERT INTO people VALUES (1, 'a@b.c', NULL, true, NULL)"))
+            person = "INSERT INTO people (id, address, wants_html) VALUES (1, 'a@b.c', true)"
+            connection.execute(text(person))
         engine.dispose()
         monkeypatch.setenv("PBEM_DATABASE_URL", url)
         return engine
@@ -186,12 +186,12 @@ def lives_until_a_tick_ends(world):
 
 
 def test_a_message_that_kills_the_process_is_set_aside(league, monkeypatch):
-    read_body = answering.read_body
+    read_body = pipeline.read_body
     for coach, words in ((ANN, f"{WASP}\npoison"), (BOB, SPIRAL)):
         take(league.installation, orders_from(league, coach, words), "pipe")
     with monkeypatch.context() as patch:
         patch.setattr(
-            answering, "read_body", lambda raw: die() if b"poison" in raw else read_body(raw)
+            pipeline, "read_body", lambda raw: die() if b"poison" in raw else read_body(raw)
         )
         assert lives_until_a_tick_ends(league) == MOST_CRASHES + 1
     assert (league.offense(), league.offense("Bog Rats")) == (None, "spiral")
@@ -202,11 +202,11 @@ def test_a_message_that_kills_the_process_is_set_aside(league, monkeypatch):
 
 
 def test_each_deadly_message_kills_only_so_often_and_harms_none_ahead_of_it(league, monkeypatch):
-    read_body = answering.read_body
+    read_body = pipeline.read_body
     for coach, words in ((ANN, WASP), (BOB, "poison"), (CAT, "poison")):
         take(league.installation, orders_from(league, coach, words), "pipe")
     monkeypatch.setattr(
-        answering, "read_body", lambda raw: die() if b"poison" in raw else read_body(raw)
+        pipeline, "read_body", lambda raw: die() if b"poison" in raw else read_body(raw)
     )
     assert lives_until_a_tick_ends(league) == 2 * MOST_CRASHES + 1
     assert column(league, Inbound.state).count("set aside") == 2 and league.offense() == "wasp"
@@ -214,7 +214,8 @@ def test_each_deadly_message_kills_only_so_often_and_harms_none_ahead_of_it(leag
 
 def test_a_message_is_set_aside_even_if_the_apology_kills_too(league, monkeypatch):
     take(league.installation, orders_from(league, ANN, WASP), "pipe")
-    monkeypatch.setattr(handling, "read_heading", lambda _: die())
+    for module in (pipeline, queue):
+        monkeypatch.setattr(module, "read_heading", lambda _: die())
     assert lives_until_a_tick_ends(league) == MOST_CRASHES + 2
     assert "could not be handled" in league.latest(BOSS)
 

@@ -71,9 +71,8 @@ def test_three_nodes_one_killed_handle_each_mail_once_and_play_each_round_once(
     for number, (coach, mail) in enumerate(mails):
         for door in (number, number + 1):  # as a mail server may, if it misses a 250
             send(nodes[door % 3], coach, mail.as_bytes())
-    with (
-        league.installation.transaction() as tx
-    ):  # the deadline falls with mail in hand, and a node dies
+    # The deadline falls with mail in hand, and a node dies.
+    with league.installation.transaction() as tx:
         last_arrival = tx.session.scalar(select(func.max(Inbound.arrived_at)))
         for round_ in tx.session.scalars(select(Round)):
             round_.deadline = last_arrival + timedelta(microseconds=1)

@@ -12,8 +12,7 @@ import pytest
 from sqlalchemy import select, text
 
 from pbem.demo.mail_app import reply_to
-from pbem.inbox import pipeline as answering
-from pbem.inbox import queue as handling
+from pbem.inbox import pipeline, queue
 from pbem.inbox.intake import take
 from pbem.installation.transactions import Installation
 from pbem.mail.listener import listening
@@ -47,9 +46,7 @@ def small_disk(tmp_path):
 
 @contextmanager
 def full(world):
-    with (
-        world.installation.engine.connect() as connection
-    ):  # or its log would have room to use again
+    with world.installation.engine.connect() as connection:  # or its log would have room to reuse
         connection.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     ballast = world.home.parent / "ballast"
     with ballast.open("wb", buffering=0) as stream, pytest.raises(OSError) as refusal:
@@ -117,7 +114,9 @@ def lives_through(outage, world, relay, caplog, tmp_path):
     assert (tick(world.installation), outage_since(world.installation)) == ([], None)
     assert world.played_orders("Ash Vale", 1)[0] != world.played_orders("Cinder Cats", 1)[0]
     assert (world.offense(), world.offense("Bog Rats")) == ("wasp", "spiral")
-    assert [len(subjects(relay, one)) for one in (ANN, BOB, CAT, DAN, BOSS)] == [2, 2, 1, 1, 1]
+    assert tick(world.installation) == []  # which sends the all-clear
+    assert [len(subjects(relay, one)) for one in (ANN, BOB, CAT, DAN, BOSS)] == [2, 2, 1, 1, 2]
+    assert subjects(relay, BOSS)[1].startswith("Over now")
 
 
 def test_a_full_disk(small_disk, started_once, relay, caplog, tmp_path):
@@ -138,7 +137,7 @@ def test_a_database_that_is_stopped_and_started_again(relay, league, caplog, tmp
 def test_a_disk_that_fills_as_a_mail_leaves_does_not_send_it_again(small_disk, started_once, relay):
     with World(small_disk / "home", copy_of=started_once) as world:
         take(world.installation, orders_from(world, ANN, WASP), "pipe")
-        handling.handle_inbox(world.installation)
+        queue.handle_inbox(world.installation)
         with full(world):
             for _ in range(3):
                 assert TROUBLE in world.run("tick", status=75)
@@ -168,7 +167,7 @@ def test_a_write_that_fails_part_way_is_no_fault_of_the_message(league):
 @pytest.mark.on_each_database
 def test_a_statement_that_can_never_work_is_the_fault_of_the_message(league, monkeypatch):
     """SQLite calls it an OperationalError, as it does a lock."""
-    monkeypatch.setattr(answering, "identify", lambda tx, *_: tx.session.execute(text("NO")))
+    monkeypatch.setattr(pipeline, "identify", lambda tx, *_: tx.session.execute(text("NO")))
     league.reply(ANN, WASP)
     with league.installation.read_only() as tx:
         assert tx.session.scalar(select(Inbound.state).order_by(Inbound.id.desc())) == "set aside"

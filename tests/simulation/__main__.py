@@ -11,8 +11,8 @@ from itertools import groupby
 
 from tests.conftest import compile_each_statement_once
 from tests.simulation.chance import RandomRun
-from tests.simulation.installation import running_installation
 from tests.simulation.invariants import Broken
+from tests.simulation.rig import running_rig
 
 
 def main():
@@ -42,9 +42,9 @@ def play(seeds, with_story):
     compile_each_statement_once()
     gc.set_threshold(50_000)
     failed, counts = [], Counter()
-    with running_installation() as installation:
+    with running_rig() as server:
         for seed in seeds:
-            run, verdict = RandomRun(installation, seed), ""
+            run, verdict = RandomRun(server, seed), ""
             try:
                 run.play()
             except Exception as fault:

@@ -3,12 +3,11 @@
 import json
 import logging
 
-from pbem.letters.seals import seals_in
-
 from pbem.lab.verifying import verify
 from pbem.letters.export import export_season
 from pbem.seasons.leagues import find_league, game_of
 from pbem.seasons.orders import standing_orders
+from pbem.seasons.seal_text import seals_in
 from pbem.web.pages.contents import contents
 from pbem.web.pages.tree import Download, Page
 from pbem.web.rendering import View, render
@@ -26,11 +25,11 @@ from tests.simulation.receipts import SHOWN, shown_for
 
 
 class Audit:
-    def __init__(self, installation, model, marks):
-        self._installation, self._model, self._marks = installation, model, marks
+    def __init__(self, server, model, marks):
+        self._server, self._model, self._marks = server, model, marks
 
     def log(self, struck):
-        log = self._installation.log
+        log = self._server.log
         for level, text in log:
             keeps_secrets(self._model, self._marks, text, "the log")
             require(level < logging.ERROR or struck, NO_TROUBLE, text)
@@ -48,7 +47,7 @@ class Audit:
         require(not faults, VERIFIED, faults)
 
     def orders_in_force(self):
-        with self._installation.installation.read_only() as tx:
+        with self._server.installation.read_only() as tx:
             season = find_league(tx, SLUG).season
             for entrant in season.entrants:
                 orders = game_of(season).dump_orders(standing_orders(tx, entrant))
@@ -60,20 +59,20 @@ class Audit:
 
     def to_be_played(self):
         """The marks that the commissioner's export gives each entrant for the open round."""
-        with self._installation.installation.read_only() as tx:
+        with self._server.installation.read_only() as tx:
             season = find_league(tx, SLUG).season
             orders = export_season(tx, season, private=True)["to_be_played"]
             names = season.names.items()
             return {key: self._marks.found_in(json.dumps(orders[name])) for key, name in names}
 
     def export(self):
-        with self._installation.installation.read_only() as tx:
+        with self._server.installation.read_only() as tx:
             text = json.dumps(export_season(tx, find_league(tx, SLUG).season))
         keeps_secrets(self._model, self._marks, text, "the public export")
         return json.loads(text)
 
     def any_page(self, dice):
-        with self._installation.installation.read_only() as tx:
+        with self._server.installation.read_only() as tx:
             found, path = contents(tx), []
             for name in (SLUG, "season-1"):
                 found, path = found[name](), [*path, name]

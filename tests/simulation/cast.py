@@ -39,7 +39,7 @@ class Ruling:
     name: str
     logged: str
     typed: str  # as a mail command
-    make: object  # called with a desk and the league
+    make: object  # called with a transaction and the league, it returns the change
     entrant: int | None = None
     mark: tuple | None = None  # of corrected orders
     coach: Person | None = None  # who goes, or comes

@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.simulation.installation import running_installation
+from tests.simulation.rig import running_rig
 from tests.simulation.season import Run
 
 OPTIONS = {
@@ -19,7 +19,7 @@ OPTIONS = {
 
 @pytest.fixture(scope="module")
 def server():
-    with running_installation() as server:
+    with running_rig() as server:
         yield server
 
 

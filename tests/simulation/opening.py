@@ -3,6 +3,7 @@
 from pbem.engine.catalogue import find_game
 from pbem.engine.dice import Dice
 from pbem.engine.reading import lines_of
+from pbem.letters.notices import send_notices
 from pbem.seasons.leagues import find_league, game_of
 from pbem.seasons.lifecycle import create_league, start_season
 from pbem.seasons.membership import fill_places, holder_of, sign_up
@@ -45,7 +46,7 @@ def choose_limits(dice, chance):
 def open_season(tx, model, seed, game_key, preset):
     """Returns the game, and each entrant's first roster."""
     options = {key: str(value) for key, value in model.options.items()}
-    create_league(tx, SLUG, game_key, options, preset)
+    send_notices(tx, create_league(tx, SLUG, game_key, options, preset).notices)
     league = find_league(tx, SLUG)
     league.season.seed = f"simulation {seed}"
     game, dice = game_of(league.season), Dice("opening", seed)
@@ -53,12 +54,13 @@ def open_season(tx, model, seed, game_key, preset):
         person = person_for(tx.session, address)
         person.wants_html = dice.chance(10)  # it is most of what a mail costs
         for _ in range(2 if game.entrants_per_coach > 1 and dice.chance(20) else 1):
-            coach = sign_up(tx, league, person, [_new_entrant(game, league.season)])
+            sign_up(tx, league, person, [_new_entrant(game, league.season)])
+        coach = league.coach_for(person)
         model.coach_of |= {entrant.id: model.person(address) for entrant in coach.entrants}
     person_for(tx.session, COMMISSIONER).wants_html = False
     if len(league.season.entrants) < 4 and dice.chance(50):
         fill_places(tx, league, len(league.season.entrants) + 1)
-    start_season(tx, league)
+    send_notices(tx, start_season(tx, league).notices)
     return game, {one.id: game.load_roster(one.roster) for one in league.season.entrants}
 
 

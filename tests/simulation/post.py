@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from datetime import timedelta
 
+from pbem.mail.tokens import without_subject_tags
+from pbem.outbox.alarms import REFUSED
 from pbem.server import outages
 from tests.simulation import quota
 from tests.simulation.cast import COMMISSIONER
@@ -12,12 +14,12 @@ KEPT = "Nothing is given up while the account is refused"
 DEAD_ADDRESSES = "Dead addresses alone pause nothing"
 
 LONGEST_PAUSE, LONGEST_AFTER_A_DROP = HOUR, 6 * HOUR
-STRANGERS_WAIT = timedelta(days=3)
+STRANGERS_WAIT = timedelta(days=9)
 
 
 class Post:
-    def __init__(self, installation, model):
-        self._installation, self._provider, self._model = installation, installation.provider, model
+    def __init__(self, server, model):
+        self._server, self._provider, self._model = server, server.provider, model
         self.arrived = set()
         self._copies = Counter()  # of each mail, since it was last queued
         self._may_come_again = 0
@@ -37,7 +39,8 @@ class Post:
         replaced = {mail.to for mail in commit.after.new_mail if mail.kind == "late receipt"}
         for mail in [one for one in commit.before.outbox if one not in commit.after.outbox]:
             is_replaced = mail.kind == "late receipt" and mail.to in replaced
-            require(is_replaced or _is_a_test(mail), DELIVERED, f"{mail} was deleted")
+            may_go = is_replaced or _is_a_test(mail) or self._is_a_spent_alarm(mail, commit)
+            require(may_go, DELIVERED, f"{mail} was deleted")
 
     def note_restore(self, backup):
         for mail in backup.queued:
@@ -62,7 +65,7 @@ class Post:
 
     def note_the_weather(self, moment):
         """Notes what a step's refusals entitle the server to put off, and for how long."""
-        provider, now = self._provider, self._installation.clock()
+        provider, now = self._provider, self._server.clock()
         if provider.refuses_everyone or provider.asks_for_a_pause or self._fails_the_test():
             self._rests[None].append((now, LONGEST_PAUSE))
         self._met_a_dead_address |= {mail for mail in moment.queued if mail.to in provider.dead}
@@ -74,7 +77,7 @@ class Post:
 
     def nothing_is_held_up(self, moment, failure):
         """After a try at sending that met no fault in the database. `failure` is how it ended."""
-        provider, now = self._provider, self._installation.clock()
+        provider, now = self._provider, self._server.clock()
         if provider.smtp_line.cut_at or self._is_resting(None, now):
             return
         require(not failure, DEAD_ADDRESSES if provider.dead else NO_TROUBLE, failure)
@@ -90,6 +93,15 @@ class Post:
         """But for what was given up, which was checked at the time."""
         for mail, state in moment.outbox.items():
             require(mail in self.arrived or state == "failed", DELIVERED, f"not {mail}")
+
+    def _is_a_spent_alarm(self, mail, commit):
+        """Whether its trouble is over, or it told of refusals and was refused itself."""
+        provider, trouble = self._provider, without_subject_tags(mail.subject)
+        if mail.kind != "alarm" or trouble not in commit.before.troubles:
+            return False
+        is_cut_off = provider.refuses_everyone or provider.smtp_line.cut_at
+        is_refused = is_cut_off or mail.to in provider.dead | provider.deferrals
+        return trouble not in commit.after.troubles or (trouble == REFUSED and is_refused)
 
     def _fails_the_test(self):
         """Whether the commissioner and another are refused after the data: test_known_faults.py."""

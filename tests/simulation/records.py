@@ -3,6 +3,7 @@
 import json
 import re
 import sqlite3
+import zlib
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -11,6 +12,8 @@ from email.header import decode_header, make_header
 from typing import NamedTuple
 
 from sqlalchemy import event
+
+_TROUBLES = "SELECT name FROM marks WHERE name LIKE 'trouble: %'"
 
 
 class Stored(NamedTuple):
@@ -26,7 +29,7 @@ class MatchRow(NamedTuple):
     fixture: str
     forfeited_by: int | None
     outcome: str | None
-    inputs: str
+    inputs: bytes
 
     @property
     def entrants(self):
@@ -101,6 +104,7 @@ class Moment:
     names: dict[int, str]
     rosters: dict[int, str]
     paused: bool
+    troubles: set[str]  # each as its alarm's subject
     outbox: dict[Mail, str]  # each one's state
     new_mail: list[Mail]
     new_log: list[tuple[str, str]]  # who acted, and what they did
@@ -133,6 +137,7 @@ class Records:
     def open(self):
         """Again after a restore, since the file is another."""
         connection = sqlite3.connect(self._file, isolation_level=None, check_same_thread=False)
+        connection.create_function("unpacked", 1, zlib.decompress)
         self._sql, self._version = connection.execute, None
         (self._log_read_up_to,) = self._sql("SELECT coalesce(max(id), 0) FROM log").fetchone()
 
@@ -162,6 +167,7 @@ class Records:
             dict(self._sql("SELECT id, name FROM entrants WHERE NOT waiting")),
             dict(self._sql("SELECT id, roster FROM entrants")),
             any(paused for (paused,) in self._sql("SELECT paused FROM leagues")),
+            {name.removeprefix("trouble: ") for (name,) in self._sql(_TROUBLES)},
             self._outbox(),
             list(self._mails.values())[known:],
             self._new_log(),
@@ -179,7 +185,7 @@ class Records:
     def _letter(self, fingerprint):
         if fingerprint not in self._letters:
             (raw,) = self._sql(
-                "SELECT raw FROM inbox WHERE fingerprint = ?", [fingerprint]
+                "SELECT unpacked(raw) FROM inbox WHERE fingerprint = ?", [fingerprint]
             ).fetchone()
             self._letters[fingerprint] = int(re.search(rb"X-Letter: (\d+)", raw)[1])
         return self._letters[fingerprint]
@@ -187,7 +193,7 @@ class Records:
     def _rounds(self):
         rounds = "SELECT id, number, deadline, played_at FROM rounds ORDER BY number"
         matches = (
-            "SELECT fixture, forfeited_by, nullif(outcome, 'null'), inputs FROM matches "
+            "SELECT fixture, forfeited_by, nullif(outcome, 'null'), unpacked(inputs) FROM matches "
             "WHERE round_id = ? ORDER BY number"
         )
         return [
@@ -202,7 +208,8 @@ class Records:
 
     def _outbox(self):
         states = dict(self._sql("SELECT token, state FROM outbox ORDER BY id"))
-        whole = "SELECT kind, address, raw, written_at, round_number FROM outbox WHERE token = ?"
+        columns = "kind, address, unpacked(raw), written_at, round_number"
+        whole = f"SELECT {columns} FROM outbox WHERE token = ?"
         for token in [one for one in states if one not in self._mails]:
             self._mails[token] = Mail(*self._sql(whole, [token]).fetchone())
         return {self._mails[token]: state for token, state in states.items()}

@@ -52,9 +52,11 @@ def _pause(*_):
 def _extend(run, *_):
     soon = f"{run.server.clock() + timedelta(days=2):%Y-%m-%d} 12:00"  # which may bring it forward
     until = run.dice.pick(["2 days", "3 hours", "sun 20:00", soon, soon])
-    return Ruling(
-        "extend", "The deadline of round", f"EXTEND {until}", _with(deadlines.extend, until)
-    )
+
+    def make(tx, league):
+        return deadlines.extend(tx, league, until, tx.now)
+
+    return Ruling("extend", "The deadline of round", f"EXTEND {until}", make)
 
 
 def _run(run, *_):

@@ -3,9 +3,11 @@
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 
+from pbem.commands.context import Context
+from pbem.commands.rounds import retry
 from pbem.engine.dice import Dice
 from pbem.engine.refusal import Refusal
-from pbem.inbox.queue import retry_all
+from pbem.letters.notices import send_notices
 from pbem.seasons.leagues import find_league
 from tests.simulation import invariants
 from tests.simulation.cast import Letter
@@ -107,7 +109,7 @@ class Run:
             self.referee.read_the_export()
         with self.referee.step("server", "command line", words, risk, ruling):
             with suppress(Refusal), self.server.installation.transaction("the commissioner") as tx:
-                ruling.make(tx, find_league(tx, SLUG))
+                send_notices(tx, ruling.make(tx, find_league(tx, SLUG)).notices)
             self.server.answer()
 
     def back_up(self):
@@ -130,7 +132,7 @@ class Run:
     def retry(self):
         with self.referee.step("server", "retry"):
             with self.server.installation.transaction() as tx:
-                retry_all(tx)
+                retry(Context.of_commissioner(tx, None))
             self.server.answer()
 
     def wait_until(self, moment):

@@ -8,17 +8,14 @@ from functools import partial
 import pytest
 from sqlalchemy import delete, update
 
-from pbem.inbox import changes, intake
-from pbem.inbox import pipeline as answering
+from pbem.inbox import changes, intake, pipeline, sending_answers
 from pbem.installation.archive import Archive
 from pbem.letters import export, views
-from pbem.outbox import kinds as mail_kinds
-from pbem.outbox import quota, refusals
+from pbem.outbox import kinds, quota, refusals
+from pbem.outbox.alarms import REFUSED
 from pbem.seasons import matches, orders, rounds, rulings
 from pbem.seasons.orders import described_orders
-from pbem.server import backup
-from pbem.server import due_rounds as tending
-from pbem.server import inbox_writer as writer
+from pbem.server import backup, due_rounds, inbox_writer
 from pbem.store.leagues import OrdersVersion
 from pbem.store.mail import Outbound, Priority
 from tests.simulation import audit, floods, forfeits, invariants, moves, post, receipts, restores
@@ -47,7 +44,7 @@ def forfeit_first_game(run):
 
 
 def test_a_listener_that_stores_nothing(run, monkeypatch):
-    monkeypatch.setattr(writer, "receive", lambda *_: None)
+    monkeypatch.setattr(inbox_writer, "receive", lambda *_: None)
     with breaking(invariants.HANDLED_ONCE, "was lost"):
         write(run, moves.good_orders, "listener")
 
@@ -60,7 +57,7 @@ def test_a_duplicate_that_is_taken_for_new(run, monkeypatch):
 
 
 def test_orders_that_are_kept_unconfirmed(run, monkeypatch):
-    monkeypatch.setattr(changes._Trial, "must_be_confirmed", False)
+    monkeypatch.setattr(changes, "_reasons_to_hold", lambda *_: set())
     write(run, moves.good_orders)
     with breaking(invariants.HARMLESS, "and not"):
         write(run, moves.unproved_orders)
@@ -78,7 +75,7 @@ def test_a_round_that_is_committed_by_halves(run, monkeypatch):
 
 
 def test_a_round_that_doesnt_wait_for_the_mailbox(run, monkeypatch):
-    monkeypatch.setattr(tending, "mailbox_is_read_up_to", lambda *_: True)
+    monkeypatch.setattr(due_rounds, "mailbox_is_read_up_to", lambda *_: True)
     write(run, moves.good_orders, "imap")
     run.server.provider.imap_line.cut_at = 1
     with breaking(invariants.IN_TIME, "didn't wait"):
@@ -86,8 +83,8 @@ def test_a_round_that_doesnt_wait_for_the_mailbox(run, monkeypatch):
 
 
 def test_a_round_that_doesnt_wait_for_mail_set_aside(run, monkeypatch):
-    monkeypatch.setattr(tending, "coaches_set_aside", lambda *_: [])
-    monkeypatch.setattr(answering, "respond", lambda *_: 1 / 0)
+    monkeypatch.setattr(due_rounds, "coaches_set_aside", lambda *_: [])
+    monkeypatch.setattr(pipeline, "answer_request", lambda *_: 1 / 0)
     run.server.faults.struck = "bug"
     write(run, moves.good_orders)
     with breaking(invariants.IN_TIME, "set aside"):
@@ -115,11 +112,11 @@ def test_a_mail_that_shows_everyones_orders(run, monkeypatch):
 
 
 def test_a_log_that_quotes_mail(run, monkeypatch):
-    def quoting(context, body, greetings, respond=answering.respond):
-        logging.getLogger("pbem.handling").debug("Reading %s", body.lines)
-        respond(context, body, greetings)
+    def quoting(request, answer=pipeline.answer_request):
+        logging.getLogger("pbem.inbox").debug("Reading %s", request.lines)
+        return answer(request)
 
-    monkeypatch.setattr(answering, "respond", quoting)
+    monkeypatch.setattr(pipeline, "answer_request", quoting)
     with breaking(invariants.SECRET, "the log"):
         write(run, moves.good_orders)
 
@@ -138,25 +135,25 @@ def test_a_machine_that_is_answered(run, monkeypatch):
 
 
 def test_a_deadline_that_passes_unnoticed(run, monkeypatch):
-    monkeypatch.setattr(tending, "_tend_round", lambda *_: None)
+    monkeypatch.setattr(due_rounds, "_do_what_is_due", lambda *_: None)
     with breaking(invariants.DEADLINES, "overdue"):
         reach_deadline(run)
 
 
 def test_a_round_that_is_played_early(run, monkeypatch):
-    monkeypatch.setattr(tending, "everyone_is_ready", lambda *_: True)
+    monkeypatch.setattr(due_rounds, "everyone_is_ready", lambda *_: True)
     with breaking(invariants.DEADLINES, "played early"):
         reach_deadline(run, seconds=-1)
 
 
 def test_a_coach_who_gets_no_answer(run, monkeypatch):
-    monkeypatch.setattr(answering, "answer_within_cap", lambda *_, **__: False)
+    monkeypatch.setattr(sending_answers, "_answers_left", lambda *_, **__: 0)
     with breaking(invariants.ANSWERED):
         write(run, moves.question)
 
 
 def test_a_league_that_is_stuck(run, monkeypatch):
-    monkeypatch.setattr(tending, "play_round", None)
+    monkeypatch.setattr(due_rounds, "play_round", None)
     with breaking(invariants.NO_TROUBLE, "stuck"):
         reach_deadline(run)
 
@@ -219,7 +216,7 @@ def test_strangers_who_get_a_fifth(open_run, monkeypatch):
 
 
 def test_a_flood_that_takes_what_the_next_round_needs(open_run, monkeypatch):
-    run = open_run(settings={"sends_per_day": 20})
+    run = open_run(settings={"sends_per_day": 12})
     monkeypatch.setattr(quota, "MAILS_A_ROUND", 0)
     with breaking(FLOODS, "took what"):
         run.flood(floods.private_press, run.model.coaches[0])
@@ -227,7 +224,7 @@ def test_a_flood_that_takes_what_the_next_round_needs(open_run, monkeypatch):
 
 def test_reports_that_wait_behind_a_flood(open_run, monkeypatch):
     run = open_run(settings={"sends_per_day": 30})
-    monkeypatch.setitem(mail_kinds.PRIORITIES, "report", Priority.PRESS)
+    monkeypatch.setitem(kinds.PRIORITIES, "report", Priority.PRESS)
     run.wait_until(run.now_is.open_round.deadline)
     run.flood(floods.private_press, run.model.coaches[0])
     with breaking(FLOODS, "the report .* is still waiting"):
@@ -235,26 +232,26 @@ def test_reports_that_wait_behind_a_flood(open_run, monkeypatch):
 
 
 def test_reports_that_are_given_up_when_everyone_is_refused(run, monkeypatch):
-    monkeypatch.setattr(refusals.Refusals, "_blame", lambda *_: refusals._Blame.MAIL)
+    monkeypatch.setattr(refusals.Refusals, "_ask_about_others", lambda *_: refusals._Blame.MAIL)
     run.server.provider.refuses_everyone = {"RCPT": "554 5.7.1 Relay access denied"}
     with breaking(post.KEPT, "the report"):
         reach_deadline(run)
 
 
 def test_a_pause_that_never_ends(run, monkeypatch):
-    monkeypatch.setattr("pbem.outbox.backoff.FIRST_PAUSE", timedelta(days=9999))
     run.server.provider.refuses_everyone = {"DATA": "552 5.7.1 Message limit reached"}
     reach_deadline(run)
+    monkeypatch.setattr("pbem.outbox.account.is_paused", lambda *_: True)
     run.server.provider.mend()
     run.server.time += timedelta(hours=1)
-    with breaking(invariants.NO_TROUBLE, "refuses mail to everyone"):
+    with breaking(invariants.NO_TROUBLE, REFUSED):
         run.tick(risk=0)
 
 
 def test_a_dead_address_that_pauses_sending(run, monkeypatch):
-    monkeypatch.setattr(refusals.Refusals, "_blame", lambda *_: refusals._Blame.ACCOUNT)
+    monkeypatch.setattr(refusals.Refusals, "_ask_about_others", lambda *_: refusals._Blame.ACCOUNT)
     run.server.provider.dead = {run.model.coaches[0].address: {"RCPT": "550 5.1.1 No such user"}}
-    with breaking(post.DEAD_ADDRESSES, "refuses mail to everyone"):
+    with breaking(post.DEAD_ADDRESSES, REFUSED):
         reach_deadline(run)
 
 
@@ -269,7 +266,7 @@ def test_a_dead_address_that_quietly_stops_the_rest(run, monkeypatch):
 
 def test_orders_past_the_hourly_cap_that_are_never_told(open_run, monkeypatch):
     run = open_run(settings={"answers_per_hour": 2})
-    monkeypatch.setattr(answering, "send_late_receipt", lambda *_: None)
+    monkeypatch.setattr(sending_answers, "_send_late_receipt", lambda *_: None)
     with breaking(receipts.TOLD):
         for _ in range(3):
             write(run, moves.good_orders)
@@ -281,13 +278,13 @@ def test_a_receipt_that_shows_the_orders_before(run, monkeypatch):
         return old, orders.keep_orders(tx, entrant, *rest)[1]
 
     write(run, moves.good_orders)
-    monkeypatch.setattr("pbem.inbox.receipts.keep_orders", showing_the_old)
+    monkeypatch.setattr("pbem.seasons.sent_orders.keep_orders", showing_the_old)
     with breaking(receipts.SHOWN, "was shown"):
         write(run, moves.good_orders)
 
 
 def test_a_receipt_that_puts_late_orders_in_time(run, monkeypatch):
-    monkeypatch.setattr("pbem.commands.context.round_number_for", lambda *_: 1)
+    monkeypatch.setattr("pbem.seasons.sent_orders.round_number_for", lambda *_: 1)
     run.wait_until(run.now_is.open_round.deadline + timedelta(seconds=1))
     for coach in range(len(run.model.coaches)):
         write(run, moves.good_orders, coach=coach)

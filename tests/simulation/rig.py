@@ -14,7 +14,7 @@ from unittest.mock import patch
 import tomli_w
 
 from pbem.demo.servers import HOST
-from pbem.inbox import queue as handling
+from pbem.inbox import queue
 from pbem.inbox.intake import take
 from pbem.inbox.queue import handle_inbox
 from pbem.installation.creating import install
@@ -108,10 +108,10 @@ class Rig(logging.Handler):
 
     def handling_singly(self):
         """Gives each message a commit of its own, as a slow computer does."""
-        return patch.object(handling, "_LONGEST_TURN", timedelta.min)
+        return patch.object(queue, "_LONGEST_TURN", timedelta.min)
 
     def keep(self, raw, recipient):
-        """The porter's thread is not started, so that a seed settles the order of events."""
+        """The writer's thread is not started, so that a seed settles the order of events."""
         writer = InboxWriter(self.installation)
         stored = writer.keep(raw, recipient)
         try:
@@ -147,7 +147,7 @@ class Rig(logging.Handler):
 
 
 @contextmanager
-def running_installation():
+def running_rig():
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(dir=_IN_MEMORY)))
         environment = {key: os.environ[key] for key in os.environ if not key.startswith("PBEM_")}
@@ -157,11 +157,11 @@ def running_installation():
         stack.enter_context(patch.object(scrimmages, "SECONDS_OF_PLAY", 0))  # the fewest matches
         with socket.create_server((HOST, 0)) as spare:
             port = spare.getsockname()[1]
-        installation = Rig(folder, stack.enter_context(FickleProvider()), port)
+        rig = Rig(folder, stack.enter_context(FickleProvider()), port)
         door = Server.from_url(f"smtp://{HOST}:{port}", "listen_url", ("smtp", "lmtp"))
-        stack.enter_context(listening(door, LEAGUE, installation.keep))
+        stack.enter_context(listening(door, LEAGUE, rig.keep))
         log = logging.getLogger("pbem")
-        stack.enter_context(patch.multiple(log, handlers=[installation], propagate=False))
+        stack.enter_context(patch.multiple(log, handlers=[rig], propagate=False))
         stack.callback(log.setLevel, log.level)
         log.setLevel(logging.DEBUG)
-        yield installation
+        yield rig
