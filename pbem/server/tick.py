@@ -8,8 +8,8 @@ from pbem.letters.link_expiry import end_future_links
 from pbem.letters.status import send_digest_if_due
 from pbem.mail.servers import Unreachable
 from pbem.outbox.sending import send_outbox
-from pbem.server.due_rounds import play_due_rounds
-from pbem.server.outages import Outage, watching_for_outages
+from pbem.server.due_rounds import play_due_rounds, replay_rounds
+from pbem.server.outages import Outage, outage_since, watching_for_outages
 from pbem.server.polling import poll
 from pbem.server.pruning import prune_if_due
 
@@ -23,6 +23,7 @@ def _write_digest(installation: Installation) -> None:
 
 STEPS: Mapping[str, Step] = {
     "polling": poll,
+    "replaying": replay_rounds,
     "handling": handle_inbox,
     "playing": play_due_rounds,
     "reporting": _write_digest,
@@ -34,9 +35,14 @@ STEPS: Mapping[str, Step] = {
 
 def tick(installation: Installation, steps: Mapping[str, Step] = STEPS) -> list[str]:
     """Runs each step, and returns what couldn't be done. The next tick tries that again."""
+    follows_an_outage = outage_since(installation)
     try:
         with watching_for_outages(installation):
-            return [failure for step in steps.values() for failure in attempt(step, installation)]
+            failures = [one for step in steps.values() for one in attempt(step, installation)]
+        if follows_an_outage and (send := steps.get("sending")):  # the all-clear is written last
+            with watching_for_outages(installation):
+                attempt(send, installation)
+        return failures
     except Outage as outage:
         return [str(outage)]
 

@@ -114,7 +114,6 @@ def lives_through(outage, world, relay, caplog, tmp_path):
     assert (tick(world.installation), outage_since(world.installation)) == ([], None)
     assert world.played_orders("Ash Vale", 1)[0] != world.played_orders("Cinder Cats", 1)[0]
     assert (world.offense(), world.offense("Bog Rats")) == ("wasp", "spiral")
-    assert tick(world.installation) == []  # which sends the all-clear
     assert [len(subjects(relay, one)) for one in (ANN, BOB, CAT, DAN, BOSS)] == [2, 2, 1, 1, 2]
     assert subjects(relay, BOSS)[1].startswith("Over now")
 
