@@ -30,7 +30,7 @@ _DEFERRALS_BEFORE_A_TEST = 4
 class _Blame(Enum):
     MAIL = auto()
     ACCOUNT = auto()
-    RELAYING = auto()  # the account's, but mail for its own domain may still leave
+    PERHAPS_ACCOUNT = auto()  # other mail may still leave, such as that for its own domain
     UNKNOWN = auto()
 
 
@@ -55,7 +55,7 @@ class Refusals:
         if isinstance(refusal, Refused) and refusal.of_recipient:
             blame = self._ask_about_others(queued.address)
         elif isinstance(refusal, Refused) and queued.token == self._test_mail:
-            blame = _Blame.ACCOUNT
+            blame = _Blame.PERHAPS_ACCOUNT  # or two addresses are dead
         is_broken = isinstance(refusal, Unreachable) and blame is _Blame.UNKNOWN
         with self._installation.transaction() as tx:
             # By token: if its reader has been erased, a new mail may have its number.
@@ -89,7 +89,7 @@ class Refusals:
         mail.not_before = tx.now + min(backoff, LONGEST_PAUSE)
         if blame is _Blame.UNKNOWN and account.are_many_refused(tx, mail):
             blame = _Blame.ACCOUNT
-        if blame in (_Blame.ACCOUNT, _Blame.RELAYING):
+        if blame in (_Blame.ACCOUNT, _Blame.PERHAPS_ACCOUNT):
             self._doubted.clear()
             if not (has_alarm and mail.kind == "alarm"):  # or alarms could prolong a pause for ever
                 account.blame_account(tx, mail, pause=blame is _Blame.ACCOUNT)
@@ -114,7 +114,7 @@ class Refusals:
         if not self._takes_any([one for one in (commissioner, us) if one != refused]):
             return _Blame.ACCOUNT
         count = len(self._refused_when_asked.union(good))
-        return _Blame.RELAYING if count >= account.FEWEST_ADDRESSES else _Blame.UNKNOWN
+        return _Blame.PERHAPS_ACCOUNT if count >= account.FEWEST_ADDRESSES else _Blame.UNKNOWN
 
     def _takes_any(self, addresses: list[str]) -> bool:
         for address in addresses:

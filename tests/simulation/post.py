@@ -13,7 +13,8 @@ from tests.simulation.invariants import DELIVERED, HOUR, NO_TROUBLE, require
 KEPT = "Nothing is given up while the account is refused"
 DEAD_ADDRESSES = "Dead addresses alone pause nothing"
 
-LONGEST_PAUSE, LONGEST_AFTER_A_DROP = HOUR, 6 * HOUR
+LONGEST_PAUSE, LONGEST_AFTER_A_DROP, LONGEST_AFTER_A_BOUNCE = HOUR, 6 * HOUR, 20 * HOUR
+MANY = 3  # addresses that lose their mail, which the server can't tell from a refused account
 STRANGERS_WAIT = timedelta(days=9)
 
 
@@ -24,10 +25,13 @@ class Post:
         self._copies = Counter()  # of each mail, since it was last queued
         self._may_come_again = 0
         self._met_a_dead_address = set()  # mails
-        self._rests = defaultdict(list)  # by mail, or None for all: from when, and for how long
+        self._bounced = set()  # coaches
+        # From when, and for how long: by mail, None for all mail, or REFUSED for that alarm alone.
+        self._rests = defaultdict(list)
 
     def follow(self, commit):
         """Checks what one commit gave up or deleted."""
+        self._note_bounces(commit)
         for mail in commit.mail_that_became("queued"):
             self._copies[mail] = 0
         for mail in commit.mail_that_became("failed"):
@@ -66,8 +70,14 @@ class Post:
     def note_the_weather(self, moment):
         """Notes what a step's refusals entitle the server to put off, and for how long."""
         provider, now = self._provider, self._server.clock()
-        if provider.refuses_everyone or provider.asks_for_a_pause or self._fails_the_test():
+        refused = {
+            *provider.deferrals,
+            *(one for one, at in provider.dead.items() if "message" in at),
+        }
+        if provider.refuses_everyone or provider.asks_for_a_pause or len(refused) >= MANY:
             self._rests[None].append((now, LONGEST_PAUSE))
+        if (COMMISSIONER in refused and len(refused) > 1) or self._no_coach_takes_mail(moment):
+            self._rests[REFUSED].append((now, LONGEST_PAUSE))
         self._met_a_dead_address |= {mail for mail in moment.queued if mail.to in provider.dead}
         for mail in moment.queued:
             if provider.smtp_line.cut_at:
@@ -80,7 +90,8 @@ class Post:
         provider, now = self._provider, self._server.clock()
         if provider.smtp_line.cut_at or self._is_resting(None, now):
             return
-        require(not failure, DEAD_ADDRESSES if provider.dead else NO_TROUBLE, failure)
+        if not (failure and failure.startswith(REFUSED) and self._is_resting(REFUSED, now)):
+            require(not failure, DEAD_ADDRESSES if provider.dead else NO_TROUBLE, failure)
         invariant = DEAD_ADDRESSES if provider.dead else DELIVERED
         invariant = quota.FLOODS if "sends_per_day" in self._model.settings else invariant
         for mail in moment.queued:
@@ -103,11 +114,19 @@ class Post:
         is_refused = is_cut_off or mail.to in provider.dead | provider.deferrals
         return trouble not in commit.after.troubles or (trouble == REFUSED and is_refused)
 
-    def _fails_the_test(self):
-        """Whether the commissioner and another are refused after the data: test_known_faults.py."""
-        dead = self._provider.dead
-        refused = {*self._provider.deferrals, *(one for one in dead if "message" in dead[one])}
-        return COMMISSIONER in refused and len(refused) > 1
+    def _no_coach_takes_mail(self, moment):
+        """Whether the provider looks like one that has stopped relaying."""
+        sent = (mail for mail, state in moment.outbox.items() if state == "sent")
+        readers = {mail.to for mail in sent if not quota.is_to_a_stranger(mail)} - {COMMISSIONER}
+        return len(self._provider.dead) >= MANY and readers <= self._provider.dead.keys()
+
+    def _note_bounces(self, commit):
+        """A mail that bounces is tried again, hours later. Many bounces speak of the account."""
+        for letter in [one for one in commit.handled if one.what == "bounce"]:
+            self._bounced.add(letter.coach)
+            self._rests[letter.replies_to].append((commit.after.now, LONGEST_AFTER_A_BOUNCE))
+            if len(self._bounced) >= MANY:
+                self._rests[None].append((commit.after.now, LONGEST_PAUSE))
 
     def _is_resting(self, mail, now):
         return any(since <= now < since + span for since, span in self._rests[mail])
