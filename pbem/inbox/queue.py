@@ -4,8 +4,9 @@ import logging
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
+from typing import Any
 
-from sqlalchemy import select, update
+from sqlalchemy import Row, select, update
 
 from pbem.inbox.pipeline import handle_message
 from pbem.inbox.relevance import PRIVATE
@@ -16,10 +17,12 @@ from pbem.mail.reading import read_heading
 from pbem.outbox.message_log import MessageLog
 from pbem.outbox.queue import tell_commissioner
 from pbem.seasons.people import is_commissioner
+from pbem.store.base import run
 from pbem.store.database import snapshot
 from pbem.store.faults import is_outage
 from pbem.store.locks import Clash, has_many_writers, is_sharing
 from pbem.store.mail import Inbound
+from pbem.store.marks import Mark
 from pbem.store.people import people_at
 from pbem.store.queues import Message, claim_message, has_unhandled, latest_message
 from pbem.templating.letters import Letter, note
@@ -28,6 +31,10 @@ log = logging.getLogger(__name__)
 
 MOST_AT_ONCE = 20
 _LONGEST_TURN = timedelta(milliseconds=50)  # while other writers wait
+
+REPLAY = "to be played again: "  # and a round's id
+_REPLAYS = select(Mark.name, Mark.at, Mark.text).where(Mark.name.startswith(REPLAY))
+_NEXT_REPLAY = _REPLAYS.order_by(Mark.at).limit(1)
 
 
 class _Unhandled(Exception):
@@ -66,9 +73,17 @@ def handle_next(installation: Installation, most: int = MOST_AT_ONCE) -> bool:
     return bool(message_log)
 
 
+def next_replay(tx: Transaction) -> Row[Any] | None:
+    """The mark of the first round that a restore has left to be played again."""
+    return run(tx.session, _NEXT_REPLAY).first()
+
+
 def _take_turn(installation: Installation, most: int, first_tx: Transaction) -> MessageLog:
-    message_log, tx = MessageLog(), first_tx
+    message_log, tx, replay = MessageLog(), first_tx, next_replay(first_tx)
     while message := claim_message(tx.session):
+        if replay and message.arrived_at > replay.at:  # it waits for the round that it followed
+            _note_fate(tx, message, "new", "")
+            break
         crashes = _handle_with_care(tx, message, message_log)
         tx = replace(first_tx, now=installation.clock())
         if crashes:  # its count is wiped now, so the next message must not take it down too

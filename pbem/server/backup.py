@@ -24,7 +24,7 @@ from pbem.installation.private_files import (
 from pbem.installation.settings import load_settings
 from pbem.installation.transactions import Installation
 from pbem.mail.reading import decode_utf8
-from pbem.server.later_mail import carry_over_mail
+from pbem.server.later_mail import carry_over_mail, mark_replays
 from pbem.store.database import connect, create_file, file_of, is_in_use, snapshot
 from pbem.store.migrate import rebuilding
 from pbem.templating.templates import OVERRIDES
@@ -76,6 +76,7 @@ def restore(
             if database:
                 _name_database(Path(folder, SETTINGS_FILE), database)
             _fill_database(archive, Path(folder), home)
+        mark_replays(home, Path(folder), now)
         news = f"Restored the backup of {made} into {home}."
         # A backup without overrides may be from a pbem that left them out, so those here stay.
         overrides = (OVERRIDES,) * Path(folder, OVERRIDES).exists()

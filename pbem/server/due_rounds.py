@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import select
 
 from pbem.engine.reading import listed
+from pbem.inbox.queue import REPLAY, handle_inbox, next_replay
 from pbem.installation.crash_counts import MOST_CRASHES, count_crash, crashes_of
 from pbem.installation.transactions import Installation, Transaction
 from pbem.letters.notices import send_notices, send_reminders
@@ -17,12 +18,14 @@ from pbem.seasons.deadlines import reminder_is_due
 from pbem.seasons.leagues import all_slugs, find_league
 from pbem.seasons.orders import date_back_future_orders
 from pbem.seasons.rounds import play_round
+from pbem.server.later_mail import GUESSED
 from pbem.server.polling import mailbox_is_read_up_to
 from pbem.server.set_aside import coaches_set_aside
 from pbem.store.faults import is_outage
 from pbem.store.leagues import League
 from pbem.store.locks import lock_leagues
 from pbem.store.mail import Inbound
+from pbem.store.marks import clear_mark, set_mark
 from pbem.store.rounds import Round
 from pbem.templating.wording import when
 
@@ -56,6 +59,37 @@ def play_due_one_by_one(installation: Installation) -> Iterator[list[str]]:
             yield _see_to_league(installation, slug, stored_up_to, wait=wait)
         except _Busy:
             queue.append((slug, True))
+
+
+def replay_rounds(installation: Installation) -> None:
+    """After a restore, plays each round again between the mail before it and the mail after."""
+    while not installation.stopping.is_set():
+        with installation.read_only() as tx:
+            if not ((mark := next_replay(tx)) and mailbox_is_read_up_to(tx, mark.at)):
+                return
+        handle_inbox(installation)  # which stops at the mark
+        with installation.transaction() as tx:
+            if mark == next_replay(tx) and not _has_unread_mail(tx, mark.at):
+                _replay(tx, mark.name, mark.at, mark.text)
+
+
+def _replay(tx: Transaction, name: str, at: datetime, how: str) -> None:
+    """The mark goes even if the round can't be played, so that it holds up no mail."""
+    clear_mark(tx.session, name)
+    round_ = tx.session.get(Round, int(name.removeprefix(REPLAY)))
+    if not round_ or round_.played_at or round_.season.league.paused:
+        return
+    if how == GUESSED and min(at, tx.now) < round_.cutoff:  # by its grace, or by a mailed EXTEND
+        if round_.cutoff < tx.now:
+            set_mark(tx.session, name, round_.cutoff, how)
+        return
+    try:
+        with tx.session.begin_nested():
+            _play_unless_mail_is_set_aside(tx, round_)
+            round_.played_at = round_.played_at and at  # for another restore to go by
+    except Exception as fault:  # the league is reported as stuck when the round is next tried
+        if is_outage(fault):
+            raise
 
 
 def _see_to_league(
@@ -110,7 +144,7 @@ def _do_what_is_due(tx: Transaction, round_: Round, stored_up_to: datetime) -> N
     warn_if_too_large(tx, league)
     if tx.now >= round_.cutoff:
         has_it_all = stored_up_to >= round_.cutoff and mailbox_is_read_up_to(tx, round_.cutoff)
-        if has_it_all and not _has_unread_mail(tx, round_):
+        if has_it_all and not _has_unread_mail(tx, round_.cutoff):
             _play_unless_mail_is_set_aside(tx, round_)
         elif unreadable:
             promise = (
@@ -118,7 +152,7 @@ def _do_what_is_due(tx: Transaction, round_: Round, stored_up_to: datetime) -> N
                 f"RUN ROUND {round_.number} plays it regardless."
             )
             raise_alarm(tx, waiting, f"{unreadable.text} {promise}")
-    elif unreadable or _has_unread_mail(tx, round_):
+    elif unreadable or _has_unread_mail(tx, round_.cutoff):
         return  # it may hold the orders that we would ask for, or a WAIT
     elif round_.season.options.play_early and not round_.closed and everyone_is_ready(tx, round_):
         _play_unless_mail_is_set_aside(tx, round_)
@@ -174,8 +208,8 @@ def _play(tx: Transaction, round_: Round) -> None:
     log.info("%s: %s", league.slug, change.summary)
 
 
-def _has_unread_mail(tx: Transaction, round_: Round) -> bool:
-    unread = select(Inbound.id).where(Inbound.state == "new", Inbound.arrived_at <= round_.cutoff)
+def _has_unread_mail(tx: Transaction, up_to: datetime) -> bool:
+    unread = select(Inbound.id).where(Inbound.state == "new", Inbound.arrived_at <= up_to)
     return tx.session.scalar(unread.limit(1)) is not None
 
 

@@ -44,7 +44,7 @@ def _published_matches_stand(old, new):
     for number, (was, now) in enumerate(zip(old.matches, new.matches, strict=True), start=1):
         if was.outcome and was.forfeited_by == now.forfeited_by:
             rosters = [was.rosters, now.rosters]
-            if was.names != now.names:  # for a fault that test_known_faults.py shows
+            if was.names != now.names:  # Blood Bowl names a rookie by its team's present name
                 rosters = [_PLAYERS_NAME.sub("", one) for one in rosters]
             is_same = was.outcome == now.outcome and rosters[0] == rosters[1]
             require(is_same, FORFEITS, f"match {number} of round {old.number} has changed")

@@ -99,15 +99,16 @@ def rounds_wait_their_time(model, commit):
     require(not commit.before.paused, DEADLINES, "a paused league played")
     for letter in _orders_set_aside(model, round_, commit.before):
         raise Broken(IN_TIME, f"the round didn't wait for {letter}, which is set aside")
-    if now < model.cutoff(round_):
+    if now < model.cutoff(round_) and round_.number not in model.played_before:
         playing = [model.coach_of[one] for one in round_.entrants if one in model.coach_of]
         present = {one for one in playing if not model.may_be_absent(one, round_.number)}
         is_agreed = model.options["play_early"] and present <= model.ready[round_.number]
         require(is_agreed, DEADLINES, f"round {round_.number} was played early")
         return
+    closing = min(model.played_before.get(round_.number, now), model.cutoff(round_), now)
     for letter in model.letters:
         arrived_at = letter.arrival.at if letter.arrival else min(letter.filed_at, default=None)
-        if arrived_at and arrived_at <= model.cutoff(round_) and letter.state in ("unseen", "new"):
+        if arrived_at and arrived_at <= closing and letter.state in ("unseen", "new"):
             require(not is_owed(model, letter), IN_TIME, f"the round didn't wait for {letter}")
 
 

@@ -20,6 +20,7 @@ class Model:
         self.letters = []
         self.mails = {}  # all that the server has written, by Message-ID
         self.forgotten = set()  # mail that a restore has taken out of the outbox
+        self.played_before = {}  # by round: when, if a restore has taken it back and can tell
         self.authors = {}  # by mark
         self.public = set()  # marks that have been played
         self._outlasting_a_restore = {*vars(self), "_outlasting_a_restore"}

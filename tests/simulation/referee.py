@@ -72,11 +72,14 @@ class Referee:
         self.backup, self._saved = self.now_is, self._model.saved()
         self._restores.note_backup()
 
-    def note_restore(self):
+    def note_restore(self, *, database_is_lost):
         """What the restored database has is then checked as a commit that follows the backup."""
+        played = [] if database_is_lost else self.now_is.played
+        number = self.backup.open_round and self.backup.open_round.number
+        self._model.played_before = {r.number: r.played_at for r in played if r.number == number}
         self.now_is = self.backup
         self._model.go_back(self._saved, self.backup.outbox)
-        self._restores.note_restore()
+        self._restores.note_restore(database_is_lost)
         self.post.note_restore(self.backup)
 
     def read_the_export(self):

@@ -125,7 +125,7 @@ class Run:
                 self.model.letters[row.letter].acknowledged = False
         with self.referee.step("server", name):
             self.server.restore(database_is_lost=database_is_lost)
-            self.referee.note_restore()
+            self.referee.note_restore(database_is_lost=database_is_lost)
         self.server.provider.imap_line.cut_at = None
         self.tick(risk=0)
 

@@ -4,9 +4,11 @@ from datetime import timedelta
 
 import pytest
 
+from pbem.seasons import rounds
+from pbem.server.tick import tick
 from tests.simulation.cast import COMMISSIONER
 from tests.simulation.floods import forged_questions
-from tests.simulation.moves import good_orders, unproved_orders
+from tests.simulation.moves import confirmation, good_orders, unproved_orders
 from tests.simulation.rulings import forfeit, undo
 from tests.world import ANN, BOSS, SPIRAL, WASP
 
@@ -104,8 +106,8 @@ def test_a_restore_keeps_confirmed_orders_out_of_a_round_that_was_played_early(l
 
 
 def test_a_restore_does_not_turn_a_mailed_undo_on_the_round_before(league, tmp_path):
-    league.play()
     league.run("backup", backup := tmp_path / "backup.zip")
+    league.play()
     league.play()
     assert "Round 2 was taken back" in league.confirmed(BOSS, "UNDO a slip")
     restore(league, backup)
@@ -116,11 +118,79 @@ def test_a_restore_does_not_turn_a_mailed_undo_on_the_round_before(league, tmp_p
 
 def test_a_status_after_a_restore_says_which_orders_are_for_a_later_round(league, tmp_path):
     league.run("backup", backup := tmp_path / "backup.zip")
-    league.run("round", "run", "spring")
+    for _ in range(2):
+        league.run("round", "run", "spring")
     league.reply(ANN, SPIRAL)
     restore(league, backup)
     league.tick()
-    assert "You sent these after round 1" in league.ask(ANN, "STATUS")
+    assert "You sent these after round 2" in league.ask(ANN, "STATUS")
+
+
+def reply_to_an_old_mail(league):
+    old = league.latest(ANN)
+    league.run("round", "run", "spring")
+    league.reply(ANN, SPIRAL, old)
+
+
+def confirm_once_it_is_played(league):
+    (prompt,) = league.write(ANN, SPIRAL)
+    league.play()
+    league.reply(ANN, "CONFIRM", prompt)
+
+
+def resign_once_it_is_played(league):
+    league.play()
+    league.confirmed(ANN, "RESIGN")
+
+
+@pytest.mark.parametrize(
+    "afterwards", [reply_to_an_old_mail, confirm_once_it_is_played, resign_once_it_is_played]
+)
+def test_mail_that_followed_a_round_does_not_change_it_after_a_restore(
+    league, tmp_path, afterwards
+):
+    league.reply(ANN, WASP)
+    league.run("backup", backup := tmp_path / "backup.zip")
+    afterwards(league)
+    published = league.played_orders("Ash Vale", 1)
+    restore(league, backup)
+    league.tick(max(league.now, league.deadline))
+    assert league.played_orders("Ash Vale", 1) == published
+
+
+def test_a_round_keeps_its_place_in_the_mail_through_a_second_restore(league, tmp_path):
+    league.reply(ANN, WASP)
+    league.run("backup", backup := tmp_path / "backup.zip")
+    reply_to_an_old_mail(league)
+    for _ in range(2):
+        restore(league, backup)
+        league.tick(hours=1)
+        assert league.has_played(WASP, "Ash Vale", 1) and league.offense() == "spiral"
+
+
+def test_a_round_that_breaks_after_a_restore_holds_up_no_mail(league, tmp_path, monkeypatch):
+    league.run("backup", backup := tmp_path / "backup.zip")
+    league.play()
+    league.reply(ANN, SPIRAL)
+    restore(league, backup)
+    monkeypatch.setattr(rounds, "play_matches", lambda _: 1 / 0)
+    assert "spring is stuck" in tick(league.installation)[0]
+    assert (league.export()["round"], league.offense()) == (0, "spiral")
+
+
+@pytest.mark.parametrize("grace", [0, 30])
+def test_with_the_database_lost_a_round_is_played_again_at_its_deadline(open_run, grace):
+    run = open_run(rounds=2, grace_minutes=grace)
+    run.back_up()
+    coach, entrant = run.model.coaches[0], next(iter(run.model.coach_of))
+    run.wait_until(run.model.cutoff(run.now_is.open_round))
+    run.send(in_time := good_orders(run, coach), "imap")
+    run.send(unproved_orders(run, coach), "imap")
+    run.tick(risk=0)
+    run.server.time += timedelta(hours=1)
+    run.send(confirmation(run, coach), "imap")
+    run.restore(database_is_lost=True)
+    assert run.now_is.played[0].marks(run.marks)[entrant] == {in_time.mark}
 
 
 def test_a_restore_keeps_a_ruling_confirmed_from_an_address_that_only_forwards(league, tmp_path):
@@ -158,3 +228,12 @@ def test_the_commissioners_address_alone_pauses_nothing(run):
     coach = run.model.coaches[0]
     run.send(good_orders(run, coach), "pipe", risk=0)
     assert coach.mailbox[-1].kind == "receipt"
+
+
+def test_a_coach_and_the_commissioner_refused_after_the_data_pause_nothing(run):
+    dead, living = run.model.coaches[:2]
+    refusal = {"message": "550 5.1.1 No such user"}
+    run.server.provider.dead = {COMMISSIONER: refusal, dead.address: refusal}
+    for coach in (dead, living):
+        run.send(good_orders(run, coach), "pipe", risk=0)
+    assert living.mailbox[-1].kind == "receipt"

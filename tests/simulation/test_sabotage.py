@@ -341,12 +341,23 @@ def test_a_restore_that_loses_the_orders_in_the_backup(run, monkeypatch):
         run.restore()
 
 
+def test_a_restore_that_reads_all_the_mail_before_the_round(run, monkeypatch):
+    monkeypatch.setattr(backup, "mark_replays", lambda *_: None)
+    run.back_up()
+    write(run, moves.unproved_orders)
+    reach_deadline(run)
+    run.server.time += timedelta(hours=1)
+    write(run, moves.confirmation)
+    with breaking(restores.RESTORED, "round 1 had"):
+        run.restore()
+
+
 def test_a_restore_that_turns_an_undo_on_the_round_before(open_run, monkeypatch):
     run = open_run(rounds=2)
     monkeypatch.setattr("pbem.outbox.tokens._request_of", lambda _, hold: hold.waits_for)
     boss = run.model.commissioner
-    reach_deadline(run)
     run.back_up()
+    reach_deadline(run)
     reach_deadline(run)
     asking = run.letter("undo", boss, proved=True, needs_confirm=True, ruling=undo())
     run.send(asking.write(boss.address, asking.ruling.typed, boss.mailbox[-1]), "pipe", risk=0)
