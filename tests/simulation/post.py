@@ -26,12 +26,15 @@ class Post:
         self._may_come_again = 0
         self._met_a_dead_address = set()  # mails
         self._bounced = set()  # coaches
+        self._alarm_stands = False  # it had a cause, and no mail has got through since
         # From when, and for how long: by mail, None for all mail, or REFUSED for that alarm alone.
         self._rests = defaultdict(list)
 
     def follow(self, commit):
         """Checks what one commit gave up or deleted."""
         self._note_bounces(commit)
+        if any(mail.to != COMMISSIONER for mail in commit.mail_that_became("sent")):
+            self._alarm_stands = False
         for mail in commit.mail_that_became("queued"):
             self._copies[mail] = 0
         for mail in commit.mail_that_became("failed"):
@@ -76,7 +79,10 @@ class Post:
         }
         if provider.refuses_everyone or provider.asks_for_a_pause or len(refused) >= MANY:
             self._rests[None].append((now, LONGEST_PAUSE))
-        if (COMMISSIONER in refused and len(refused) > 1) or self._no_coach_takes_mail(moment):
+        is_in_doubt = COMMISSIONER in refused and len(refused) > 1
+        has_cause = is_in_doubt or self._is_resting(None, now) or self._no_coach_takes_mail(moment)
+        self._alarm_stands = REFUSED in moment.troubles and (has_cause or self._alarm_stands)
+        if has_cause or (self._alarm_stands and provider.dead):
             self._rests[REFUSED].append((now, LONGEST_PAUSE))
         self._met_a_dead_address |= {mail for mail in moment.queued if mail.to in provider.dead}
         for mail in moment.queued:
