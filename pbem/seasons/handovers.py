@@ -27,7 +27,9 @@ from pbem.store.people import person_at, person_for
 def leave(tx: Transaction, coach: Coach, how: str) -> Change:
     """Takes a coach out of their league. The log says "The coach of ..." and then `how`."""
     league, news = coach.league, f"The coach of {coach.names} {how}."
-    losses = [loss for entrant in coach.entrants for loss in _give_up(tx, entrant)]
+    # The season holds these. One that was freed and loaded again would outlast a rollback.
+    theirs = [entrant for entrant in league.season.sign_ups if entrant.coach is coach]
+    losses = [loss for entrant in theirs for loss in _give_up(tx, entrant)]
     return Change(log_action(tx, league, news), _unenrol(tx, coach), losses)
 
 

@@ -237,3 +237,9 @@ def test_a_coach_and_the_commissioner_refused_after_the_data_pause_nothing(run):
     for coach in (dead, living):
         run.send(good_orders(run, coach), "pipe", risk=0)
     assert living.mailbox[-1].kind == "receipt"
+
+
+def test_a_resignation_can_be_rehearsed_twice_for_one_mail(league):
+    league.write(ANN, "RESIGN")
+    (prompt,) = league.write(ANN, "RESIGN\nCONFIRM")
+    assert "You have left" in league.reply(ANN, "CONFIRM", prompt)[-1]
