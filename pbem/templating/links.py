@@ -24,6 +24,8 @@ def _cleaned(fact: Any) -> Any:
             return _DOT_IN_A_HOST.sub(". ", _LINK.sub("(link)", fact))
         case dict():
             return {_cleaned(key): _cleaned(value) for key, value in fact.items()}
+        case tuple() if hasattr(fact, "_make"):  # a template reads its fields by name
+            return fact._make(map(_cleaned, fact))
         case list() | tuple():
             return [_cleaned(part) for part in fact]
         case Table():
