@@ -19,6 +19,7 @@ _WORD = re.compile(r"([^\W_]+)(?:'s\b)?")
 _CHAT = re.compile(r"\W*(?:hi|hello|hey|dear|thanks|cheers)\b|.*[.!?]$", re.IGNORECASE)
 _FOR_SOMEBODY = re.compile(r"\W*(?:(?:FRO|OFR|(?i:wrestler:)) |[Ff]or [A-Z][^:]*:$)")
 _HEADING_MARK = re.compile(r"\bfor\b|:\W{0,3}$", re.IGNORECASE)
+_HEADING_SHAPE = re.compile(r"^\W*for\b|:\W{0,3}$", re.IGNORECASE)
 _MOST_CHECKS = 100  # of single lines, each of which costs a reading
 _LONGEST_HEADING = 200  # characters
 _EVERYONE = "*"  # in place of a name
@@ -159,7 +160,8 @@ class _Splitter:
     def _refuse_misplaced_names(self, lines: list[Line], owner: str) -> None:
         """Refuse a name that is no heading, where it may say whom the orders near it are for."""
         prose = [line for line in lines if line.number not in self._signing_up]
-        suspects = (line for line in prose if self._named_in(line.text) or self._heads(line.text))
+        tests = (self._named_in, self._heads, self._might_head)
+        suspects = (line for line in prose if any(test(line.text) for test in tests))
         if not (few := list(islice(suspects, _MOST_CHECKS))):
             return
         read = self._read(lines, self._names[0] if owner == _EVERYONE else owner)
@@ -168,6 +170,12 @@ class _Splitter:
                 self._ask_for_heading(line, name)
         for line in (line for line in few if line.number not in read.taken):
             name, heading = self._named_in(line.text), self._heads(line.text)
+            if (
+                not heading
+                and self._might_head(line.text)
+                and line.number > min(read.taken, default=0)
+            ):
+                heading = _EVERYONE
             rest = " ".join(w for w in line.text.split() if not _words(w) & _words(name or ""))
             if name and self._changes((Line(line.number, rest),), name).found:
                 fix = f"Put 'FOR {name}' on a line of its own, and '{clip(rest)}' under it."
@@ -202,9 +210,16 @@ class _Splitter:
             return whom if len(more) <= (5 if is_marked else 1) else None
         if len(words) <= (3 if is_marked else 1):
             for name, own in self._name_words.items():
-                if any(closest(word, own, 0.8) for word in words):
+                if any(
+                    closest(word, own, 0.8) or sorted(word) in map(sorted, own) for word in words
+                ):
                     return name
         return text if _FOR_SOMEBODY.match(text) else None
+
+    def _might_head(self, text: str) -> bool:
+        """Whether it has a heading's shape, as "other guy:" has. Between orders, that is enough."""
+        is_short = 0 < len(_words(text)) <= 4 and not _CHAT.match(text)
+        return len(self._names) > 1 and is_short and bool(_HEADING_SHAPE.search(text))
 
     @cached_property
     def _all_orders(self) -> Reading[Any]:
