@@ -1,20 +1,23 @@
 """Words for others to read, with no address shown: press, and a wrestler's promos."""
 
+import json
+import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from sqlalchemy import delete, func, select
 
 from pbem.commands.context import Context, Reply
-from pbem.commands.registry import Effect, action
+from pbem.commands.registry import Effect, action, actions_by_keyword
 from pbem.commands.wrestling import own_wrestler, wrestling
-from pbem.engine.reading import Line, Reading, squash
+from pbem.engine.parts import cut_at_for
+from pbem.engine.reading import Line, Reading, clip, closest, squash
 from pbem.engine.refusal import Refusal
 from pbem.seasons.changes import Notice, ToPerson
 from pbem.seasons.leagues import find_entrant, game_of
 from pbem.seasons.seal_text import seals_in
-from pbem.store.leagues import Press
+from pbem.seasons.sent_orders import read_sent
+from pbem.store.leagues import Coach, Press
 from pbem.templating.letters import note
 
 END = "END"  # alone on a line, it says that all above it is meant for others to read
@@ -23,7 +26,14 @@ MOST_A_ROUND = 3  # to the whole league, since each costs the mailbox a mail for
 MOST_PRIVATE_A_ROUND = 30
 
 _WRAPPED_FROM = 55  # characters; a mail app may have broken a line that is this long
-_KEPT_BACK = f"It may be an order, so it was not published. To publish it, put {END} under it."
+_KEPT_BACK = f"It may be private, so it was not published. To publish it, put {END} under it."
+_NAME_IN_ROSTER = re.compile(r'"name": "([^"]+)"')
+_ASIDE = re.compile(
+    r"\b(?:commissioner|commish|private|confiden(?:ce|tial)|off the record|between us"
+    r"|(?:don'?t|not|not to|not for) (?:tell|publi|print|share))",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"[^\W\d_]{3,}")
 
 
 class _Words(NamedTuple):
@@ -50,7 +60,8 @@ def press(context: Context, name: str | None, opening: str, text: Sequence[Line]
     They run on to your next order, command or signature. No address is shown. Write PRESS in
     capitals.
     """
-    words, league, coach = _words_in(context, opening, text), context.league, context.own_coach
+    words = _words_in(context, f"PRESS TO {name}:" if name else "PRESS:", opening, text)
+    league, coach = context.league, context.own_coach
     if coach and not coach.has_place:
         raise Refusal("You can write to the league once you are off the waiting list.")
     byline = coach.names if coach else "The commissioner"
@@ -82,32 +93,46 @@ def press(context: Context, name: str | None, opening: str, text: Sequence[Line]
     capitals=True,
     takes="prose",
 )
-def promo(context: Context, opening: str, text: Sequence[Line]) -> Reply:
+def promo(context: Context, opening: str, text: Sequence[Line], above: Sequence[Line]) -> Reply:
     """Puts your wrestler's own words into the next show. A new promo replaces the last."""
     name, _, rest = opening.removeprefix("BY ").partition(":")
-    is_named = squash(name) in [squash(one.name) for one in context.coach.entrants]
-    speaker = own_wrestler(context, name if is_named else None, how="PROMO name: words").name
-    words = _words_in(context, rest if is_named else opening, text)
+    names = [one.name for one in context.coach.entrants]
+    is_named = squash(name) in map(squash, names)
+    headings = [] if is_named else [one for one in cut_at_for(above, names)[1][-1:] if one.label]
+    whose = name if is_named else headings[0].name if headings else None
+    speaker = own_wrestler(context, whose, how="PROMO name: words").name
+    words = _words_in(context, f"PROMO {name * is_named}:", rest if is_named else opening, text)
     key = _key(context) | {"byline": speaker, "is_promo": True}
-    context.tx.session.execute(delete(Press).filter_by(**key))
+    earlier = context.tx.session.scalar(delete(Press).filter_by(**key).returning(Press.text))
     context.tx.session.add(Press(**key, text="\n\n".join(words.paragraphs)))
     lead = f"{speaker} will tell the next show:"
-    return words.reply(f"{speaker} has the microphone", lead, text, [])
+    if earlier:
+        lead = f'This replaces the promo "{clip(earlier)}". {lead}'
+    used = [*text, *(one.lines[0] for one in headings if not one.lines[0].text)]
+    return words.reply(f"{speaker} has the microphone", lead, used, [])
 
 
-def _words_in(context: Context, opening: str, text: Sequence[Line]) -> _Words:
-    """The paragraphs to publish, without any later line that might be a secret order."""
+def _words_in(context: Context, command: str, opening: str, text: Sequence[Line]) -> _Words:
+    """The paragraphs to publish. One that turns to what might be secret stops there."""
     game, lines = game_of(context.league.season), [Line(0, opening.strip()), *text]
     has_end = lines[-1].text.strip() == END
-    kept: list[str] = []
+    if has_end and any(read_sent(coach, text).found for coach in context.person.memberships):
+        raise Refusal(
+            f"There are orders above {END}, so they were neither published nor kept. "
+            f"To play them, put {END} above them. To publish them, use other words."
+        )
+    paragraphs: list[str] = []
     kept_back: list[Line] = []
+    coach, is_secret, above = None if has_end else context.own_coach, False, ""
     for typed in _as_typed(lines[:-1] if has_end else lines):
         words = " ".join(" ".join(line.text for line in typed).split())
-        if any(kept) and context.own_coach and not has_end and game.might_be_order(words):
+        is_secret = bool(words and paragraphs and coach and (is_secret or _is_secret(coach, words)))
+        if is_secret:
             kept_back += typed
-        else:
-            kept.append(words)
-    paragraphs = [" ".join(run) for has_words, run in groupby(kept, bool) if has_words]
+        elif words:
+            runs_on = len(above) >= _WRAPPED_FROM or (above[-1:].isalnum() and words[0].islower())
+            paragraphs.append(f"{paragraphs.pop()} {words}" if runs_on else words)
+        above = words and f"{'' if typed[-1].number else command} {typed[-1].text}".strip()
     whole = " ".join(paragraphs)
     if not 0 < len(whole) <= LONGEST_PRESS:
         raise Refusal(f"Put your words after the colon: {LONGEST_PRESS} characters at most.")
@@ -119,6 +144,20 @@ def _words_in(context: Context, opening: str, text: Sequence[Line]) -> _Words:
             "These words hold orders, which others would read. Give those their own line."
         )
     return _Words(paragraphs, kept_back)
+
+
+def _is_secret(coach: Coach, text: str) -> bool:
+    """Whether it might be an order, a mistyped command or an aside, or names a player of theirs."""
+    rosters = json.dumps([one.roster for one in coach.entrants], ensure_ascii=False)
+    players = set(_WORD.findall(" ".join(_NAME_IN_ROSTER.findall(rosters)).lower())) - {"the"}
+    first, *others = text.split()
+    is_curt = squash(first).upper() in first or (len(others) < 5 and text[-1].isalnum())
+    return bool(
+        (is_curt and closest(first, actions_by_keyword(), 0.8))
+        or _ASIDE.search(text)
+        or players.intersection(_WORD.findall(text.lower()))
+        or game_of(coach.league.season).might_be_order(text)
+    )
 
 
 def _as_typed(lines: Sequence[Line]) -> Iterator[list[Line]]:

@@ -16,11 +16,11 @@ _OPENING = re.compile(rf"\W*(?:(?:(?P<afterthought>{_AFTERTHOUGHT})|{_LEAD_IN})\
 _ORDER_VERB = _any_of(
     "use switch swap bench substitute replace cancel ignore revert spend play save keep try change"
     " start drop stick target pick choose leave rest avoid focus aim move hang_on"
-    " make_sure remember_to go_(?:for|after|with|easy|back_to)"
+    " make_sure remember_to go_(?:for|after|with|easy|back_to|all_out)"
 )
 _OTHER_VERB = _any_of(
     "go put make set run hold work add take give open stay lead bring throw get attack defend"
-    " be have let tell don't do_not lay_off"
+    " be have let tell don'?t do_not lay_off sit"
 )
 _WISH = _any_of(
     "should want (?:needs?|ought)_to rather prefer (?:'d|would)_like let's"
@@ -28,10 +28,10 @@ _WISH = _any_of(
 )
 _OCCASION = _any_of(
     r"(?:this|next)_(?:time|week|round|game|match) game_\d (?:first|second|both)_games?"
-    r" (?:number|no\.?|player)_\d+ against instead at_the_(?:end|start) early later?"
+    r" (?:number|no\.?|player)_\d+ against instead (?:at|from|till)_the_(?:end|start) early later?"
     r" if when whenever unless until once"
 )
-_ABOUT_ORDERS = r"\w ?= ?\w|#\d|" + _any_of(
+_ABOUT_ORDERS = r"\w ?= ?\w|#\d|^\W*\w+ [\d*]+ ?- ?[\d*]|" + _any_of(
     "(?:my|our|same|usual|new|old|last_week's)_(?:orders?|plans?|strateg(?:y|ies)|tactics)"
     " same_(?:again|as) (?:as|the)_usual no_changes? as_before changed_my_mind line.?up"
     " (?:if|when|unless|once)_(?:i|we)(?:'m|'re|_am|_are|_get|_go|_fall)?"

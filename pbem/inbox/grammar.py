@@ -229,19 +229,26 @@ class _Reader:
         return None, text
 
     def _text_of(self, call: Call, lines: list[Line], start: int) -> list[Line]:
+        if call.action.takes == "rest":
+            why = f"No command is read under {call.action.keyword}. Send it in a mail of its own."
+            self.found.advice |= {
+                x.number: why for x in lines[start:] if _action_called(_split(x)[0])
+            }
+            return lines[start:]
         if call.action.takes != "prose":
-            return lines[start:] if call.action.takes == "rest" else []
+            return []
         text: list[Line] = []
-        for at, line in enumerate(lines[start : start + LONGEST_PROSE], start):
+        for line in lines[start : start + LONGEST_PROSE]:
             runs_on = not text or bool(text[-1].text.strip())
-            ahead = [Line(one.number, one.text[:_START_OF_A_LINE]) for one in lines[at : at + 4]]
-            if self._call(line, mid_sentence=runs_on, is_first=False) or self.opens_orders(ahead):
-                break
-            if is_signature(line, self.signed):
+            if self._call(line, mid_sentence=runs_on, is_first=False) or _is_nearly_prose(line):
                 break
             text.append(line)
             if line.text.strip() == END:
-                break
+                return text
+        for at, line in enumerate(text, start):
+            ahead = [Line(one.number, one.text[:_START_OF_A_LINE]) for one in lines[at : at + 4]]
+            if self.opens_orders(ahead) or is_signature(line, self.signed):
+                return text[: at - start]
         return text
 
     def _advise(self, line: Line) -> None:
@@ -278,6 +285,13 @@ class _Reader:
     def _closest(self, word: str, choices: Iterable[str]) -> str | None:
         self.guesses += 1
         return closest(word, choices, cutoff=0.75) if self.guesses < _MOST_GUESSES else None
+
+
+def _is_nearly_prose(line: Line) -> bool:
+    """Whether it is a mistyped PRESS or PROMO, whose words may be for other readers."""
+    word, rest = _split(line)
+    has_its_shape = ":" in rest[:70] or (word.isupper() and rest.upper().startswith("TO "))
+    return has_its_shape and bool(closest(word, ("PRESS", "PROMO"), 0.8))
 
 
 def _action_called(word: str) -> Action | None:

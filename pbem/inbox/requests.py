@@ -107,7 +107,7 @@ def read_requests(request: Request) -> Requests:
     else:
         first = []
     context = replace(context, chosen_league=league)
-    later = [call for call in calls if call not in joins]
+    later = [_with_lines_above(call, rest) for call in calls if call not in joins]
     return Requests(context, [*first, *later, *_tables_asked_for(context, rest)], commands)
 
 
@@ -121,6 +121,14 @@ def _call(keyword: str, line: Line, **arguments: object) -> Call:
 
 def _orders(lines: Sequence[Line], sent: Reading[list[Sent]] | None) -> Call:
     return Call(ORDERS, Line(0, ""), {"sent": sent}, text=tuple(lines))
+
+
+def _with_lines_above(call: Call, lines: Sequence[Line]) -> Call:
+    """Gives a PROMO the lines above it, since a FOR there says whose it is."""
+    if call.action.keyword != "PROMO":
+        return call
+    above = [line for line in lines if line.number < call.line.number]
+    return replace(call, arguments={**call.arguments, "above": above})
 
 
 def _yes(request: Request, commands: Commands) -> list[Call]:

@@ -28,6 +28,7 @@ _FONT_SIZE = re.compile(r"(?:^|;)font-size:([\d.]*)")
 _KEEPS_LINES = re.compile(r"white-space(?:-collapse)?:(?:pre|break-spaces)")
 _BAR = re.compile(r"border-(?:left|right|inline-start)(?:-\w+)?:(?!none|0(?![.\d]))")
 _INDENT = re.compile(r"indent|margin:0(?:px)?0(?:px)?0(?:px)?40px|margin-left:40px")
+_NO_GAP = re.compile(r"mso|margin(?:-top|-bottom)?:0(?![.\d])")
 _QUOTE_BOX = re.compile(r"yahoo_quoted|moz-forward-container|^quote$")
 _CITES = re.compile(r"""type=["']?cite|gmail_quote|divRplyFwdMsg""", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\r\n\f]+")
@@ -144,6 +145,8 @@ class _Page:
         attributes, element = tag.attributes, self._inherit(name, tag)
         if not element.hidden:
             self._break_before(name)
+            if name == "p" and self._stands_apart(element, attributes):
+                self.end_line(even_if_blank=True)
         if name in _VOID:
             return
         if not element.quoted and self._is_quote(name, attributes):
@@ -154,6 +157,12 @@ class _Page:
         if attributes.get("id", "").endswith("divrplyfwdmsg"):  # Outlook's header, in any language
             self.write(ORIGINAL_MESSAGE)
             self.end_line()
+
+    def _stands_apart(self, paragraph: _Element, attributes: dict[str, str]) -> bool:
+        """Whether it follows a sentence with a gap between. Some apps make each line a `<p>`."""
+        has_gap = not _NO_GAP.search(attributes.get("class", "") + attributes.get("style", ""))
+        follows_prose = bool(self.lines) and self.lines[-1].endswith(tuple('.!?"”'))
+        return has_gap and follows_prose and not (paragraph.quoted or paragraph.in_cell)
 
     def _break_before(self, name: str) -> None:
         in_cell = self._stack[-1].in_cell
