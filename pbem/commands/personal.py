@@ -34,9 +34,22 @@ def join(context: Context, text: Sequence[Line], fresh: bool = False) -> Reply:
         reading.error(None, f"The sign-up is missing. Under JOIN, put lines such as: {example}")
     if reading.errors:
         raise Faults(reading.errors)
+    names, read = (
+        [new.name for new in reading.value or ()],
+        [x for x in text if x.number in reading.taken],
+    )
+    coach = None if fresh else context.own_coach
+    kept = membership.unused_by_veterans(coach, names, read) if coach else {}
+    advice = {
+        line.number: f"{old.name} stays as before. To start again, send JOIN {league.slug} FRESH."
+        for old, lines in kept.items()
+        for line in lines
+    }
+    reading.taken -= advice.keys()
+    warnings = reading.warnings if len(kept) < len(names) else []
     change = membership.sign_up(tx, league, person, reading.value or [], fresh=fresh)
     news = [change.summary if reading.found else f"You are in already, with {context.coach.names}."]
-    remarks = [note(*filter(None, news)), points("Please note:", map(str, reading.warnings))]
+    remarks = [note(*filter(None, news)), points("Please note:", map(str, warnings))]
     preview = [*remarks, points("This would be lost:", change.losses)]
     if waiting := [entrant.name for entrant in context.coach.entrants if entrant.waiting]:
         why = "Sign-up has closed" if league.season.started else "The league is full"
@@ -47,6 +60,7 @@ def join(context: Context, text: Sequence[Line], fresh: bool = False) -> Reply:
         notices=[] if person.key_digest else [NeedsKey(person, league)],
         preview=[*preview, tables(views.sheets(context.coach))],
         reading=reading,
+        advice=advice,
     )
 
 
@@ -65,7 +79,7 @@ def resign(context: Context) -> Change:
 def confirm(context: Context, address: bool = False) -> Reply:
     """In a reply to a mail that asks for it, releases what that mail showed. So does YES.
 
-    With ADDRESS, also adds the address that it came from to yours.
+    NO cancels it. With ADDRESS, also adds the address that the request came from to yours.
     """
     return Reply()
 

@@ -14,6 +14,7 @@ from pbem.seasons.membership import (
     enrol,
     has_veterans,
     holder_of,
+    is_team,
     name_is_taken,
 )
 from pbem.seasons.orders import forget_orders, has_sent_orders, rename_in_orders
@@ -66,6 +67,9 @@ def replace_coach(tx: Transaction, league: League, name: str, address: str) -> C
     coach = enrol(tx, league, person)
     losses = [loss for one in coach.entrants if one.waiting for loss in _give_up(tx, one)]
     check_room_for_another(coach)
+    if old:
+        leaves = ", and so leaves the league" * (len(old.entrants) == 1)
+        losses.append(f"The charge of {entrant.name}: {old.person.address} loses it{leaves}.")
     losses += _release(tx, entrant)
     entrant.coach = coach
     notices = [*_after_taking(tx, entrant, old), Admitted(coach)]
@@ -119,7 +123,7 @@ def _must_stay(entrant: Entrant) -> bool:
 
 def _give_up(tx: Transaction, entrant: Entrant) -> list[str]:
     """Leaves an entrant to the computer, or deletes it if it can go. Returns what is lost."""
-    veterans = ", with its veterans" * has_veterans(entrant)
+    veterans = ", with its veterans" * (has_veterans(entrant) and is_team(entrant))
     losses = _release(tx, entrant)
     if _must_stay(entrant):
         return [f"The charge of {entrant.name}{veterans}. The computer takes over.", *losses]

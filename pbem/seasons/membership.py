@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
+from math import inf
 from typing import Any
 
 from sqlalchemy import update
 
 from pbem.engine.dice import Dice
 from pbem.engine.game import SignUp
+from pbem.engine.parts import cut_at_for
 from pbem.engine.reading import Line, Reading, counted, listed, read_lines, squash
 from pbem.engine.refusal import Refusal
 from pbem.installation.transactions import Transaction
@@ -21,14 +23,16 @@ from pbem.store.people import Person, person_for
 
 MOST_PLACES_TO_FILL = 128
 
+_LONGEST_SIGN_UP = 30  # lines that are compared with an earlier one
 _squashed = lru_cache(maxsize=20_000)(squash)
 
 
 def read_sign_up(
-    league: League, person: Person, lines: Sequence[Line]
+    league: League, person: Person, lines: Sequence[Line], season: Season | None = None
 ) -> Reading[list[SignUp[Any]]]:
     """Reads a sign-up. The same lines always give the same roster, so a prompt can show it."""
-    game, dice = game_of(league.season), partial(Dice, league.season.seed, "sign-up", person.id)
+    game, seed = game_of(league.season), (season or league.season).seed
+    dice = partial(Dice, seed, "sign-up", person.id)
     return read_lines(lambda some: game.read_sign_up(some, dice()), lines)
 
 
@@ -50,10 +54,42 @@ def sign_up(
         if old and squash(old.name) != squash(new.name):
             losses.append(f"{old.name}, which {new.name} replaces. Each address has one team here.")
         if old and has_veterans(old):
-            losses.append(f"The veterans of {old.name}, and all that they have gained.")
+            whose = "The veterans of" if is_team(old) else "The career of"
+            losses.append(f"{whose} {old.name}, and all that they have gained.")
         _enter(tx, league, coach, new, old)
-    again = f"To start again with new ones, send JOIN {league.slug} FRESH above the sign-up."
-    return Change(f"You keep {listed(kept)}, veterans and all. {again}" * bool(kept), (), losses)
+    again = f"To start again, send JOIN {league.slug} FRESH above the sign-up."
+    return Change(
+        f"You keep {listed(kept)}, with all that has been gained. {again}" * bool(kept), (), losses
+    )
+
+
+def unused_by_veterans(
+    coach: Coach, names: Sequence[str], lines: Sequence[Line]
+) -> dict[Entrant, list[Line]]:
+    """The veterans among these new `names`, each with the lines that aren't its first sign-up."""
+    league, game, unused = coach.league, game_of(coach.league.season), {}
+    starts = {part.name: part.line for part in cut_at_for(lines, names)[1]}
+    for name in names:
+        old = holder_of(league.season, name)
+        if not old or old.coach is not coach or not has_veterans(old):
+            continue
+        start = starts.get(name, 0) if len(names) > 1 else 0
+        end = min((at for at in starts.values() if at > start and len(names) > 1), default=inf)
+        own = [line for line in lines if start <= line.number < end]
+        same = (
+            count
+            for count in range(min(len(own), _LONGEST_SIGN_UP), 0, -1)
+            for season in league.seasons  # it had the dice of one of them
+            for new in read_sign_up(league, coach.person, own[:count], season).value or ()
+            if game.load_roster(old.first_roster) == new.roster
+        )
+        rest = own[next(same, 0) :]
+        unused[old] = [x for x in rest if squash(x.text.partition(":")[2]) != squash(name)]
+    return unused
+
+
+def is_team(entrant: Entrant) -> bool:
+    return game_of(entrant.season).entrant_noun == "team"
 
 
 def has_veterans(entrant: Entrant) -> bool:
@@ -140,7 +176,8 @@ def _replaced_by(season: Season, coach: Coach, new: SignUp[Any]) -> Entrant | No
     if coach.entrants and game_of(season).entrants_per_coach == 1:
         entrant = coach.entrants[0]
     if entrant and season.started and not entrant.waiting:
-        raise Refusal(f"You have {entrant.name} already, and the season has started.")
+        stage = "is over. You stay in for the next" if season.finished else "has started"
+        raise Refusal(f"You have {entrant.name} already, and the season {stage}.")
     if not entrant:
         check_room_for_another(coach)
     return entrant

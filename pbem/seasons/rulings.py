@@ -10,6 +10,7 @@ from pbem.engine.reading import Line, Reading, listed, read_lines
 from pbem.engine.refusal import Refusal
 from pbem.installation.transactions import Transaction
 from pbem.league.competition import Competition
+from pbem.league.federation.titles import BELTS, Titles
 from pbem.seasons.billing import fixture_line
 from pbem.seasons.changes import Change, RoundPlayed, ToLeague
 from pbem.seasons.leagues import competition_of, find_entrant, game_of, log_action, open_round_of
@@ -98,12 +99,25 @@ def award_forfeit(
         news += " That replaces the other side's forfeit, since only one side can lose a match."
     for match in matches:
         match.forfeited_by = match.fixture.side_of(entrant.id)
+    news += "".join(_title_news(match, entrant) for match in matches)
     played = [match for match in matches if match.published_as == "played"]
     news += " What the play did to the rosters stands." * bool(played)
     if not round_.played_at:
         return _ruled(tx, ToLeague(league, f"A forfeit in round {round_number}", [news]))
     losses = [f"The result, story and statistics of {_billing(match)}." for match in played]
     return replace(_play_again(tx, round_, news), losses=losses, intent=news)
+
+
+def _title_news(match: Match, loser: Entrant) -> str:
+    """Says where a forfeit leaves any title. It goes by who held that before the round."""
+    fixture, round_ = match.fixture, match.round
+    if fixture.stakes not in BELTS:
+        return ""
+    winners = fixture.sides[1 - fixture.side_of(loser.id)]
+    before = competition_of(round_.season).history[: round_.number - 1]
+    reign = Titles(before, round_.card).reign(fixture.stakes)
+    how = "stays with" if reign and set(reign.holders) == set(winners) else "goes to"
+    return f" The {fixture.stakes} {how} {listed(round_.season.names[one] for one in winners)}."
 
 
 def _ruled(tx: Transaction, notice: ToLeague) -> Change:

@@ -282,3 +282,13 @@ def test_the_subject_tells_of_a_title(fed):
     fed.run("round", "book", "spring", "Cruel Cy v Big Ben for the title")
     fed.run("round", "forfeit", "spring", "Cruel Cy", "--round", 2)
     assert "and drops the singles title" in fed.play()[2].subject
+
+
+def test_a_forfeit_says_where_the_title_goes(fed):
+    fed.run("round", "book", "spring", "Ada Axe v Big Ben for the title")
+    with fed.season() as season:
+        (match,) = (one for one in season.open_round.matches if "title" in one.fixture.stakes)
+        loser, winner = (season.names[side[0]] for side in match.fixture.sides)
+    fed.write(BOSS, "STATUS")
+    for said in (f"FORFEIT ROUND 1 {loser}", "CONFIRM"):
+        assert f"title goes to {winner}" in fed.ask(BOSS, said)

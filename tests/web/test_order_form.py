@@ -234,3 +234,12 @@ def test_orders_from_the_form_outlive_a_restore(league, visitor, form, tmp_path)
     league.run("restore", backup, "--yes")
     league.tick()
     assert league.offense() == "wasp"
+
+
+def test_a_late_page_that_a_mail_has_overtaken_is_told_that_it_is_too_late(league, visitor):
+    league.now = league.deadline - timedelta(minutes=5)
+    form = visitor.enter_as(ANN)
+    league.play()
+    league.ask(ANN, SPIRAL)
+    assert "too late for round 1" in visitor.press(form, "Send orders", orders=WASP)
+    assert league.offense() == "spiral"

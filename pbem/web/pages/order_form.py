@@ -76,7 +76,9 @@ def send_orders(
     if len(text) > LONGEST_ORDERS:
         return _answered(tx, coach, [note(_TOO_LONG)], "bad", text)
     if keep and not is_fresh:
-        return _answered(tx, coach, [note(_STALE)], "bad", text)
+        played = [str(round_.number) for round_ in coach.league.season.played_rounds]
+        late = [f"It is too late for round {round_shown}, which has been played."]
+        return _answered(tx, coach, [note(_STALE, *late * (round_shown in played))], "bad", text)
     about = f"{coach.league.slug} {round_shown if is_fresh else 0}{'' if keep else ' CHECK'}"
     with nullcontext() if keep else tx.rehearsal():
         answer = handle_form(tx, _store(tx, coach, text, about, arrived_at))
