@@ -35,6 +35,7 @@ class Context:
     person: Person
     arrival: Arrival
     chosen_league: League | None = None
+    for_real: bool = True  # or else it is a rehearsal, which can undo only what is in the database
 
     @classmethod
     def of_commissioner(cls, tx: Transaction, league: League | None) -> "Context":

@@ -53,7 +53,6 @@ class Action:
     pattern: str = ""
     read: Mapping[str, Callable[[str], object]] = field(default_factory=dict)  # beyond int and bool
     also: str = ""  # other keywords
-    by_mail: bool = True
     # Beyond its own line: the prose under it, all that follows, a share in the game's lines, or,
     # as a trial, those of the game's lines that stand under it.
     takes: Literal["line", "prose", "rest", "share", "trial"] = "line"
@@ -138,8 +137,7 @@ def actions_by_keyword() -> Mapping[str, Action]:
 def actions_for(*, commissioner: bool) -> list[Action]:
     """Those that someone may send by mail: the coaches' first, and then by keyword."""
     allowed = [one for one in all_actions() if commissioner or not one.for_commissioner]
-    by_mail = (one for one in allowed if one.by_mail)
-    return sorted(by_mail, key=lambda one: (one.for_commissioner, one.keyword))
+    return sorted(allowed, key=lambda one: (one.for_commissioner, one.keyword))
 
 
 def reply_to(change: Change) -> Reply:

@@ -164,14 +164,14 @@ def forfeit(
 @commissioners(
     "RETRY",
     Effect.CHANGES,
-    by_mail=False,  # since it can't be rehearsed
     cli="retry",
     button=Button("Retry mail", lambda league: True),
 )
 def retry(context: Context) -> Change:
     """Tries again the messages that were set aside, undelivered mail and any stuck round."""
     tx = context.tx
-    stuck = sum(work.startswith("round") for work in forget_crashes(tx.home))
+    crashed = forget_crashes(tx.home) if context.for_real else []
+    stuck = sum(work.startswith("round") for work in crashed)
     again = update(Inbound).filter_by(state="set aside").values(state="new", remark="")
     tried = tx.session.scalars(again.returning(Inbound.id)).all()
     if server := tx.settings.as_written("smtp_url"):

@@ -17,6 +17,7 @@ from pbem.seasons.attendance import attendance_of, expected, silent
 from pbem.seasons.billing import billed
 from pbem.seasons.leaders import leaders_table
 from pbem.seasons.leagues import find_entrant, find_season, game_of
+from pbem.seasons.roster_changes import roster_to_come
 from pbem.store.leagues import Coach
 from pbem.templating.letters import Attachment, Section, note, section, tables
 
@@ -70,7 +71,13 @@ def status(context: Context) -> Reply:
 @action("ROSTER", Effect.SHOWS, also="SHEET")
 def roster(context: Context) -> Reply:
     """Your roster as it is now."""
-    return Reply("Your roster", [tables(views.sheets(context.coach))])
+    game, sections = game_of(context.league.season), []
+    for entrant in context.coach.entrants:
+        roster = roster_to_come(context.tx, entrant)
+        if roster != game.load_roster(entrant.roster):
+            sections.append(note(f"This shows {entrant.name} with changes for the next round."))
+        sections.append(tables(game.sheet(entrant.name, roster)))
+    return Reply("Your roster", sections)
 
 
 @action("STANDINGS [SEASON 1]", Effect.SHOWS, _SEASON, cli="league standings SLUG")

@@ -23,6 +23,7 @@ class Unread(NamedTuple):
     number: int
     text: str
     advice: str
+    is_earlier: bool = False  # it is of a held mail, and not of the one being answered
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +56,12 @@ class Answer:
             passed_over=reading.passed_over,
             advice=reply.advice,
         )
+
+    @classmethod
+    def taking(cls, calls: Sequence[Call]) -> "Answer":
+        """Accounts for the lines of calls without performing them."""
+        answers = (cls.of(call, Reply(reading=call.arguments.get("sent"))) for call in calls)
+        return sum(answers, cls())
 
     @classmethod
     def saying(cls, subject: str, *paragraphs: str) -> "Answer":
@@ -98,9 +105,11 @@ class Answer:
         names += [entrant.name for entrant in coach.entrants] if coach else []
         not_chat = {*without_chat(lines, names, game), *(x for x in lines if x.number in advice)}
         unread = [
-            Unread(line.number, clip(line.text.strip(), 200), advice.get(line.number, ""))
-            for line in lines
-            if line in not_chat
+            Unread(
+                x.number, clip(x.text.strip(), 200), advice.get(x.number, ""), bool(request.hold)
+            )
+            for x in lines
+            if x in not_chat
         ]
         too_long = Answer.refusing("", commands.too_long) if commands.too_long else Answer()
         settled = replace(self, taken=frozenset(), passed_over=(), advice={})

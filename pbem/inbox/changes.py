@@ -22,6 +22,8 @@ from pbem.templating.letters import Section, note, section
 
 MOST_LISTED = 40  # faults, or lines under a command
 
+_OF_NO_LEAGUE = ("CREATE", "ERASE", "FORMAT", "NEWKEY", "RETRY", "TIMEZONE")
+
 
 def apply_or_hold(request: Request, requests: Requests) -> Answer:
     context = requests.context
@@ -30,7 +32,7 @@ def apply_or_hold(request: Request, requests: Requests) -> Answer:
         return Answer()
     if holds.has_moved_on(request):
         news = "The league has moved on since you asked for that. Please ask again."
-        return Answer.refusing("Not done", news) + _all_taken(calls)
+        return Answer.refusing("Not done", news) + Answer.taking(calls)
     try:
         if requests.call_to("CHECK"):
             return _checked(context, calls)
@@ -41,7 +43,7 @@ def apply_or_hold(request: Request, requests: Requests) -> Answer:
         with _undone_by_a_fault(context, calls):
             return _run(context, calls, for_real=True)
     except Faults as faults:
-        return _faulty(request, requests, faults.problems) + _all_taken(calls)
+        return _faulty(request, requests, faults.problems) + Answer.taking(calls)
 
 
 def show(requests: Requests, *, is_alone: bool) -> Answer:
@@ -66,7 +68,7 @@ def _run(context: Context, calls: Sequence[Call], *, for_real: bool) -> Answer:
     if early := [call for call in calls[:-1] if call.action.plays_matches]:
         advice = f"Nothing that changes the league can follow {early[0].action.keyword}."
         raise Faults([Problem(early[0].line.number, f"{advice} Send two mails.")])
-    answer, faults = Answer(), list[Problem]()
+    answer, faults, context = Answer(), list[Problem](), replace(context, for_real=for_real)
     for call in calls:
         if faults and call.action is ORDERS:  # they rest on the sign-up
             continue
@@ -79,7 +81,7 @@ def _run(context: Context, calls: Sequence[Call], *, for_real: bool) -> Answer:
             if not call.action.may_fail_alone:
                 faults.append(Problem(call.line.number or None, str(refusal)))
             news = f"Your {call.action.keyword} was not taken. {refusal}"
-            answer += Answer.refusing("Not taken", news) + _all_taken([call])
+            answer += Answer.refusing("Not taken", news) + Answer.taking([call])
         else:
             send_notices(context.tx, reply.notices if for_real else ())
             context = replace(context, chosen_league=reply.created or context.chosen_league)
@@ -93,7 +95,9 @@ def _run(context: Context, calls: Sequence[Call], *, for_real: bool) -> Answer:
 def _undone_by_a_fault(context: Context, calls: Sequence[Call]) -> Iterator[None]:
     """Orders alone need no savepoint, since their faults are found before any is kept."""
     is_orders_alone = [call.action for call in calls] == [ORDERS]
-    with nullcontext() if is_orders_alone else context.tx.session.begin_nested():
+    sent = calls[0].arguments["sent"].value or () if is_orders_alone else ()
+    is_safe = is_orders_alone and not any(one.changes_roster for one in sent)
+    with nullcontext() if is_safe else context.tx.session.begin_nested():
         yield
 
 
@@ -116,10 +120,13 @@ def _prompt(request: Request, requests: Requests, calls: Sequence[Call], why: se
     typed = [call for call in calls if call.action is not ORDERS]
     is_joining = bool(requests.call_to("JOIN"))
     is_ruling = any(call.action.for_commissioner for call in calls)
-    hold = holds.hold(request, requests.context.chosen_league, "confirm", is_ruling=is_ruling)
+    league, has_several = requests.context.chosen_league, len(requests.context.leagues) > 1
+    is_of_one = league and not all(call.action.keyword in _OF_NO_LEAGUE for call in calls)
+    hold = holds.hold(request, league, "confirm", is_ruling=is_ruling)
     prompt = section(
         "confirm",
         commands=[{"typed": _as_typed(call), "meaning": call.action.meaning} for call in typed],
+        slug=league.slug if league and has_several and is_of_one else "",
         strange_address=request.sender.strange_address,
         unproved="unproved" in why and not is_joining,
         lacks_key="no key" in why and "grave" not in why,
@@ -141,7 +148,7 @@ def _checked(context: Context, calls: Sequence[Call]) -> Answer:
     sections = [_as_checked(part) for part in answer.sections]
     if skipped := [call for call in calls if call not in tried]:
         sections.append(note("With CHECK, the commands that change things were left undone."))
-    return replace(answer, subject="Checked, not kept", sections=sections) + _all_taken(skipped)
+    return replace(answer, subject="Checked, not kept", sections=sections) + Answer.taking(skipped)
 
 
 def _as_checked(part: Section) -> Section:
@@ -162,14 +169,9 @@ def _faulty(request: Request, requests: Requests, problems: Sequence[Problem]) -
     what = (
         "sign-up" if requests.call_to("JOIN") else "orders" if requests.call_to("") else "request"
     )
-    sections = [section("faults", faults=faults, unlisted=len(problems) - len(faults), what=what)]
+    facts = {"unlisted": len(problems) - len(faults), "is_earlier": bool(request.hold)}
+    sections = [section("faults", faults=faults, what=what, **facts)]
     if (coach := context.own_coach) and what == "orders":
         standing = views.orders_in_force(context.tx, coach, "These orders still stand for %s:")
         sections += [standing, views.coming_up(coach), views.how_to_order(coach.league)]
     return Answer(f"Not taken: please mend your {what}", sections, is_whole=False)
-
-
-def _all_taken(calls: Sequence[Call]) -> Answer:
-    """Accounts for the lines of calls that were not performed, for a reason that is given."""
-    answers = (Answer.of(call, Reply(reading=call.arguments.get("sent"))) for call in calls)
-    return sum(answers, Answer())

@@ -24,6 +24,12 @@ _DELIMITER = re.compile(r"--|_{2,}")
 _SMALL_PRINT = re.compile(r"\b(?:confidential|intended recipient|disclaimer)\b", re.IGNORECASE)
 _NAME = re.compile(r"[-~ ]*(?:[^\W\d_a-z][\w.'-]*[ ,]*){1,4}")
 _CONTACT = re.compile(r"(?:\w{1,9}[.:] ?)?(?:\S+@\S+|https?://\S+|www\.\S+|\+?[\d ().-]{9,})")
+_POSTSCRIPT = re.compile(r"\W*(?:(?:p\.? ?)+s|btw|n\.?b)\b", re.IGNORECASE)
+_IN_NO_SIGNATURE = re.compile(
+    r"\b(?:i'(?:m|ll)|we'(?:re|ll)|don'?t|no [a-z]{3,}|away|deadline"
+    r"|(?:this|next) (?:week|round))\b",
+    re.IGNORECASE,
+)
 _SHOUTED = re.compile(r"\W*[A-Z]{4,}\b")
 
 
@@ -44,11 +50,13 @@ def without_chat(
         is_in_block = 0 < line.number <= block_ends_at
         if _DELIMITER.fullmatch(text) or _SMALL_PRINT.search(text) or (is_in_block and text):
             is_in_block, block_ends_at = True, line.number + 1
+        if _POSTSCRIPT.match(text):
+            has_signed_off, is_in_block, block_ends_at = False, False, 0
         if not squash(text) or _is_one_of(text, names) or _FROM_AN_APP.fullmatch(text):
             continue
         is_closing = _SIGN_OFF.fullmatch(text)
         has_signed_off |= bool(is_closing)
-        is_signed = has_signed_off and (_NAME.fullmatch(text) or _CONTACT.fullmatch(text))
+        is_signed = has_signed_off and (_could_sign(text, names) or _CONTACT.fullmatch(text))
         looks_like_chat = is_closing or is_signed or is_in_block or _GREETING.fullmatch(text)
         if not looks_like_chat or _might_be_meant(text, game):
             yield line
@@ -60,8 +68,20 @@ def _is_one_of(text: str, names: Sequence[str]) -> bool:
     return squash(text) in filter(None, map(squash, forms))
 
 
-def _might_be_meant(text: str, game: AnyGame | None) -> bool:
-    is_shouted = _SHOUTED.match(text) and not (
-        _SMALL_PRINT.search(text) or _SIGN_OFF.fullmatch(text)
+def _could_sign(text: str, names: Sequence[str]) -> bool:
+    """Whether it is shaped like a name, and is one word, or has an initial or a word of `names`."""
+    words, known = [squash(word) for word in text.split()], squash(" ".join(names))
+    is_theirs = (
+        not names
+        or len(words) == 1
+        or any(len(w) == 1 or (len(w) > 2 and w in known) for w in words)
     )
-    return bool(is_shouted or "=" in text or (game and game.might_be_order(text)))
+    return is_theirs and bool(_NAME.fullmatch(text))
+
+
+def _might_be_meant(text: str, game: AnyGame | None) -> bool:
+    is_pointed = (
+        _SHOUTED.match(text) and not _SIGN_OFF.fullmatch(text)
+    ) or _IN_NO_SIGNATURE.search(text)
+    is_meant = is_pointed and not _SMALL_PRINT.search(text)
+    return bool(is_meant or "=" in text or (game and game.might_be_order(text)))

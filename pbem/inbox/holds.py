@@ -1,12 +1,15 @@
 """Requests that wait for CONFIRM or for the name of their league, and what releases them."""
 
+import re
 from dataclasses import replace
+from datetime import timedelta
 from typing import Literal
 
 from pbem.engine.reading import squash
 from pbem.inbox.answer import Answer
+from pbem.inbox.grammar import Call
 from pbem.inbox.identity import Sender
-from pbem.inbox.requests import Request, Requests
+from pbem.inbox.requests import Request, Requests, read_requests
 from pbem.mail.addresses import is_address
 from pbem.seasons.people import is_known
 from pbem.seasons.sent_orders import Arrival
@@ -14,6 +17,18 @@ from pbem.store.leagues import League
 from pbem.store.mail import Hold, waiting_hold
 from pbem.store.people import Alias, mailbox_of, people_at, person_at
 from pbem.templating.letters import section
+
+RECALLED_FOR = timedelta(hours=3)  # after that, a stray CONFIRM brings back no grave prompt
+
+_NO = re.compile(
+    r"\W*(?:no|nope|cancel|never ?mind|don'?t|do not)"
+    r"(?:\W+(?:no|cancel|don'?t|do|that|this|it|wait|sorry|please|thanks|thank you))*\W*",
+    re.IGNORECASE,
+)
+_IN_DOUBT = (
+    "Your reply had more in it than a yes, so that was not done. If the lines quoted here change "
+    "nothing, reply CONFIRM."
+)
 
 
 def hold(
@@ -54,20 +69,27 @@ def released_by(request: Request, requests: Requests) -> tuple[Request | None, A
     held = request.sender.parent.hold if request.sender.parent else None
     if held and held.waits_for == "league" and not held.released:
         return _with_its_league(request, requests, held)
-    if request.hold or not (confirm := requests.call_to("CONFIRM")):
+    if request.hold:
         return None, Answer()
+    if not (confirm := requests.call_to("CONFIRM")):
+        return None, _cancelled(held, requests) if held and not held.released else Answer()
     if not held or held.waits_for != "confirm":
         news = "Your CONFIRM was not a reply to a mail that asked for one."
         waiting = waiting_hold(request.context.tx.session, request.context.person)
         again = _held_in(waiting, request) if waiting else None
+        is_old = waiting and request.context.arrival.at - waiting.arrived_at > RECALLED_FOR
+        again = None if again and is_old and _is_grave(again) else again
         return again, Answer.refusing("Not confirmed", news)
     if held.released:
-        news = "That was confirmed already, so nothing more was done."
-        return None, Answer.saying("Confirmed already", news)
+        fate = "confirmed" if held.lines else "cancelled"
+        news = f"That was {fate} already, so nothing more was done."
+        return None, Answer.saying(f"{fate.title()} already", news)
+    again = _held_in(held, request)
+    if _says_more(request, requests, confirm) and _is_grave(again):
+        return again, Answer.refusing("", _IN_DOUBT)
     held.released = True
-    address = held.strange_address or request.sender.strange_address
-    added = _add_address(request, address) if address and confirm.arguments.get("address") else ""
-    return replace(_held_in(held, request), is_confirmed=True), Answer.saying("", added)
+    added = _add_address(request, held.strange_address) if confirm.arguments.get("address") else ""
+    return replace(again, is_confirmed=True), Answer.saying("", added)
 
 
 def asked_again(request: Request) -> Request | None:
@@ -81,6 +103,31 @@ def has_moved_on(request: Request) -> bool:
     """Whether a round has come or gone since a ruling was asked for, so that it would miss."""
     held = request.hold
     return bool(held and held.position and held.position != _position(held.league))
+
+
+def _cancelled(held: Hold, requests: Requests) -> Answer:
+    """Drops a held request, if these lines say no to it."""
+    if not (noes := {line.number for line in requests.commands.rest if _NO.fullmatch(line.text)}):
+        return Answer()
+    held.released, held.lines = True, ()
+    news = "That request is cancelled, and none of it was done."
+    return Answer.saying("Cancelled", news) + Answer(taken=noes)
+
+
+def _says_more(request: Request, requests: Requests, confirm: Call) -> bool:
+    """Whether a yes has unread lines beside it, which may take it back.
+
+    The word CONFIRM overrules those that its prompt quoted, or an odd signature would bar the way.
+    """
+    unread = Answer.taking(requests.calls).accounting_for(request, requests).unread
+    prompt = request.sender.parent if unread and confirm in requests.commands.calls else None
+    shown = "".join(prompt.text.split()) if prompt else ""
+    return any(f'"{"".join(line.text.split())}"' not in shown for line in unread)
+
+
+def _is_grave(held: Request) -> bool:
+    asked = read_requests(held)
+    return any(call.action.needs_confirm(asked.context, call.arguments) for call in asked.calls)
 
 
 def _with_its_league(request: Request, requests: Requests, held: Hold) -> tuple[Request, Answer]:
@@ -106,9 +153,14 @@ def _held_in(held: Hold, answering: Request, league: League | None = None) -> Re
     return replace(answering, context=context, lines=held.lines, sender=sender, hold=held)
 
 
-def _add_address(request: Request, address: str) -> str:
-    """Lets the sender write from another address too. Returns what to say of it."""
+def _add_address(request: Request, address: str | None) -> str:
+    """Lets the sender write from the address that a held request came from. Returns what to say.
+
+    That of the reply will not do, since anyone who was forwarded the prompt can send one.
+    """
     tx, person = request.context.tx, request.context.person
+    if not address:
+        return "No address was added, since the request itself came from no new one."
     if person.writes_from(address):
         return ""
     is_taken = any(is_known(tx, one) for one in people_at(tx.session, address))

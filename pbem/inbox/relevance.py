@@ -1,6 +1,7 @@
 """Tells the league's mail from whatever else is in its mailbox. The rules hold at every door."""
 
 import logging
+import re
 
 from sqlalchemy.exc import DBAPIError
 
@@ -14,6 +15,7 @@ from pbem.mail.incoming import Body, Heading
 from pbem.mail.reading import TooBig, read_body, read_heading
 from pbem.outbox.bounces import bounced_mail, note_bounce
 from pbem.outbox.kinds import SIGN_UP_TEXT
+from pbem.seasons.leagues import game_of
 from pbem.seasons.people import is_commissioner, is_known, leagues_known_to, slugs_known_to
 from pbem.seasons.sent_orders import read_sent
 from pbem.store.people import mailbox_of
@@ -22,6 +24,8 @@ from pbem.store.queues import Message
 log = logging.getLogger(__name__)
 
 PRIVATE = "not for the league"
+
+_TITLED_AS_ORDERS = re.compile(r"\b(?:orders|strategy|line.?up|roster|round \d)", re.IGNORECASE)
 
 
 def why_passed_over(tx: Transaction, message: Message, heading: Heading) -> str:
@@ -102,7 +106,7 @@ def _has_business(tx: Transaction, sender: Sender, heading: Heading, body: Body)
     is_known_slip = commands.advice and sender.person and is_known(tx, sender.person)
     if (is_about_us or is_known_slip) and _is_to_the_league_alone(tx, heading):
         return True
-    if _has_orders(sender, commands):
+    if _has_orders(sender, commands) or _speaks_of_orders(sender, heading, commands):
         return True
     is_addressed = is_about_us or _is_to_the_league_alone(tx, heading)
     leagues = leagues_known_to(tx, sender.person)
@@ -115,6 +119,14 @@ def _commands_in(tx: Transaction, sender: Sender, heading: Heading, body: Body) 
         slugs_known_to(tx, sender.person),
         commissioner=bool(sender.person and is_commissioner(tx, sender.person)),
     )
+
+
+def _speaks_of_orders(sender: Sender, heading: Heading, commands: Commands) -> bool:
+    """Whether a coach's line might be an order. So might a private one, so the subject must fit."""
+    is_titled = sender.person and _TITLED_AS_ORDERS.search(heading.subject)
+    coaches = sender.person.memberships if sender.person and is_titled else []
+    games = [game_of(coach.league.season) for coach in coaches]
+    return any(game.might_be_order(line.text) for game in games for line in commands.rest[:50])
 
 
 def _has_orders(sender: Sender, commands: Commands) -> bool:

@@ -9,10 +9,11 @@ from itertools import islice
 from sqlalchemy import select
 
 from pbem.engine.reading import Line, clip, listed, plain, squash
-from pbem.inbox.answer import Answer
+from pbem.inbox.answer import Answer, Unread
 from pbem.inbox.requests import Request
 from pbem.letters import views
 from pbem.mail.incoming import Body
+from pbem.mail.reading import read_heading
 from pbem.outbox.kinds import NOTHING_NEW
 from pbem.outbox.queue import answers_since
 from pbem.seasons.leagues import game_of
@@ -23,22 +24,25 @@ from pbem.templating.letters import note, section
 MOST_EMPTY_REPLIES = 5  # that are answered in a day, since more may be a robot's
 
 _ABOUT_ORDERS = re.compile(r"order|strateg|line ?up|round|roster", re.IGNORECASE)
+_MORE_THAN = re.compile(r"\d{1,3}%? [^\W\d][^@]*$")  # ">2 ahead", whose sign was taken for a quote
+_RE = re.compile(r"(?:(?:\[[^\]]*\] ?)*\w{1,4}: ?)+")
 _QUOTED_LINES_CHECKED = 300
 _START_OF_A_QUOTED_LINE = 200
 _RECENT_MAILS_COMPARED = 10
 
 
 def with_remarks(request: Request, answer: Answer, body: Body, greetings: Sequence[str]) -> Answer:
-    """Completes an answer. It stays empty for unproved mail that asks nothing of us."""
+    """Completes an answer. It stays empty for unproved mail that is only a greeting."""
     tx, person, sender = request.context.tx, request.context.person, request.sender
     is_empty, coach = (
         not (answer.subject or answer.follows),
         answer.league and answer.league.coach_for(person),
     )
     remarks = Answer.saying("", *greetings)
-    if coach and (
-        edits := _orders_in_quote(request, coach, body.quoted if is_empty else body.returned)
-    ):
+    if coach and all(line.number for line in answer.unread):
+        answer += Answer(unread=_order_in_subject(request, coach))
+    quoted = body.quoted if is_empty else [*filter(_MORE_THAN.match, body.quoted), *body.returned]
+    if coach and (edits := _orders_in_quote(request, coach, list(dict.fromkeys(quoted)))):
         remarks += Answer(sections=[section("edited_quote", edits=edits)], is_whole=False)
     is_for_us = sender.thread or _ABOUT_ORDERS.search(
         " ".join([request.lines[0].text, *body.unread])
@@ -50,7 +54,8 @@ def with_remarks(request: Request, answer: Answer, body: Body, greetings: Sequen
         return answer + remarks
     has_advice = answer.sections or remarks.sections or any(line.advice for line in answer.unread)
     said = answers_since(tx, person.address, timedelta(days=1), NOTHING_NEW)
-    if not has_advice and not ((sender.proved or sender.thread) and said < MOST_EMPTY_REPLIES):
+    is_owed = sender.proved or sender.thread or (person.memberships and answer.unread)
+    if not has_advice and not (is_owed and said < MOST_EMPTY_REPLIES):
         return Answer()
     sections = [
         note("Your mail arrived. It had no new orders or commands, so nothing has changed.")
@@ -60,6 +65,19 @@ def with_remarks(request: Request, answer: Answer, body: Body, greetings: Sequen
         sections.append(views.how_to_order(coach.league))
     answer += remarks + Answer(sections=sections)
     return replace(answer, subject="No new orders in your mail", is_empty_reply=True)
+
+
+def _order_in_subject(request: Request, coach: Coach) -> list[Unread]:
+    """A reply's subject, if it might be an order, and is not that of the mail answered."""
+    subject = clip(request.lines[0].text, _START_OF_A_QUOTED_LINE)
+    words = subject[prefix.end() :] if (prefix := _RE.match(subject)) else ""
+    if _ABOUT_ORDERS.search(words) or not game_of(coach.league.season).might_be_order(words):
+        return []
+    is_ours = (
+        not mail.raw or squash(words) in squash(plain(read_heading(mail.raw).subject))
+        for mail in request.sender.cited
+    )
+    return [] if any(is_ours) else [Unread(0, subject, "Put that in the mail itself.")]
 
 
 def _orders_in_quote(request: Request, coach: Coach, quoted: Sequence[str]) -> list[str]:
@@ -77,6 +95,7 @@ def _orders_in_quote(request: Request, coach: Coach, quoted: Sequence[str]) -> l
         clip(line.strip(" *•"))
         for line in suspects[:_QUOTED_LINES_CHECKED]
         if game.read_orders([Line(1, line[:_START_OF_A_QUOTED_LINE])], None).found
+        or (_MORE_THAN.match(line) and game.might_be_order(line))
     )
     return list(islice(edits, 10))
 

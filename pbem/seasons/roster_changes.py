@@ -1,10 +1,12 @@
 """Changes to a roster by mail, such as points spent. Like orders, each belongs to a round."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from sqlalchemy import select
 
 from pbem.engine.reading import Line
+from pbem.engine.refusal import Refusal
 from pbem.installation.transactions import Transaction
 from pbem.seasons.changes import Notice, ToPerson
 from pbem.seasons.leagues import game_of
@@ -14,13 +16,34 @@ from pbem.store.leagues import Entrant, RosterChange, Season
 def keep_roster_change(
     tx: Transaction, entrant: Entrant, lines: Sequence[Line], round_number: int
 ) -> None:
-    """Stores a change that has been checked, and makes it unless its round has yet to open."""
-    change = RosterChange(entrant=entrant, round_number=round_number, lines=tuple(lines))
+    """Stores a change that has been checked, and makes it unless its round has yet to open.
+
+    One that must wait is refused if those that wait already leave no room for it.
+    """
     season = entrant.season
+    is_due = not season.open_round or round_number == season.open_round.number
+    if not is_due:
+        reading = game_of(season).read_roster_changes(lines, roster_to_come(tx, entrant))
+        if reading.errors:
+            news = f"An earlier change to {entrant.name} waits for round {round_number}. After it:"
+            raise Refusal(" ".join([news, *(fault.message for fault in reading.errors)]))
+    change = RosterChange(entrant=entrant, round_number=round_number, lines=tuple(lines))
     if season.started:
         tx.session.add(change)
-    if not season.open_round or round_number == season.open_round.number:
+    if is_due:
         _make(change)
+
+
+def roster_to_come(tx: Transaction, entrant: Entrant) -> Any:
+    """The roster with the changes that wait for a later round."""
+    game, number = game_of(entrant.season), len(entrant.season.rounds)
+    roster = game.load_roster(entrant.roster)
+    later = select(RosterChange.lines).filter_by(entrant_id=entrant.id).order_by(RosterChange.id)
+    later = later.where(RosterChange.round_number > number)
+    for lines in tx.session.scalars(later) if entrant.season.open_round else ():
+        reading = game.read_roster_changes(lines, roster)
+        roster = roster if reading.errors or reading.value is None else reading.value
+    return roster
 
 
 def make_waiting_changes(tx: Transaction, season: Season, round_number: int) -> list[Notice]:

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from pbem.seasons.billing import fixture_line
-from tests.world import ANN, BOSS, SPIRAL, WASP, World
+from tests.world import ANN, BOB, BOSS, EVE, SPIRAL, WASP, World
 
 USUAL_SIGN_UP = "TEAM: Ash Vale\nRACE: Human"
 
@@ -104,6 +104,40 @@ def test_a_new_always_line_names_the_keys_that_it_drops(world):
     world.join(ANN, "WRESTLER: Iron Marta\nBUILD: standard")
     world.ask(ANN, "ALWAYS: BLOCK=12 FINISH=submit")
     assert "submit" in world.ask(ANN, "ALWAYS: STYLE=weapon")
+
+
+def test_a_returning_coach_is_told_which_lines_change_nothing(returning):
+    assert "did not act" not in returning.ask(ANN, f"JOIN spring\n{USUAL_SIGN_UP}")
+    answer = returning.confirmed(ANN, f"JOIN spring\n{USUAL_SIGN_UP}\nPLAYER 1: Hob, +MA")
+    assert '"PLAYER 1: Hob, +MA". Ash Vale stays as before' in answer and "FRESH" in answer
+    assert '"RACE: Human"' not in answer and "Until your first game" not in answer
+    assert '"RACE: Orc"' in returning.ask(ANN, "JOIN spring\nTEAM: Ash Vale\nRACE: Orc")
+
+
+def test_a_returning_wrestler_keeps_a_career_and_not_a_new_build(world):
+    marta, sam = "WRESTLER: Iron Marta\nBUILD: ", "WRESTLER: Sam Sparrow\nBUILD: "
+    world.open_league(game="bodyslam", rounds=1, playoffs=0)
+    world.join(ANN, f"{marta}Brawler\n{sam}Power")
+    world.join(BOB, "WRESTLER: Big Ben\nBUILD: Brawler\nWRESTLER: Bo Brick\nBUILD: Brawler")
+    world.run("league", "start", "spring")
+    world.play()
+    assert "the season is over" in world.ask(ANN, f"JOIN spring\n{marta}Flyer")
+    world.run("league", "new-season", "spring")
+    prompt = world.ask(ANN, f"JOIN spring\n{marta}Flyer\n{sam}Power")
+    assert '"BUILD: Flyer"' in prompt and '"BUILD: Power"' not in prompt
+    assert "The career of Iron Marta" in world.ask(ANN, f"JOIN spring FRESH\n{marta}Flyer")
+
+
+def test_a_replacement_says_who_loses_the_team(league):
+    assert f"{ANN} loses it" in league.ask(BOSS, f"REPLACE Ash Vale WITH {EVE}")
+
+
+def test_a_prompt_names_its_league_if_there_are_several(league):
+    league.play()
+    digest = league.latest(BOSS)
+    assert "for the league" not in league.ask(BOSS, "UNDO a slip", digest)
+    league.open_league("autumn")
+    assert "for the league spring" in league.ask(BOSS, "UNDO a slip autumn", digest)
 
 
 def str_of(mail):

@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 
 from pbem.demo.mail_app import new_mail, reply_to
 from pbem.store.leagues import OrdersVersion
-from tests.world import ANN, BOB, LEAGUE, SPIRAL, WASP, World, run_pbem
+from tests.world import ANN, BOB, BOSS, LEAGUE, SPIRAL, WASP, World, run_pbem
 
 CASES = Path(__file__).parent.parent / "mail" / "cases"
 EXPECTED = json.loads((CASES / "expected.json").read_text())
@@ -109,7 +109,8 @@ def test_a_reply_with_nothing_in_it_is_answered_but_not_for_ever(league):
 
 
 def test_a_friends_private_mail_is_not_answered(league):
-    assert league.write(ANN, "Lunch on Tuesday?") == []
+    assert league.write(ANN, "Thanks!") == []
+    assert league.deliver(new_mail(ANN, BOSS, "Lunch on Tuesday?", "Hello")) == []
 
 
 @pytest.mark.parametrize("marks", ["> ", ""])

@@ -41,3 +41,13 @@ def test_it_waits_for_no_stranger_and_no_coach_who_has_sent_orders_since(league,
     league.reply(ANN, SPIRAL)
     league.play()
     assert "spiral" in str(league.played_orders("Ash Vale", 1))
+
+
+def test_the_commissioner_can_retry_by_mail(league, crash):
+    crash(league.reply, ANN, WASP)
+    league.write(BOSS, "RETRY")
+    league.tick()
+    assert league.offense() is None
+    league.reply(BOSS, "CONFIRM")
+    league.tick()
+    assert league.offense() == "wasp"
