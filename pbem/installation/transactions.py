@@ -46,6 +46,7 @@ class Transaction:
             yield
         finally:
             savepoint.rollback()
+            self.session.expire_all()  # rows first loaded in the block would keep what they saw
 
 
 class Installation:
