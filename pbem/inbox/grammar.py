@@ -14,6 +14,7 @@ from pbem.commands.context import Context, Reply
 from pbem.commands.press import END
 from pbem.commands.registry import Action, Effect, actions_by_keyword, actions_for
 from pbem.engine.game import AnyGame
+from pbem.engine.names import names_meant
 from pbem.engine.reading import Line, closest, plain, squash
 from pbem.inbox.chat import is_signature
 from pbem.inbox.skimming import skimmed
@@ -114,8 +115,8 @@ class _Reader:
     guesses: int = 0
 
     @cached_property
-    def _squashed_names(self) -> set[str]:
-        return set(map(squash, self.names))
+    def _squashed_names(self) -> dict[str, str]:
+        return {squash(name): name for name in self.names}
 
     @cached_property
     def _slugs(self) -> list[str]:
@@ -164,6 +165,8 @@ class _Reader:
         name = squash(call.arguments.get("name") or "")
         if name and name in self._squashed_names and action.takes != "prose":
             return call
+        if name and not mid_sentence and self._has_short_name(call):
+            return call
         if action.takes == "trial":  # only the wrapped end of a sentence is doubtful
             mid_sentence &= line.text.lstrip()[:1].islower() and line.text.rstrip().endswith(".")
         is_doubtful = (
@@ -172,6 +175,13 @@ class _Reader:
             or (action.effect is Effect.NEEDS_CONFIRM and not is_first)  # "Unsubscribe" in a footer
         )
         return None if is_doubtful else call
+
+    def _has_short_name(self, call: Call) -> bool:
+        """As in "Ally with Kowal", but not "Enemy fire", or the signature of Ally Kowal."""
+        name = call.arguments["name"]
+        if call.action.takes == "prose" or name.islower() or is_signature(call.line, self.signed):
+            return False
+        return bool(names_meant(name, self._squashed_names.values()))
 
     def _fitting(self, line: Line, *, is_first: bool = False) -> Call | None:
         """The command that the whole line fits, whatever its case."""
@@ -207,7 +217,7 @@ class _Reader:
         if match := arguments.fullmatch(words):
             return replace(call, arguments=match.groupdict())
         bare = replace(call, arguments=dict.fromkeys(arguments.groupindex))
-        is_name = squash(words) in self._squashed_names
+        is_name = bool(names_meant(words, self._squashed_names.values()))
         if not is_name and self.opens_orders([run_on]):
             return replace(bare, text=(run_on,))
         if not is_name and rest.endswith(":"):  # "Scrimmage these:"
@@ -229,19 +239,26 @@ class _Reader:
         return None, text
 
     def _text_of(self, call: Call, lines: list[Line], start: int) -> list[Line]:
+        if call.action.takes == "rest":
+            why = f"No command is read under {call.action.keyword}. Send it in a mail of its own."
+            self.found.advice |= {
+                x.number: why for x in lines[start:] if _action_called(_split(x)[0])
+            }
+            return lines[start:]
         if call.action.takes != "prose":
-            return lines[start:] if call.action.takes == "rest" else []
+            return []
         text: list[Line] = []
-        for at, line in enumerate(lines[start : start + LONGEST_PROSE], start):
+        for line in lines[start : start + LONGEST_PROSE]:
             runs_on = not text or bool(text[-1].text.strip())
-            ahead = [Line(one.number, one.text[:_START_OF_A_LINE]) for one in lines[at : at + 4]]
-            if self._call(line, mid_sentence=runs_on, is_first=False) or self.opens_orders(ahead):
-                break
-            if is_signature(line, self.signed):
+            if self._call(line, mid_sentence=runs_on, is_first=False) or _is_nearly_prose(line):
                 break
             text.append(line)
             if line.text.strip() == END:
-                break
+                return text
+        for at, line in enumerate(text, start):
+            ahead = [Line(one.number, one.text[:_START_OF_A_LINE]) for one in lines[at : at + 4]]
+            if self.opens_orders(ahead) or is_signature(line, self.signed):
+                return text[: at - start]
         return text
 
     def _advise(self, line: Line) -> None:
@@ -278,6 +295,13 @@ class _Reader:
     def _closest(self, word: str, choices: Iterable[str]) -> str | None:
         self.guesses += 1
         return closest(word, choices, cutoff=0.75) if self.guesses < _MOST_GUESSES else None
+
+
+def _is_nearly_prose(line: Line) -> bool:
+    """Whether it is a mistyped PRESS or PROMO, whose words may be for other readers."""
+    word, rest = _split(line)
+    has_its_shape = ":" in rest[:70] or (word.isupper() and rest.upper().startswith("TO "))
+    return has_its_shape and bool(closest(word, ("PRESS", "PROMO"), 0.8))
 
 
 def _action_called(word: str) -> Action | None:

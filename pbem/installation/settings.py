@@ -6,11 +6,11 @@ import tomllib
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
-from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from pbem.engine.numbers import explain
 from pbem.engine.reading import listed, unknown
@@ -18,6 +18,7 @@ from pbem.engine.refusal import Refusal
 from pbem.installation.credentials import TokenFile, stored_secret
 from pbem.installation.private_files import SETTINGS_FILE
 from pbem.mail.addresses import read_address
+from pbem.mail.oauth import Client
 from pbem.mail.providers import PROVIDERS
 from pbem.mail.reading import decode_utf8
 from pbem.mail.servers import TIMEOUT_SECONDS, Server, is_loopback
@@ -102,15 +103,9 @@ class Settings(BaseSettings):
     dmarc_doors: Doors = ()
 
     @classmethod
-    def settings_customise_sources(
-        cls,
-        settings_cls: type[BaseSettings],
-        init_settings: PydanticBaseSettingsSource,
-        env_settings: PydanticBaseSettingsSource,
-        dotenv_settings: PydanticBaseSettingsSource,
-        file_secret_settings: PydanticBaseSettingsSource,
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return env_settings, init_settings
+    def settings_customise_sources(cls, *_: Any, **sources: Any) -> tuple[Any, ...]:
+        """Puts the environment ahead of the file, whose values come as arguments."""
+        return sources["env_settings"], sources["init_settings"]
 
     def imap(self, home: Path) -> Server | None:
         """The IMAP server with its login. Raises `Unreachable` if the password can't be read."""
@@ -141,7 +136,7 @@ class Settings(BaseSettings):
         return replace(server, timeout=self.timeout_seconds)
 
     def tokens(self, home: Path) -> TokenFile:
-        return TokenFile(home, self.oauth_client_id, self.oauth_token_url, self.oauth_scope)
+        return TokenFile(home, Client(self.oauth_client_id, self.oauth_token_url, self.oauth_scope))
 
     def _with_login(self, home: Path, server: Server | None) -> Server | None:
         if not server or not server.user or server.password:

@@ -46,21 +46,13 @@ class Transaction:
             yield
         finally:
             savepoint.rollback()
+            self.session.expire_all()  # rows first loaded in the block would keep what they saw
 
 
 class Installation:
     """A home folder, with its settings, secret and database open."""
 
-    def __init__(
-        self,
-        home: Path,
-        clock: Clock = real_time,
-        scripts: Path | None = None,
-        *,
-        open_later: bool = False,
-    ) -> None:
-        """`scripts` is a folder of migrations, in place of our own."""
-        self._scripts = scripts
+    def __init__(self, home: Path, clock: Clock = real_time, *, open_later: bool = False) -> None:
         self.home = home
         self.clock = clock
         self.settings = load_settings(home)
@@ -81,9 +73,9 @@ class Installation:
             self.open()
 
     def open(self) -> None:
-        """Uses the database for the first time, which brings its tables up to date."""
+        """Connects to the database, and brings its tables up to date."""
         try:
-            bring_up_to_date(self.engine, self._back_up_before_upgrade, self._scripts)
+            bring_up_to_date(self.engine, self._back_up_before_upgrade)
         except BaseException:
             self.close()
             raise

@@ -14,6 +14,7 @@ from pbem.seasons.membership import (
     enrol,
     has_veterans,
     holder_of,
+    is_team,
     name_is_taken,
 )
 from pbem.seasons.orders import forget_orders, has_sent_orders, rename_in_orders
@@ -27,7 +28,9 @@ from pbem.store.people import person_at, person_for
 def leave(tx: Transaction, coach: Coach, how: str) -> Change:
     """Takes a coach out of their league. The log says "The coach of ..." and then `how`."""
     league, news = coach.league, f"The coach of {coach.names} {how}."
-    losses = [loss for entrant in coach.entrants for loss in _give_up(tx, entrant)]
+    # The season holds these. One that was freed and loaded again would outlast a rollback.
+    theirs = [entrant for entrant in league.season.sign_ups if entrant.coach is coach]
+    losses = [loss for entrant in theirs for loss in _give_up(tx, entrant)]
     return Change(log_action(tx, league, news), _unenrol(tx, coach), losses)
 
 
@@ -66,6 +69,9 @@ def replace_coach(tx: Transaction, league: League, name: str, address: str) -> C
     coach = enrol(tx, league, person)
     losses = [loss for one in coach.entrants if one.waiting for loss in _give_up(tx, one)]
     check_room_for_another(coach)
+    if old:
+        leaves = ", and so leaves the league" * (len(old.entrants) == 1)
+        losses.append(f"The charge of {entrant.name}: {old.person.address} loses it{leaves}.")
     losses += _release(tx, entrant)
     entrant.coach = coach
     notices = [*_after_taking(tx, entrant, old), Admitted(coach)]
@@ -119,7 +125,7 @@ def _must_stay(entrant: Entrant) -> bool:
 
 def _give_up(tx: Transaction, entrant: Entrant) -> list[str]:
     """Leaves an entrant to the computer, or deletes it if it can go. Returns what is lost."""
-    veterans = ", with its veterans" * has_veterans(entrant)
+    veterans = ", with its veterans" * (has_veterans(entrant) and is_team(entrant))
     losses = _release(tx, entrant)
     if _must_stay(entrant):
         return [f"The charge of {entrant.name}{veterans}. The computer takes over.", *losses]

@@ -24,7 +24,7 @@ from pbem.installation.private_files import (
 from pbem.installation.settings import load_settings
 from pbem.installation.transactions import Installation
 from pbem.mail.reading import decode_utf8
-from pbem.server.later_mail import carry_over_mail
+from pbem.server.later_mail import carry_over_mail, mark_replays
 from pbem.store.database import connect, create_file, file_of, is_in_use, snapshot
 from pbem.store.migrate import rebuilding
 from pbem.templating.templates import OVERRIDES
@@ -54,7 +54,6 @@ def restore(
     file: Path,
     now: datetime,
     make_sure: Callable[[str], None],
-    scripts: Path | None = None,
     *,
     database: str | None = None,
 ) -> str:
@@ -67,7 +66,7 @@ def restore(
     replaced = [home / name for name in _INSTALLATION if (home / name).exists()]
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".restoring-", dir=home) as folder:
-        with open_archive(file, scripts) as archive:
+        with open_archive(file) as archive:
             made = f"{archive.manifest.made_at.astimezone(UTC):%d %B %Y, %H:%M} UTC"
             if replaced:
                 make_sure(f"Replace the installation in {home} with the backup of {made}?")
@@ -76,6 +75,7 @@ def restore(
             if database:
                 _name_database(Path(folder, SETTINGS_FILE), database)
             _fill_database(archive, Path(folder), home)
+        mark_replays(home, Path(folder), now)
         news = f"Restored the backup of {made} into {home}."
         # A backup without overrides may be from a pbem that left them out, so those here stay.
         overrides = (OVERRIDES,) * Path(folder, OVERRIDES).exists()
