@@ -15,19 +15,31 @@ from pbem.mail.reading import MAX_MESSAGE_BYTES, read_text_file
 
 
 @app.command()
-def check(game: GameKey, file: Path, as_json: AsJson = False, preset: Preset = None) -> None:
+def check(
+    game: GameKey,
+    file: Path,
+    standing: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The orders in force, after any sign-up, to be amended."),
+    ] = None,
+    as_json: AsJson = False,
+    preset: Preset = None,
+) -> None:
     """Read orders from an .eml or a text file, as the server would."""
     rules = find_game(game).from_preset(preset)
-    with file.open("rb") as stream:
-        checked = checking.check(rules, stream.read(MAX_MESSAGE_BYTES + 1))
+    checked = checking.check(rules, _start_of(file), _start_of(standing) if standing else None)
     reading = checked.reading
     if as_json:
         print(json.dumps(checked.as_json(rules)))
     else:
         if reading.errors:
             lines = [f"Error. {error}" for error in reading.errors]
+        elif checked.proposal is not None:
+            lines = ["This would be proposed, and wait for a YES.", *checked.changes]
+            lines += ["The whole orders:", *rules.describe_orders(checked.proposal, None)]
         elif checked.kind == "orders":
-            lines = [] if reading.value is None else rules.describe_orders(reading.value, None)
+            lines = [*checked.changes, *["The whole orders:"] * bool(checked.changes)]
+            lines += [] if reading.value is None else rules.describe_orders(reading.value, None)
             for name, orders in checked.by_name.items():
                 lines += [f"For {name}:", *rules.describe_orders(orders, None)]
         else:
@@ -35,6 +47,12 @@ def check(game: GameKey, file: Path, as_json: AsJson = False, preset: Preset = N
         print("\n".join([*lines, *(f"Warning. {warning}" for warning in reading.warnings)]))
     if reading.errors:
         raise typer.Exit(EXIT_FAILURE)
+
+
+def _start_of(file: Path) -> bytes:
+    """As much as is needed to read it, or to tell that it is too big."""
+    with file.open("rb") as stream:
+        return stream.read(MAX_MESSAGE_BYTES + 1)
 
 
 @app.command()

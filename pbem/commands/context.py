@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from pbem.engine.reading import Problem, Reading
+from pbem.engine.reading import Line, Problem, Reading
 from pbem.engine.refusal import Refusal
 from pbem.installation.transactions import Transaction
 from pbem.seasons.changes import Notice
@@ -35,6 +35,7 @@ class Context:
     person: Person
     arrival: Arrival
     chosen_league: League | None = None
+    accepts_guesses: bool = False  # they have been shown, and the answer was yes
     for_real: bool = True  # or else it is a rehearsal, which can undo only what is in the database
 
     @classmethod
@@ -85,6 +86,7 @@ class Reply:
     advice: Mapping[int, str] = field(default_factory=dict)  # on lines that it didn't use
     created: League | None = None  # which the rest of the mail is then about
     follows: bool = False  # the answer comes in a later mail
+    proposed: tuple[Line, ...] = ()  # lines that were only guessed at, and wait for a YES
 
 
 def say(subject: str, *paragraphs: str) -> Reply:

@@ -1,19 +1,21 @@
 """Orders, and the other ways in which a coach answers for a round."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pbem.commands.context import Context, Faults, Reply, say
 from pbem.commands.registry import Action, Effect, action
+from pbem.engine.amending import Amendment
 from pbem.engine.parts import cut_at_for
 from pbem.engine.reading import Line, Reading, counted
 from pbem.engine.refusal import Refusal
 from pbem.letters import views
-from pbem.letters.receipts import lateness, receipt_for
+from pbem.letters.receipts import lateness, proposal_of, receipt_for
 from pbem.seasons.attendance import note_orders
 from pbem.seasons.leagues import find_entrant, game_of
-from pbem.seasons.orders import standing_orders
+from pbem.seasons.orders import last_change, standing_orders
 from pbem.seasons.scrimmages import fixtures_for, ration_left
-from pbem.seasons.sent_orders import Sent, keep_sent, read_sent
+from pbem.seasons.sent_orders import Sent, keep_sent, read_sent, standing_at
 from pbem.store.base import Json
 from pbem.store.rounds import Attendance
 from pbem.store.scrimmages import Scrimmage
@@ -24,25 +26,70 @@ LONGEST_ABSENCE = 12  # rounds
 
 def take_orders(context: Context, text: Sequence[Line], sent: Reading[list[Sent]] | None) -> Reply:
     """Keeps orders and roster changes. Those under a sign-up can't be `sent` until it is made."""
-    coach, season, is_joining = context.coach, context.league.season, sent is None
+    coach, is_joining = context.coach, sent is None
     sent = sent or read_sent(coach, text, joining=True)
     if sent.errors:
         raise Faults(sent.errors)
     if not sent.value:
         return Reply(reading=sent)
+    is_accepted = context.accepts_guesses or not context.for_real  # a prompt shows them
+    found = [one.accepted() if is_accepted else one for one in sent.value]
     tx, arrival = context.tx, context.arrival
-    receipts = [receipt_for(one, *keep_sent(tx, coach, one, arrival)) for one in sent.value]
-    facts = {"receipts": receipts, "timing": lateness(coach, arrival, tx.now)}
-    is_idle, coming_up = season.finished or not coach.has_place, views.coming_up(coach)
-    return Reply(
-        "Orders kept" if is_idle else f"Orders in for round {arrival.round_in(season)}",
-        [section("receipt", **facts, fate="kept"), *[coming_up] * (not is_joining)],
-        preview=[section("receipt", **facts, fate="held"), coming_up],
+    proposal = proposal_of(found, standing_at(tx, arrival))
+    taken = [one for one in found if not one.is_only_proposed]
+    reply = _receipt(
+        context, [receipt_for(one, keep_sent(tx, coach, one, arrival)) for one in taken]
+    )
+    sections = reply.sections[not taken : 1 if is_joining else None]
+    return replace(
+        reply,
+        subject="Reply YES if we read you right" if proposal else reply.subject,
+        sections=[*proposal, *sections],
         reading=sent,
+        proposed=_guessed_lines(found, has_several=len(coach.entrants) > 1),
     )
 
 
+def _receipt(context: Context, receipts: Sequence[object]) -> Reply:
+    coach, season, arrival = context.coach, context.league.season, context.arrival
+    facts = {"receipts": receipts, "timing": lateness(coach, arrival, context.tx.now)}
+    is_idle, coming_up = season.finished or not coach.has_place, views.coming_up(coach)
+    return Reply(
+        "Orders kept" if is_idle else f"Orders in for round {arrival.round_in(season)}",
+        [section("receipt", **facts, fate="kept"), coming_up],
+        preview=[section("receipt", **facts, fate="held"), coming_up],
+    )
+
+
+def _guessed_lines(found: Sequence[Sent], *, has_several: bool) -> tuple[Line, ...]:
+    """The lines to read again after a YES, under the name of the entrant that they are for."""
+    lines: list[Line] = []
+    for sent in (one for one in found if one.orders.guessed):
+        heading = Line(sent.orders.guessed[0].number, f"FOR {sent.entrant.name}")
+        lines += [*[heading] * has_several, *sent.orders.guessed]
+    return tuple(lines)
+
+
 ORDERS = Action(take_orders, "", Effect.CHANGES, takes="share", is_play=True)  # needs no keyword
+
+
+@action("REVERT", Effect.CHANGES, r"(?:that|it|please|my orders)?", is_play=True)
+def revert(context: Context) -> Reply:
+    """Takes back my last change of orders. Points that were spent stay spent."""
+    tx, arrival, game = context.tx, context.arrival, game_of(context.league.season)
+    changes = {one: change for one in context.coach.entrants if (change := last_change(tx, one))}
+    latest = max((sequence for sequence, _ in changes.values()), default=None)
+    if latest is None:
+        raise Refusal("You have made no change of orders this season to take back.")
+    if latest >= arrival.sequence:
+        raise Refusal("You have sent orders with or since this REVERT. Send it again by itself.")
+    reverted = [
+        Sent(entrant, [], game.load_roster(entrant.roster), False, Amendment(whole=before), [])
+        for entrant, (sequence, before) in changes.items()
+        if sequence == latest
+    ]
+    kept = [receipt_for(one, keep_sent(tx, context.coach, one, arrival)) for one in reverted]
+    return _receipt(context, kept)
 
 
 @action("CHECK", Effect.STEERS)
@@ -121,7 +168,7 @@ def scrimmage(
         ration = counted(season.options.scrimmages, "scrimmage")
         raise Refusal(f"You have had your {ration} for this round. Ask again once it is played.")
     lines = [Line(0, heading), *text] if heading else text
-    sent = read_sent(coach, lines)
+    sent = read_sent(coach, lines, standing_at(context.tx, context.arrival))
     if sent.errors:
         raise Faults(sent.errors)
     booked = Scrimmage(
@@ -145,8 +192,7 @@ def _trials(context: Context, lines: Sequence[Line], sent: Sequence[Sent]) -> Js
     trials, by_entrant = {}, {one.entrant: one for one in sent}
     for entrant in (one for one in entrants if one in by_entrant or one.name in named):
         own, orders = by_entrant.get(entrant), standing_orders(context.tx, entrant)
-        if own and own.orders is not None:
-            orders, _ = game.merge_orders(orders, own.orders)
+        orders = own.orders.accepted().taken(game, orders) if own else orders
         roster = game.dump_roster(own.roster) if own else entrant.roster
         trials[str(entrant.id)] = {"roster": roster, "orders": game.dump_orders(orders)}
     return trials

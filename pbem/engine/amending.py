@@ -1,16 +1,20 @@
 """Reads what a mail does to standing orders, by its proper lines and its plain words together."""
 
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
+from pbem.engine.dice import Dice
 from pbem.engine.game import AnyGame
 from pbem.engine.prose.opponents import Opponent
 from pbem.engine.reading import Line, Reading, read_lines, squash
 
-AFRESH = "START AFRESH"
+AFRESH = "START AFRESH"  # on a line of its own, it drops all that stands
+
 _AFRESH = {"startafresh", "startfresh", "freshstart"}
+_PLAINLY_PROPER = re.compile(r"(?:[A-Za-z]=|[A-Z]{3} ?=)|^\W*LINEUP\b")
 _MOST_REREADINGS = 3
 
 
@@ -19,82 +23,114 @@ class Amendment:
     """What is taken at once, and what is only proposed on top of that."""
 
     typed: Any = None  # the proper lines' orders, for `merge_orders`
-    orders: Any = None  # the whole orders afterwards, if plain words had a part in them
-    proposal: Any = None  # the whole orders if the `guessed` words are accepted
+    whole: Any = None  # all the orders afterwards, where `merge_orders` alone can't give them
+    proposal: Any = None  # all the orders, if the `guessed` lines are accepted
     guessed: tuple[Line, ...] = ()
 
-    def in_force(self, game: AnyGame, standing: Any) -> Any:
-        if self.orders is not None:
-            return self.orders
+    def taken(self, game: AnyGame, standing: Any) -> Any:
+        """The orders in force without the proposal."""
+        if self.whole is not None:
+            return self.whole
         return standing if self.typed is None else game.merge_orders(standing, self.typed)[0]
 
-
-def read_amendment(
-    game: AnyGame,
-    lines: Sequence[Line],
-    roster: Any,
-    standing: Callable[[], Any],
-    opponents: Callable[[], Sequence[Opponent]] = tuple,
-) -> Reading[Amendment]:
-    """`standing` and `opponents` are called only if there are plain words to read."""
-    afresh = {line.number for line in lines if squash(line.text) in _AFRESH}
-    lines = [line for line in lines if line.number not in afresh]
-    read_typed = partial(read_lines, partial(game.read_orders, roster=roster))
-    typed = read_typed(lines)
-    if not afresh and not _left_by(typed, lines):
-        return _with_value(typed, Amendment(typed.value) if typed.found else None)
-    before = game.default_orders() if afresh else standing()
-
-    def read_prose(typed: Reading[Any]) -> Reading[Any]:
-        base = Amendment(typed.value).in_force(game, before)
-        prose = game.read_prose(_left_by(typed, lines), base, roster, opponents())
-        return Reading() if prose.is_guess and prose.value == base else prose
-
-    prose = None
-    proper, doubted = typed, set[int]()
-    for _ in range(_MOST_REREADINGS):
-        if more := _doubtful_lines(proper, lines):
-            doubted |= more
-            proper = read_typed([line for line in lines if line.number not in doubted])
-    if doubted:
-        prose = read_prose(proper)
-        typed, prose = (proper, prose) if doubted <= prose.taken else (typed, None)
-    if typed.errors:
-        return _with_value(typed, Amendment(typed.value))
-    prose = prose or read_prose(typed)
-    proper_only = Amendment(typed.value).in_force(game, before) if afresh else None
-    if prose.is_guess:
-        guessed = tuple(line for line in _left_by(typed, lines))
-        amendment = Amendment(typed.value, proper_only, prose.value, guessed)
-    else:
-        amendment = Amendment(typed.value, prose.value if prose.found else proper_only)
-    return Reading(
-        amendment if typed.found or prose.found or afresh else None,
-        warnings=typed.warnings,
-        taken=typed.taken | prose.taken | afresh,
-        passed_over=[x for x in typed.passed_over if x.number not in prose.taken] + prose.passed_over,
-    )
+    def accepted(self) -> "Amendment":
+        return self if self.proposal is None else Amendment(self.typed, self.proposal)
 
 
-def _left_by(typed: Reading[Any], lines: Sequence[Line]) -> list[Line]:
-    """The lines, and the ends of lines, that the proper reader didn't take."""
-    left = [line for line in lines if line.text.strip() and line.number not in typed.taken]
-    return sorted([*left, *typed.passed_over], key=lambda line: line.number)
+@dataclass(frozen=True)
+class AmendmentReader:
+    """Reads for one entrant. `standing` and `opponents` are called only for plain words."""
+
+    game: AnyGame
+    roster: Any
+    standing: Callable[[], Any]
+    opponents: Callable[[], Sequence[Opponent]] = tuple
+    checked: Callable[[Sequence[Line], Reading[Any]], Reading[Any]] = lambda _, typed: typed
+
+    def read(self, lines: Sequence[Line]) -> Reading[Amendment]:
+        afresh = {line.number for line in lines if squash(line.text) in _AFRESH}
+        lines = [line for line in lines if line.number not in afresh]
+        typed, prose = self._typed_and_prose(lines, is_afresh=bool(afresh))
+        whole = (
+            Amendment(typed.value).taken(self.game, self.game.default_orders()) if afresh else None
+        )
+        if prose.is_guess:
+            amendment = Amendment(typed.value, whole, prose.value, self._left_by(typed, lines))
+        else:
+            amendment = Amendment(typed.value, prose.value if prose.found else whole)
+        passed_over = [line for line in typed.passed_over if line.number not in prose.taken]
+        return Reading(
+            amendment if typed.found or prose.found or afresh else None,
+            typed.errors,
+            typed.warnings,
+            typed.taken | prose.taken | afresh,
+            passed_over + prose.passed_over,
+        )
+
+    def read_proper(self, lines: Sequence[Line]) -> Reading[Amendment]:
+        """Reads no plain words."""
+        typed = self._read_typed(lines)
+        return replace(typed, value=None if typed.value is None else Amendment(typed.value))
+
+    def _typed_and_prose(
+        self, lines: Sequence[Line], *, is_afresh: bool
+    ) -> tuple[Reading[Any], Reading[Any]]:
+        """Lines that the proper reader refused or read in part are tried as plain words."""
+        typed = proper = self._read_typed(lines)
+        doubted: set[int] = set()
+        for _ in range(_MOST_REREADINGS):
+            if more := _doubtful_lines(proper, lines):
+                doubted |= more
+                proper = self._read_typed([line for line in lines if line.number not in doubted])
+        if doubted and not proper.errors:
+            prose = self._read_prose(proper, lines, is_afresh=is_afresh)
+            if doubted <= prose.taken:
+                return proper, prose
+        return typed, Reading() if typed.errors else self._read_prose(
+            typed, lines, is_afresh=is_afresh
+        )
+
+    def _read_typed(self, lines: Sequence[Line]) -> Reading[Any]:
+        typed = read_lines(lambda some: self.game.read_orders(some, self.roster), lines)
+        return self.checked(lines, typed)
+
+    def _read_prose(
+        self, typed: Reading[Any], lines: Sequence[Line], *, is_afresh: bool
+    ) -> Reading[Any]:
+        if not (left := self._left_by(typed, lines)):
+            return Reading()
+        before = self.game.default_orders() if is_afresh else self._standing
+        before = Amendment(typed.value).taken(self.game, before)
+        prose = self.game.read_prose(left, before, self.roster, self._opponents)
+        return Reading() if prose.is_guess and prose.value == before else prose
+
+    def _left_by(self, typed: Reading[Any], lines: Sequence[Line]) -> tuple[Line, ...]:
+        """The lines, and the ends of lines, that are no proper orders, sign-up or roster change."""
+        left = [line for line in lines if line.text.strip() and line.number not in typed.taken]
+        if any(":" in line.text or line.text[:4].isupper() for line in left):
+            taken = read_lines(lambda some: self.game.read_sign_up(some, Dice(0)), left).taken
+            if self.roster:
+                taken |= read_lines(self._read_roster_changes, left).taken
+            left = [line for line in left if line.number not in taken]
+        return tuple(sorted([*left, *typed.passed_over], key=lambda line: line.number))
+
+    def _read_roster_changes(self, lines: Sequence[Line]) -> Reading[Any]:
+        return self.game.read_roster_changes(lines, self.roster)
+
+    @cached_property
+    def _standing(self) -> Any:
+        return self.standing()
+
+    @cached_property
+    def _opponents(self) -> Sequence[Opponent]:
+        return self.opponents()
 
 
 def _doubtful_lines(typed: Reading[Any], lines: Sequence[Line]) -> set[int]:
-    """Lines that the proper reader refused or read in part, and that may be plain words instead."""
+    """The lines with any trouble, unless they are plainly meant as proper ones: "OFF=Wsap"."""
     troubled = {problem.line for problem in (*typed.errors, *typed.warnings)}
     troubled |= {line.number for line in typed.passed_over}
-    return {line.number for line in lines if line.number in troubled and not _is_proper(line.text)}
-
-
-def _is_proper(text: str) -> bool:
-    """Whether it is plainly meant as a proper line, such as "Score 1-0 OFF=Wsap" or "LINEUP: 3 3"."""
-    key, mark, _ = text.partition("=" if "=" in text else ":")
-    word = key.split()[-1] if key.split() else ""
-    return bool(mark) and (key[-1:].isalpha() if mark == "=" else word == "LINEUP") or (mark == "=" and word.isupper())
-
-
-def _with_value(reading: Reading[Any], value: Amendment | None) -> Reading[Amendment]:
-    return Reading(value, reading.errors, reading.warnings, reading.taken, reading.passed_over)
+    loose = {
+        x.number for x in lines if x.number in typed.taken and not _PLAINLY_PROPER.search(x.text)
+    }
+    return loose if typed.value is None and typed.errors else loose & troubled

@@ -158,7 +158,9 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
         """The orders in force once `new` have come, and a sentence on each thing dropped."""
         return new, []
 
-    def describe_changes(self, before: OrdersT, after: OrdersT, roster: RosterT | None) -> list[str]:
+    def describe_changes(
+        self, before: OrdersT, after: OrdersT, roster: RosterT | None
+    ) -> list[str]:
         """A sentence on each thing that is new, different or gone."""
         old, new = self.describe_orders(before, roster), self.describe_orders(after, roster)
         added = [sentence for sentence in new if sentence not in old]
@@ -333,7 +335,9 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
     def __getstate__(self) -> dict[str, Any]:
         """Pickles the game without its cached properties, which another process makes again."""
         kind = type(self)
-        cached = {name for name in vars(self) if isinstance(getattr(kind, name, 0), cached_property)}
+        cached = {
+            name for name in vars(self) if isinstance(getattr(kind, name, 0), cached_property)
+        }
         return {name: value for name, value in vars(self).items() if name not in cached}
 
     def dump_numbers(self) -> dict[str, Any]:

@@ -11,6 +11,8 @@ from pbem.engine.dice import Dice
 from pbem.engine.game import AnyGame
 from pbem.engine.reading import FILLERS, Line, Reading, clip, closest, read_lines, squash, unknown
 
+Reader = Callable[[Sequence[Line]], Reading[Any]]
+
 MOST_PARTS = 30
 
 _LABEL = re.compile(r"\W{0,4}(for|wrestler|team)\b[ :*]*", re.IGNORECASE)
@@ -75,7 +77,12 @@ def part_opened_by(line: Line, names: Sequence[str]) -> Part | None:
 
 
 def split_by_entrant(
-    game: AnyGame, lines: Sequence[Line], rosters: Mapping[str, Any], *, joining: bool = False
+    game: AnyGame,
+    lines: Sequence[Line],
+    rosters: Mapping[str, Any],
+    read_orders: Reader | None = None,
+    *,
+    joining: bool = False,
 ) -> Reading[dict[str, list[Line]]]:
     """The lines for each name in `rosters`. Only the headings and lines in error are `taken`.
 
@@ -84,18 +91,30 @@ def split_by_entrant(
     """
     if game.entrants_per_coach == 1 or not rosters:
         return Reading({name: list(lines) for name in rosters})
-    return _Splitter(game, lines, rosters, joining).split()
+    read_orders = read_orders or partial(read_lines, partial(game.read_orders, roster=None))
+    return _Splitter(game, lines, rosters, read_orders, joining).split()
+
+
+def is_about_another(line: Line, name: str, others: Sequence[str]) -> bool:
+    """Whether plain words name one of the coach's other entrants, and not this one."""
+    words, own = _words(line.text) if others and "=" not in line.text else set(), _words(name)
+    return bool(words and not words & own and any(words & _words(other) for other in others))
 
 
 class _Splitter:
     def __init__(
-        self, game: AnyGame, lines: Sequence[Line], rosters: Mapping[str, Any], joining: bool
+        self,
+        game: AnyGame,
+        lines: Sequence[Line],
+        rosters: Mapping[str, Any],
+        read_orders: Reader,
+        joining: bool,
     ) -> None:
         self._game, self._lines, self._rosters, self._joining = game, lines, rosters, joining
         self._names = list(rosters)
         self._name_words = {name: _words(name) for name in rosters}
         self._reading: Reading[dict[str, list[Line]]] = Reading()
-        self._orders = cache(partial(read_lines, partial(game.read_orders, roster=None)))
+        self._orders = cache(read_orders)
         self._changes = cache(self._read_changes)
         self._signing_up: set[int] = set()
         self._checks_left = _MOST_CHECKS

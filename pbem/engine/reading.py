@@ -144,6 +144,12 @@ def unknown(what: str, word: str, choices: Iterable[str]) -> str:
     return f"{complaint} Choose from {listed(choices, 'or')}." if choices else complaint
 
 
+def likely_fix(message: str) -> tuple[str, str] | None:
+    """The wrong word and the one suggested, if this is a message that `unknown` made."""
+    found = re.search(r"Unknown [\w ]+ '(.+)'\. Did you mean ([^?]+)\?", message)
+    return (found[1], found[2]) if found else None
+
+
 def clip(text: str, length: int = 60) -> str:
     return text if len(text) <= length else text[: length - 3] + "..."
 

@@ -125,7 +125,10 @@ class Answer:
         if self.unread:
             unread = section("unread", lines=listed, unlisted=len(self.unread) - len(listed))
             sections.insert(
-                self.sections[0].template in ("confirm", "faults") if sections else 0, unread
+                self.sections[0].template in ("confirm", "faults", "proposal") if sections else 0,
+                unread,
             )
-        but = ", but not all was taken" if self.has_receipt and not is_whole else ""
+        but = (
+            ", but not all was taken" if self.has_receipt and not is_whole and not self.hold else ""
+        )
         return (self.subject or "About your mail") + but, sections

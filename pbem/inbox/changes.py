@@ -12,22 +12,22 @@ from pbem.commands.orders import ORDERS
 from pbem.commands.registry import Effect
 from pbem.engine.reading import Problem, clip
 from pbem.engine.refusal import Refusal
-from pbem.inbox import holds
+from pbem.inbox import holds, typos
 from pbem.inbox.answer import Answer
 from pbem.inbox.grammar import Call
-from pbem.inbox.requests import Request, Requests
+from pbem.inbox.requests import Request, Requests, read_requests
 from pbem.letters import views
 from pbem.letters.notices import send_notices
 from pbem.templating.letters import Section, note, section
 
+_MOST_MENDINGS = 3  # since one typo can hide another
 MOST_LISTED = 40  # faults, or lines under a command
 
 _OF_NO_LEAGUE = ("CREATE", "ERASE", "FORMAT", "NEWKEY", "RETRY", "TIMEZONE")
 
 
 def apply_or_hold(request: Request, requests: Requests) -> Answer:
-    context = requests.context
-    calls = [c for c in requests.calls if c.action.effect in (Effect.CHANGES, Effect.NEEDS_CONFIRM)]
+    context, calls = requests.context, _changes_in(requests)
     if not calls:
         return Answer()
     if holds.has_moved_on(request):
@@ -35,15 +35,16 @@ def apply_or_hold(request: Request, requests: Requests) -> Answer:
         return Answer.refusing("Not done", news) + Answer.taking(calls)
     try:
         if requests.call_to("CHECK"):
-            return _checked(context, calls)
+            return _checked(request, context, calls)
         if not request.is_confirmed and (reasons := _reasons_to_hold(request, context, calls)):
             with context.tx.rehearsal():
-                rehearsed = _run(context, calls, for_real=False)
+                rehearsed = _run(request, context, calls, for_real=False)
             return _prompt(request, requests, calls, reasons) + rehearsed
         with _undone_by_a_fault(context, calls):
-            return _run(context, calls, for_real=True)
+            return _run(request, context, calls, for_real=True)
     except Faults as faults:
-        return _faulty(request, requests, faults.problems) + Answer.taking(calls)
+        proposal = None if request.hold else _proposing_fixes(request, faults.problems)
+        return proposal or _faulty(request, requests, faults.problems) + Answer.taking(calls)
 
 
 def show(requests: Requests, *, is_alone: bool) -> Answer:
@@ -63,7 +64,32 @@ def show(requests: Requests, *, is_alone: bool) -> Answer:
     return answer
 
 
-def _run(context: Context, calls: Sequence[Call], *, for_real: bool) -> Answer:
+def _changes_in(requests: Requests) -> list[Call]:
+    return [c for c in requests.calls if c.action.effect in (Effect.CHANGES, Effect.NEEDS_CONFIRM)]
+
+
+def _proposing_fixes(request: Request, problems: Sequence[Problem]) -> Answer | None:
+    """Holds the request with typos mended, if each has a likely fix and no fault is left."""
+    found = list(problems)
+    for _ in range(_MOST_MENDINGS):
+        if not (mended := typos.mended(request, problems)):
+            return None
+        request, requests = mended, read_requests(mended)
+        if requests.call_to("CHECK") or not (calls := _changes_in(requests)):
+            return None
+        try:
+            with requests.context.tx.rehearsal():
+                rehearsed = _run(request, requests.context, calls, for_real=False)
+        except Faults as more:
+            problems = more.problems
+            found += problems
+        else:
+            why = _reasons_to_hold(request, requests.context, calls)
+            return _prompt(request, requests, calls, why, fixes=found) + rehearsed
+    return None
+
+
+def _run(request: Request, context: Context, calls: Sequence[Call], *, for_real: bool) -> Answer:
     """Performs the calls in turn. Raises `Faults` with all that is wrong."""
     if early := [call for call in calls[:-1] if call.action.plays_matches]:
         advice = f"Nothing that changes the league can follow {early[0].action.keyword}."
@@ -86,6 +112,10 @@ def _run(context: Context, calls: Sequence[Call], *, for_real: bool) -> Answer:
             send_notices(context.tx, reply.notices if for_real else ())
             context = replace(context, chosen_league=reply.created or context.chosen_league)
             answer += Answer.of(call, reply if for_real else _previewed(reply))
+            if reply.proposed:
+                guessed = replace(request, lines=reply.proposed)
+                held = holds.hold(guessed, context.chosen_league, "proposal")
+                answer += Answer(hold=held, is_whole=False)
     if faults:
         raise Faults(faults)
     return replace(answer, league=context.chosen_league) if for_real else answer
@@ -116,15 +146,25 @@ def _reasons_to_hold(request: Request, context: Context, calls: Sequence[Call]) 
     return {reason for reason, applies in reasons.items() if applies}
 
 
-def _prompt(request: Request, requests: Requests, calls: Sequence[Call], why: set[str]) -> Answer:
+def _prompt(
+    request: Request,
+    requests: Requests,
+    calls: Sequence[Call],
+    why: set[str],
+    fixes: Sequence[Problem] = (),
+) -> Answer:
     typed = [call for call in calls if call.action is not ORDERS]
     is_joining = bool(requests.call_to("JOIN"))
     is_ruling = any(call.action.for_commissioner for call in calls)
     league, has_several = requests.context.chosen_league, len(requests.context.leagues) > 1
     is_of_one = league and not all(call.action.keyword in _OF_NO_LEAGUE for call in calls)
-    hold = holds.hold(request, league, "confirm", is_ruling=is_ruling)
+    is_proposal = bool(fixes) and not typed and not why
+    hold = holds.hold(
+        request, league, "proposal" if is_proposal else "confirm", is_ruling=is_ruling
+    )
     prompt = section(
         "confirm",
+        fixes=[str(fix) for fix in fixes[:MOST_LISTED]],
         commands=[{"typed": _as_typed(call), "meaning": call.action.meaning} for call in typed],
         slug=league.slug if league and has_several and is_of_one else "",
         strange_address=request.sender.strange_address,
@@ -132,7 +172,8 @@ def _prompt(request: Request, requests: Requests, calls: Sequence[Call], why: se
         lacks_key="no key" in why and "grave" not in why,
     )
     what = "sign-up" if is_joining else "request" if typed else "orders"
-    return Answer(f"Reply CONFIRM to finish your {what}", [prompt], hold=hold)
+    subject = "Reply YES to mend a typo in" if fixes else "Reply CONFIRM to finish"
+    return Answer(f"{subject} your {what}", [prompt], hold=hold)
 
 
 def _as_typed(call: Call) -> str:
@@ -140,11 +181,11 @@ def _as_typed(call: Call) -> str:
     return "\n".join(line.text for line in (call.line, *under))
 
 
-def _checked(context: Context, calls: Sequence[Call]) -> Answer:
+def _checked(request: Request, context: Context, calls: Sequence[Call]) -> Answer:
     """Tries only the orders, and any sign-up that they rest on."""
     tried = [call for call in calls if call.action.takes == "share"]
     with context.tx.rehearsal():
-        answer = _run(context, tried, for_real=False)
+        answer = _run(request, context, tried, for_real=False)
     sections = [_as_checked(part) for part in answer.sections]
     if skipped := [call for call in calls if call not in tried]:
         sections.append(note("With CHECK, the commands that change things were left undone."))

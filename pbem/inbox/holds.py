@@ -1,4 +1,4 @@
-"""Requests that wait for CONFIRM or for the name of their league, and what releases them."""
+"""Requests that wait for CONFIRM, YES or the name of their league, and what releases them."""
 
 import re
 from dataclasses import replace
@@ -34,7 +34,7 @@ _IN_DOUBT = (
 def hold(
     request: Request,
     league: League | None,
-    waits_for: Literal["confirm", "league"],
+    waits_for: Literal["confirm", "league", "proposal"],
     *,
     is_ruling: bool = False,
 ) -> Hold:
@@ -73,7 +73,7 @@ def released_by(request: Request, requests: Requests) -> tuple[Request | None, A
         return None, Answer()
     if not (confirm := requests.call_to("CONFIRM")):
         return None, _cancelled(held, requests) if held and not held.released else Answer()
-    if not held or held.waits_for != "confirm":
+    if not held or held.waits_for == "league":
         news = "Your CONFIRM was not a reply to a mail that asked for one."
         waiting = waiting_hold(request.context.tx.session, request.context.person)
         again = _held_in(waiting, request) if waiting else None
@@ -89,7 +89,8 @@ def released_by(request: Request, requests: Requests) -> tuple[Request | None, A
         return again, Answer.refusing("", _IN_DOUBT)
     held.released = True
     added = _add_address(request, held.strange_address) if confirm.arguments.get("address") else ""
-    return replace(again, is_confirmed=True), Answer.saying("", added)
+    context = replace(again.context, accepts_guesses=True)
+    return replace(again, context=context, is_confirmed=True), Answer.saying("", added)
 
 
 def asked_again(request: Request) -> Request | None:

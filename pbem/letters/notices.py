@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from pbem.installation.transactions import Transaction
 from pbem.letters import views
 from pbem.letters.opening import Opening
+from pbem.letters.receipts import recalled_proposal
 from pbem.letters.report import Report
 from pbem.letters.table_views import shortened
 from pbem.mail.tokens import new_key, random_token
@@ -13,6 +14,7 @@ from pbem.outbox.queue import queue_letter, tell_commissioner, zone_of
 from pbem.seasons import changes
 from pbem.seasons.attendance import silent
 from pbem.seasons.people import key_digest
+from pbem.seasons.sent_orders import unanswered_proposals
 from pbem.store.leagues import Coach, League
 from pbem.store.people import Person, person_for
 from pbem.store.rounds import Round
@@ -44,16 +46,19 @@ def send_notices(tx: Transaction, notices: Iterable[changes.Notice]) -> None:
 
 def send_reminders(tx: Transaction, round_: Round) -> None:
     round_.reminded, league = True, round_.season.league
-    for coach in silent(tx, round_):
+    proposals, unheard = unanswered_proposals(tx, round_), silent(tx, round_)
+    for coach in dict.fromkeys([*unheard, *proposals]):
+        held = proposals.get(coach)
         sections = [
-            section("reminder"),
+            *(recalled_proposal(tx, coach, held) if held else ()),
+            *[section("reminder")] * (coach in unheard),
             views.coming_up(coach),
             views.orders_in_force(tx, coach, "What will be played for %s:"),
             views.how_to_order(league),
         ]
         due = when(round_.deadline, zone_of(coach.person, league), tx.now)
         subject = f"Reminder: orders for round {round_.number} are due {due}"
-        queue_letter(tx, Letter("reminder", subject, sections), coach.person, league)
+        queue_letter(tx, Letter("reminder", subject, sections), coach.person, league, hold=held)
 
 
 def welcome(coach: Coach) -> list[Section]:

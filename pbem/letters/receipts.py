@@ -1,26 +1,60 @@
 """The receipt for a coach's orders."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any
 
+from pbem.engine.amending import Amendment
+from pbem.installation.transactions import Transaction
 from pbem.outbox.queue import zone_of
 from pbem.seasons.leagues import game_of
-from pbem.seasons.orders import in_words, warnings_on
-from pbem.seasons.sent_orders import Arrival, Sent
-from pbem.store.leagues import Coach
+from pbem.seasons.orders import Kept, in_words, warnings_on
+from pbem.seasons.sent_orders import Arrival, Sent, read_sent, standing_at
+from pbem.store.leagues import Coach, Entrant
+from pbem.store.mail import Hold
+from pbem.templating.letters import Section, section
 from pbem.templating.wording import when
 
 
-def receipt_for(sent: Sent, in_force: Any, dropped: Sequence[str]) -> dict[str, Any]:
-    """One entrant's part of `mail/receipt.j2`."""
-    entrant, game = sent.entrant, game_of(sent.entrant.season)
+def receipt_for(sent: Sent, kept: Kept) -> dict[str, Any]:
+    """One entrant's part of `mail/receipt.j2`, or of `mail/proposal.j2`."""
+    entrant, game, in_force = sent.entrant, game_of(sent.entrant.season), kept.standing
+    changes = game.describe_changes(kept.before, in_force, sent.roster)
+    dropped = [remark for remark in kept.remarks if remark not in changes]
     return {
         "name": entrant.name,
+        "changes": changes,
+        "are_first": kept.before == game.default_orders(),
         "orders": in_words(game, in_force, sent.roster),
         "remarks": [*sent.warnings, *dropped, *warnings_on(entrant, in_force, sent.roster)],
         "sheet": game.sheet(entrant.name, sent.roster) if sent.changes_roster else [],
     }
+
+
+def proposal_of(
+    found: Sequence[Sent], standing: Callable[[Entrant], Any], *, is_recalled: bool = False
+) -> list[Section]:
+    """What the guessed words would do on top of the rest, if there are any."""
+    receipts = []
+    for sent in (one for one in found if one.orders.guessed):
+        before = sent.orders.taken(game_of(sent.entrant.season), standing(sent.entrant))
+        receipts.append(
+            receipt_for(sent._replace(warnings=[]), Kept(before, sent.orders.proposal, []))
+        )
+    return [section("proposal", receipts=receipts, is_recalled=is_recalled)] if receipts else []
+
+
+def recalled_proposal(tx: Transaction, coach: Coach, held: Hold) -> list[Section]:
+    """A proposal that still waits, as a reminder shows it."""
+    standing = standing_at(tx, Arrival(held.arrived_at, held.sequence))
+    found = read_sent(coach, held.lines, standing).value or []
+    game = game_of(coach.league.season)
+    as_guesses = [
+        sent._replace(orders=Amendment(proposal=whole, guessed=held.lines))
+        for sent in found
+        for whole in [sent.orders.accepted().taken(game, standing(sent.entrant))]
+    ]
+    return proposal_of(as_guesses, standing, is_recalled=True)
 
 
 def lateness(coach: Coach, arrival: Arrival, now: datetime) -> str:

@@ -1,4 +1,4 @@
-"""Gives the opponents that orders name their full names, by which a match knows them."""
+"""The opponents that orders may name, and their full names, by which a match knows them."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,18 +7,30 @@ from sqlalchemy import select
 from sqlalchemy.orm import object_session
 
 from pbem.engine.names import ambiguous, names_meant
+from pbem.engine.prose.opponents import Opponent
 from pbem.engine.reading import Line, Reading, squash
 from pbem.seasons.leagues import game_of
 from pbem.store.leagues import Entrant, OrdersVersion
+from pbem.store.rounds import fixtures_of
 
 
-def with_full_names(entrant: Entrant, orders: Any) -> Any:
-    """The same orders, against Hammer Kowal where they said Kowal. A doubtful name stays."""
-    return _in_full(entrant, orders)[0]
+def opponents_of(entrant: Entrant) -> list[Opponent]:
+    """Those who are met in the open round, with their rosters."""
+    season, session = entrant.season, object_session(entrant)
+    if not season.open_round or not session:
+        return []
+    fixtures, names = fixtures_of(entrant, season.open_round)
+    games: dict[int, tuple[int, ...]] = {}
+    for number, fixture in enumerate(fixtures, start=1):
+        for other in set(fixture.entrants) - {*fixture.sides[fixture.side_of(entrant.id)]}:
+            games[other] = (*games.get(other, ()), number)
+    rosters = session.execute(select(Entrant.id, Entrant.roster).where(Entrant.id.in_(games)))
+    game = game_of(season)
+    return [Opponent(names[one], game.load_roster(roster), games[one]) for one, roster in rosters]
 
 
 def read_in_full(entrant: Entrant, lines: Sequence[Line], reading: Reading[Any]) -> Reading[Any]:
-    """Does that to the orders that were read from these lines. A doubtful name is an error."""
+    """Puts Hammer Kowal where the orders on these lines said Kowal. A doubtful name is an error."""
     if reading.value is not None:
         reading.value, faults = _in_full(entrant, reading.value)
         for typed, fault in faults.items():

@@ -1,17 +1,21 @@
 """Standing orders. Every version is kept, and the last to arrive in time is played."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
-from typing import Any
+from functools import partial
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 from sqlalchemy import Boolean, Select, bindparam, delete, func, insert, or_, select, tuple_
 
+from pbem.engine.amending import AmendmentReader
 from pbem.engine.dice import Dice
 from pbem.engine.game import AnyGame
 from pbem.engine.names import unknown_name
-from pbem.engine.reading import lines_of, squash
+from pbem.engine.reading import Line, lines_of, squash
 from pbem.installation.transactions import Transaction
 from pbem.seasons.leagues import game_of
+from pbem.seasons.opponents import opponents_of, read_in_full
 from pbem.store.base import Json, run
 from pbem.store.leagues import Entrant, OrdersVersion, RosterChange, Season
 from pbem.store.mail import Inbound
@@ -32,6 +36,7 @@ _LATEST_IN_TIME = _LATEST.where(
     func.coalesce(OrdersVersion.first_round, 0) <= bindparam("round"),
 )
 _KEEP = insert(OrdersVersion)
+_MOST_UNCHANGED = 200  # versions that a REVERT looks back through
 _AN_INSTANT = timedelta(microseconds=1)
 
 FALLBACK = "You have sent no plan, so that one was chosen to suit your roster."
@@ -50,6 +55,12 @@ def standing_orders(tx: Transaction, entrant: Entrant, for_round: Round | None =
     return game.default_orders() if latest is None else game.load_orders(latest)
 
 
+class Kept(NamedTuple):
+    before: Any  # the latest orders, before these were stored
+    standing: Any  # and after
+    remarks: list[str]  # for the receipt
+
+
 def keep_orders(
     tx: Transaction,
     entrant: Entrant,
@@ -57,22 +68,26 @@ def keep_orders(
     arrived_at: datetime,
     sequence: int = 0,
     first_round: int | None = None,
-) -> tuple[Any, list[str]]:
+    words: tuple[Line, ...] | None = None,
+) -> Kept:
     """Stores orders in their place by arrival, so that held ones never override later ones.
 
-    Returns the orders now in force, and remarks for the receipt.
+    With `words`, which may be none, they are all of the orders and not a part to be merged.
     """
     game, earlier = game_of(entrant.season), run(tx.session, _LATEST, entrant=entrant.id).first()
-    later: Sequence[OrdersVersion] = ()
+    before = game.load_orders(earlier.standing) if earlier else game.default_orders()
     is_last = not earlier or (earlier.arrived_at <= arrived_at and earlier.sequence <= sequence)
-    if not is_last or arrived_at > tx.now:
+    later: Sequence[OrdersVersion] = ()
+    if is_last and arrived_at <= tx.now:
+        standing, dropped = game.merge_orders(before, orders) if words is None else (orders, [])
+    else:
         versions = select(OrdersVersion).filter_by(entrant_id=entrant.id)
         arrived_at = _true_arrival(tx, versions, arrived_at, sequence)
         is_later = tuple_(*_ARRIVAL[:2]) > (arrived_at, sequence)
         later = tx.session.scalars(versions.where(is_later).order_by(*_ARRIVAL)).all()
         earlier = run(tx.session, _LATEST.where(~is_later), entrant=entrant.id).first()
-    standing = game.load_orders(earlier.standing) if earlier else game.default_orders()
-    standing, dropped = game.merge_orders(standing, orders)
+        standing = game.load_orders(earlier.standing) if earlier else game.default_orders()
+        standing, dropped = _amended(entrant, standing, orders, words), []
     run(
         tx.session,
         _KEEP,
@@ -81,12 +96,54 @@ def keep_orders(
         sequence=sequence,
         first_round=first_round,
         sent=game.dump_orders(orders),
+        words=words,
         standing=game.dump_orders(standing),
     )
     for version in later:
-        standing, _ = game.merge_orders(standing, game.load_orders(version.sent))
+        standing = _amended(entrant, standing, game.load_orders(version.sent), version.words)
         version.standing = game.dump_orders(standing)
-    return standing, [OVERTAKEN] if later else dropped
+    return Kept(before, standing, [OVERTAKEN] if later else dropped)
+
+
+def _amended(entrant: Entrant, standing: Any, sent: Any, words: Sequence[Line] | None) -> Any:
+    """What a version makes of other orders than it was written against."""
+    game = game_of(entrant.season)
+    if words is None:
+        return game.merge_orders(standing, sent)[0]
+    reading = amendment_reader(entrant, game.load_roster(entrant.roster), lambda: standing).read(
+        words
+    )
+    return (
+        reading.value.accepted().taken(game, standing)
+        if reading.value and not reading.errors
+        else sent
+    )
+
+
+def amendment_reader(entrant: Entrant, roster: Any, standing: Callable[[], Any]) -> AmendmentReader:
+    game = game_of(entrant.season)
+    opponents, checked = partial(opponents_of, entrant), partial(read_in_full, entrant)
+    return AmendmentReader(game, roster, standing, opponents, checked)
+
+
+def orders_as_of(tx: Transaction, entrant: Entrant, sequence: int) -> Any:
+    """The orders that stood once the message with this number had come."""
+    game, so_far = game_of(entrant.season), _LATEST.where(OrdersVersion.sequence <= sequence)
+    latest = run(tx.session, so_far, entrant=entrant.id).scalar()
+    return game.default_orders() if latest is None else game.load_orders(latest)
+
+
+def last_change(tx: Transaction, entrant: Entrant) -> tuple[int, Any] | None:
+    """The number of the message that last changed the orders, and what they were before it."""
+    game = game_of(entrant.season)
+    versions = run(tx.session, _LATEST.limit(_MOST_UNCHANGED), entrant=entrant.id).all()
+    standings = [game.load_orders(version.standing) for version in versions]
+    if len(versions) < _MOST_UNCHANGED:
+        standings.append(game.default_orders())
+    for version, (after, before) in zip(versions, pairwise(standings), strict=False):
+        if after != before:
+            return (version.sequence, before) if version.sequence else None  # or last season's
+    return None
 
 
 def _true_arrival(

@@ -1,19 +1,31 @@
 """Reads what a coach has written for their entrants, and stores it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import datetime
-from functools import partial
+from functools import cache, partial, reduce
 from typing import Any, NamedTuple
 
-from pbem.engine.parts import split_by_entrant
+from sqlalchemy import select
+
+from pbem.engine.amending import Amendment
+from pbem.engine.parts import is_about_another, split_by_entrant
 from pbem.engine.reading import Line, Reading, read_lines
 from pbem.installation.transactions import Transaction
 from pbem.seasons.attendance import note_orders, round_number_for
 from pbem.seasons.leagues import game_of
-from pbem.seasons.opponents import read_in_full
-from pbem.seasons.orders import OVERTAKEN, keep_orders, standing_orders
+from pbem.seasons.orders import (
+    OVERTAKEN,
+    Kept,
+    amendment_reader,
+    keep_orders,
+    orders_as_of,
+    standing_orders,
+)
 from pbem.seasons.roster_changes import keep_roster_change
-from pbem.store.leagues import Coach, Entrant, Season
+from pbem.store.leagues import Coach, Entrant, OrdersVersion, Season
+from pbem.store.mail import Hold
+from pbem.store.rounds import Round
 
 
 class Arrival(NamedTuple):
@@ -35,15 +47,44 @@ class Sent(NamedTuple):
     lines: list[Line]
     roster: Any  # with any change that they ask for
     changes_roster: bool
-    orders: Any  # None if there are none
+    orders: Amendment
     warnings: list[str]
 
+    @property
+    def is_only_proposed(self) -> bool:
+        is_taken = self.orders.typed is not None or self.orders.whole is not None
+        return not (is_taken or self.changes_roster)
 
-def read_sent(coach: Coach, lines: Sequence[Line], *, joining: bool = False) -> Reading[list[Sent]]:
-    """Reads orders and roster changes. A sign-up's lines are no change to the roster they make."""
+    def accepted(self) -> "Sent":
+        return self._replace(orders=self.orders.accepted())
+
+
+def read_sent(
+    coach: Coach,
+    lines: Sequence[Line],
+    standing: Callable[[Entrant], Any] | None = None,
+    *,
+    joining: bool = False,
+) -> Reading[list[Sent]]:
+    """Reads orders and roster changes. A sign-up's lines are no change to the roster they make.
+
+    Plain words are read only if there are `standing` orders to read them against.
+    """
     game = game_of(coach.league.season)
     rosters = {one.name: game.load_roster(one.roster) for one in coach.entrants}
-    parts = split_by_entrant(game, lines, rosters, joining=joining)
+
+    def read_for(entrant: Entrant, some: Sequence[Line], roster: Any) -> Reading[Amendment]:
+        if not standing:
+            return amendment_reader(entrant, roster, game.default_orders).read_proper(some)
+        others = [name for name in rosters if name != entrant.name]
+        some = [line for line in some if not is_about_another(line, entrant.name, others)]
+        return amendment_reader(entrant, roster, partial(standing, entrant)).read(some)
+
+    def read_for_anyone(some: Sequence[Line]) -> Reading[Amendment]:
+        each = (read_for(entrant, some, None) for entrant in coach.entrants)
+        return reduce(_together, each)
+
+    parts = split_by_entrant(game, lines, rosters, read_for_anyone, joining=joining)
     readings: list[Reading[Any]] = [parts]
     found = []
     for entrant in coach.entrants:
@@ -52,12 +93,12 @@ def read_sent(coach: Coach, lines: Sequence[Line], *, joining: bool = False) -> 
             partial(game.read_roster_changes, roster=roster), [] if joining else own
         )
         roster = roster if change.value is None else change.value
-        orders = read_lines(partial(game.read_orders, roster=roster), own)
-        orders = read_in_full(entrant, own, orders)
+        orders = read_for(entrant, own, roster)
         readings += [change, orders]
         if change.found or orders.found:
             warnings = [str(warning) for warning in change.warnings + orders.warnings]
-            found.append(Sent(entrant, own, roster, change.found, orders.value, warnings))
+            amendment = orders.value or Amendment()
+            found.append(Sent(entrant, own, roster, change.found, amendment, warnings))
     return Reading(
         found or None,
         [error for one in readings for error in one.errors],
@@ -66,20 +107,54 @@ def read_sent(coach: Coach, lines: Sequence[Line], *, joining: bool = False) -> 
     )
 
 
-def keep_sent(tx: Transaction, coach: Coach, sent: Sent, arrival: Arrival) -> tuple[Any, list[str]]:
-    """Stores what was read. Returns the orders in force for its round, and what they took away."""
+def _together(one: Reading[Amendment], other: Reading[Amendment]) -> Reading[Amendment]:
+    return replace(one if one.found else other, taken=one.taken | other.taken)
+
+
+def standing_at(tx: Transaction, arrival: Arrival) -> Callable[[Entrant], Any]:
+    """Gives each entrant's orders as they stood when a request came."""
+    return cache(lambda entrant: orders_as_of(tx, entrant, arrival.sequence))
+
+
+def keep_sent(tx: Transaction, coach: Coach, sent: Sent, arrival: Arrival) -> Kept:
+    """Stores what was read, but no proposal. Its `standing` is what is in force for its round."""
     entrant, number = sent.entrant, arrival.round_in(coach.league.season)
     note_orders(tx, coach, number)
     if sent.changes_roster:
         keep_roster_change(tx, entrant, sent.lines, number)
-    if sent.orders is None:
-        standing, remarks = standing_orders(tx, entrant), list[str]()
+    when, orders = (arrival.at, arrival.sequence, arrival.first_round), sent.orders
+    if orders.whole is not None:
+        kept = keep_orders(tx, entrant, orders.whole, *when, words=_words_of(sent))
+    elif orders.typed is not None:
+        kept = keep_orders(tx, entrant, orders.typed, *when)
     else:
-        when = arrival.at, arrival.sequence, arrival.first_round
-        standing, remarks = keep_orders(tx, entrant, sent.orders, *when)
+        kept = Kept(standing := standing_orders(tx, entrant), standing, [])
     round_ = entrant.season.open_round
-    may_differ = sent.orders is None or OVERTAKEN in remarks
+    may_differ = kept.before is kept.standing or OVERTAKEN in kept.remarks
     is_open = round_ and round_.number == number
-    if may_differ and is_open and (in_time := standing_orders(tx, entrant, round_)) != standing:
-        return in_time, [f"You have sent newer orders since, which count after round {number}."]
-    return standing, remarks
+    if (
+        may_differ
+        and is_open
+        and (in_time := standing_orders(tx, entrant, round_)) != kept.standing
+    ):
+        news = f"You have sent newer orders since, which count after round {number}."
+        return Kept(in_time, in_time, [news])
+    return kept
+
+
+def _words_of(sent: Sent) -> tuple[Line, ...]:
+    return tuple(line for line in sent.lines if line not in sent.orders.guessed)
+
+
+def unanswered_proposals(tx: Transaction, round_: Round) -> dict[Coach, Hold]:
+    """Each coach's latest proposal of this round, unless they have sent orders since."""
+    league = round_.season.league
+    since = select(OrdersVersion).join(Entrant).join(Coach)
+    since = since.where(Coach.person_id == Hold.person_id, OrdersVersion.sequence > Hold.sequence)
+    waiting = select(Hold).filter_by(league=league, waits_for="proposal", released=False)
+    waiting = waiting.where(Hold.arrived_at >= round_.opened_at)
+    waiting = waiting.where(~since.where(Entrant.season_id == round_.season_id).exists())
+    held = (
+        (league.coach_for(one.person), one) for one in tx.session.scalars(waiting.order_by(Hold.id))
+    )
+    return {coach: one for coach, one in held if coach and coach.has_place}

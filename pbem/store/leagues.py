@@ -247,6 +247,8 @@ class OrdersVersion(Row):
     sequence: Mapped[int]  # orders mail that arrived in the same instant
     first_round: Mapped[int | None]  # where they are known to be meant for a later one
     sent: Mapped[Json]  # what this mail said
+    # The lines, if `sent` is all the orders as plain words left them. A REVERT has no lines.
+    words: Mapped[tuple[Line, ...] | None] = mapped_column(json_of(tuple[Line, ...]))
     standing: Mapped[Json]  # all that was in force once it had arrived
 
 

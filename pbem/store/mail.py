@@ -44,13 +44,13 @@ class Inbound(Row):
 
 
 class Hold(Row):
-    """A request that waits for CONFIRM, or for the name of its league."""
+    """A request that waits for CONFIRM, for the name of its league, or for YES to a proposal."""
 
     __tablename__ = "holds"
 
     person_id: Mapped[int] = mapped_column(ForeignKey("people.id", ondelete="CASCADE"), index=True)
     league_id: Mapped[int | None] = mapped_column(ForeignKey("leagues.id"))
-    waits_for: Mapped[Literal["confirm", "league"]]
+    waits_for: Mapped[Literal["confirm", "league", "proposal"]]
     lines: Mapped[tuple[Line, ...]] = mapped_column(json_of(tuple[Line, ...]))
     arrived_at: Mapped[datetime]
     sequence: Mapped[int]
@@ -114,5 +114,5 @@ class FolderCursor(Row):
 
 def waiting_hold(session: Session, person: Person) -> Hold | None:
     """The latest request that this person has yet to confirm."""
-    holds = select(Hold).filter_by(person=person, waits_for="confirm", released=False)
+    holds = select(Hold).filter_by(person=person, released=False).where(Hold.waits_for != "league")
     return session.scalar(holds.order_by(Hold.id.desc()).limit(1))

@@ -7,7 +7,7 @@ from pbem.engine import practice
 from pbem.engine.reading import lines_of
 from pbem.outbox.sending import send_outbox
 from pbem.seasons.leagues import find_entrant, game_of
-from pbem.seasons.opponents import with_full_names
+from pbem.seasons.opponents import read_in_full
 from pbem.server.scrimmages import queue
 from tests.world import ANN, BOB, BOSS, CAT, WASP, World
 
@@ -125,9 +125,10 @@ def test_a_strategy_that_was_stored_for_nobody_can_still_be_dropped(fed):
 def test_orders_that_name_nobody_load_nobody(fed):
     with fed.season() as season:
         entrant = find_entrant(season, "Cy")
-        orders = game_of(season).read_orders(lines_of(CHOICE), None).value
+        reading = game_of(season).read_orders(lines_of(CHOICE), None)
+        orders = reading.value
         inspect(season).session.expire(season, ["sign_ups"])
-        assert with_full_names(entrant, orders) == orders
+        assert read_in_full(entrant, [], reading).value == orders
         assert "sign_ups" in inspect(season).unloaded
 
 

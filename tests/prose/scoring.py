@@ -10,14 +10,15 @@ from functools import cache
 from itertools import product
 from pathlib import Path
 
-from pbem.engine.amending import read_amendment
+from pbem.engine.amending import AmendmentReader
 from pbem.engine.catalogue import find_game
 from pbem.engine.dice import Dice
 from pbem.engine.reading import lines_of
 from pbem.engine.wrestling.strategy import COMPARISONS, Strategy
 
-PLAYERS = """Hob Quickstep, Marta Voss, Tam Fuller, Edda Crane, Big Olaf, Wren Tully, Piet Harrow,
-Sable Finch, Gus Mallory, Nell Sharpe, Ivo Marsh, Rook Danner, Cora Blythe, Dunn Weller, Fitz Larkin"""
+PLAYERS = """Hob Quickstep, Marta Voss, Tam Fuller, Edda Crane, Big Olaf, Wren Tully,
+Piet Harrow, Sable Finch, Gus Mallory, Nell Sharpe, Ivo Marsh, Rook Danner, Cora Blythe,
+Dunn Weller, Fitz Larkin"""
 NAMED = [f"PLAYER {n}: {name.strip()}" for n, name in enumerate(PLAYERS.split(","), start=1)]
 SIGN_UPS = {
     "bloodbowl": "\n".join(["TEAM: Ash Vale", "RACE: Human", *NAMED]),
@@ -67,19 +68,29 @@ def judge(case):
     """The outcome, and the orders that came of the case."""
     key = case["game"]
     (game, roster), standing = side_in(key), orders_of(key, case["standing"])
-    reading = read_amendment(game, lines_of(case["text"]), roster, lambda: standing)
+    reading = AmendmentReader(game, roster, lambda: standing).read(lines_of(case["text"]))
     amendment = None if reading.errors else reading.value
-    taken = amendment.in_force(game, standing) if amendment else standing
+    taken = amendment.taken(game, standing) if amendment else standing
     proposal = amendment.proposal if amendment else None
     wanted = how_they_play(key, orders_of(key, case["means"]) if case["means"] else standing)
     is_changed = how_they_play(key, taken) != how_they_play(key, standing)
-    is_partly = amendment and amendment.orders is None and (proposal or reading.passed_over or len(reading.taken) < len(case["text"].strip().splitlines()))
+    is_partly = (
+        amendment
+        and amendment.whole is None
+        and (
+            proposal
+            or reading.passed_over
+            or len(reading.taken) < len(case["text"].strip().splitlines())
+        )
+    )
     if is_changed and how_they_play(key, taken) != wanted and not (is_partly and case["means"]):
         return "TAKEN WRONGLY", taken
     if not case["means"]:
         return ("chat with a proposal", proposal) if proposal else ("left alone", taken)
     if proposal:
-        return "proposed" if how_they_play(key, proposal) == wanted else "proposed wrongly", proposal
+        return "proposed" if how_they_play(
+            key, proposal
+        ) == wanted else "proposed wrongly", proposal
     return "taken at once" if how_they_play(key, taken) == wanted else "not read", taken
 
 
@@ -93,7 +104,10 @@ def main(arguments):
             if {"-v", "-vv"} & {*arguments} and outcome not in shown:
                 _show(case, outcome, orders)
         right = sum(counts[one] for one in RIGHT)
-        print(f"{Path(path).name}: {right / counts.total():.0%} of {counts.total()} right", dict(counts))
+        print(
+            f"{Path(path).name}: {right / counts.total():.0%} of {counts.total()} right",
+            dict(counts),
+        )
 
 
 def _show(case, outcome, orders):
@@ -106,7 +120,10 @@ def _show(case, outcome, orders):
         gone = [f"-{line[:24]}" for line in standing if line not in lines and line[:1] != "L"]
         return " | ".join([f"+{line}" for line in lines if line not in standing] + gone)
 
-    print(f"{outcome}: {case['text']!r}\n   want {changes(wanted)}", *[f"\n   got  {changes(got)}"] * (got != standing))
+    print(
+        f"{outcome}: {case['text']!r}\n   want {changes(wanted)}",
+        *[f"\n   got  {changes(got)}"] * (got != standing),
+    )
 
 
 if __name__ == "__main__":

@@ -275,7 +275,7 @@ def test_orders_past_the_hourly_cap_that_are_never_told(open_run, monkeypatch):
 def test_a_receipt_that_shows_the_orders_before(run, monkeypatch):
     def showing_the_old(tx, entrant, *rest):
         old = orders.standing_orders(tx, entrant)
-        return old, orders.keep_orders(tx, entrant, *rest)[1]
+        return orders.keep_orders(tx, entrant, *rest)._replace(standing=old)
 
     write(run, moves.good_orders)
     monkeypatch.setattr("pbem.seasons.sent_orders.keep_orders", showing_the_old)

@@ -10,8 +10,31 @@ from pbem.engine.prose.words import Word
 
 JOINERS = ("PAUSE", "AND", "OR", "BUT", "SO", "THEN")
 MARKS = (
-    *("ADD", "AFRESH", "ALSO", "ALWAYS", "CANCEL", "CORRECTION", "DROP", "EVERYTHING", "EVERYWHERE", "EXCHANGE"),
-    *("FIRST", "FIRST_CHOICE", "IF", "INSTEAD", "LAST", "NOT", "ONLY", "REPLACE", "RULE", "RULES", "SAME"),
+    *(
+        "ADD",
+        "AFRESH",
+        "ALSO",
+        "ALWAYS",
+        "CANCEL",
+        "CORRECTION",
+        "DROP",
+        "EVERYTHING",
+        "EVERYWHERE",
+        "EXCHANGE",
+    ),
+    *(
+        "FIRST",
+        "FIRST_CHOICE",
+        "IF",
+        "INSTEAD",
+        "LAST",
+        "NOT",
+        "ONLY",
+        "REPLACE",
+        "RULE",
+        "RULES",
+        "SAME",
+    ),
     *("SPECIALS", "THAT", "UNLESS", "UNTIL", "USE", "WAIT"),
 )
 _REJECTS = ("NOT", "DROP", "INSTEAD_OF")
@@ -122,7 +145,11 @@ class _Reader:
         else:
             clause.old_tests += self._rejected_tests
         rejected = [one.word for one in clause.named if one.is_rejected]
-        if rejected and not self._rejected_tests and not any(x.means("VALUE", "KEY") for x in rejected):
+        if (
+            rejected
+            and not self._rejected_tests
+            and not any(x.means("VALUE", "KEY") for x in rejected)
+        ):
             clause.marks.discard("NOT")  # "8, not 15"
         return clause
 
@@ -138,7 +165,11 @@ class _Reader:
         elif word.means("MOVE"):
             clause.moves.append(word.meanings["MOVE"])
             clause.marks |= {"SAME"} if self._rejecting else set()
-        elif word.means("GONE") and self._is_about_something and not any(x.means("VALUE", "KEY") for x in after):
+        elif (
+            word.means("GONE")
+            and self._is_about_something
+            and not any(x.means("VALUE", "KEY") for x in after)
+        ):
             clause.named = [one._replace(is_rejected=True) for one in clause.named]
             self._rejected_tests, clause.tests = clause.tests, []
             clause.marks.add("DROP")
@@ -151,7 +182,8 @@ class _Reader:
         """The tag under which a word rejects what follows. "Stop" may be a tactic as well."""
         if word.means("CEASE"):
             is_verb = not word.means("VALUE") or any(
-                one.typed.lower().endswith("ing") and one.means("VALUE", "KEY", "USE") for one in after[:1]
+                one.typed.lower().endswith("ing") and one.means("VALUE", "KEY", "USE")
+                for one in after[:1]
             )
             return "NOT" if is_verb else ""
         return next((name for name in _REJECTS if word.means(name)), "")
@@ -176,13 +208,17 @@ class _Reader:
 
     def _read_word(self, word: Word, after: Sequence[Word]) -> None:
         clause = self._clause
-        if self._has_rejected and (word.means("USE", "SAME", "for", "with", "to") or self._is_one_only):
+        if self._has_rejected and (
+            word.means("USE", "SAME", "for", "with", "to") or self._is_one_only
+        ):
             self._rejecting = ""
         marks = word.meanings.keys() & MARKS
         clause.marks |= marks
         if word.ending == "ed" and not word.means("FILLER"):  # "it's getting my lads killed"
             clause.unknown += 1
-        elif word.means("one") and (clause.old_tests or self._rejected_tests or any(x.names_rule for x in clause.named)):
+        elif word.means("one") and (
+            clause.old_tests or self._rejected_tests or any(x.names_rule for x in clause.named)
+        ):
             clause.marks.add("RULE")
         elif word.means("VALUE", "KEY", "AMOUNT", "NUMBER"):
             clause.named.append(Named(word, bool(self._rejecting), _calls_it_a_rule(after)))

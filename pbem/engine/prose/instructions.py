@@ -56,10 +56,22 @@ def _starts_another(current: Instruction, clause: Clause, later: Sequence[Clause
     if clause.marks & {"CORRECTION", "CANCEL"} or current.moves:
         return True
     if not current.is_complete:  # so far it is only a condition, a heading or chat
-        is_closed = "SAME" in current.marks and "SAME" not in clause.marks and "BUT" in clause.joiners
-        is_closed |= "ALWAYS" in clause.marks and "AND" in clause.joiners and "IF" not in current.marks
-        return is_closed or (not has_tests and current.scope is None) or _has_idle_tests(current, clause)
-    if clause.moves or ";" in clause.joiners or (clause.scope is not None and current.scope is not None):
+        is_closed = (
+            "SAME" in current.marks and "SAME" not in clause.marks and "BUT" in clause.joiners
+        )
+        is_closed |= (
+            "ALWAYS" in clause.marks and "AND" in clause.joiners and "IF" not in current.marks
+        )
+        return (
+            is_closed
+            or (not has_tests and current.scope is None)
+            or _has_idle_tests(current, clause)
+        )
+    if (
+        clause.moves
+        or ";" in clause.joiners
+        or (clause.scope is not None and current.scope is not None)
+    ):
         return True
     if "SAME" in clause.marks and not clause.acts:
         return True
@@ -99,7 +111,9 @@ def _continues(current: Instruction, clause: Clause) -> bool:
         return False
     if current.tests:
         return current.tests_lead and not ("ALSO" in clause.marks and "PAUSE" in clause.joiners)
-    return not ({"ALWAYS", "SAME", "DROP"} & (current.marks ^ clause.marks) and "PAUSE" in clause.joiners)
+    return not (
+        {"ALWAYS", "SAME", "DROP"} & (current.marks ^ clause.marks) and "PAUSE" in clause.joiners
+    )
 
 
 def _add(instruction: Instruction, clause: Clause, dialect: Dialect[Any]) -> None:

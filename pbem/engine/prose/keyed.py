@@ -35,7 +35,9 @@ class KeyedDialect(Dialect[OrdersT]):
         return [Rule((), {key.upper(): value for key, value in pairs})]
 
     def orders(self, rules: Sequence[Rule]) -> OrdersT:
-        typed = "\n".join(f"{key}={value}" for rule in rules for key, value in rule.settings.items())
+        typed = "\n".join(
+            f"{key}={value}" for rule in rules for key, value in rule.settings.items()
+        )
         reading = self._read(lines_of(typed))
         if reading.errors or reading.value is None:
             raise Unclear

@@ -17,15 +17,17 @@ def is_question(words: Sequence[Word]) -> bool:
     opening = next((word for word in words if not word.means("CHAT", "PAUSE", "AND", "SO")), None)
     if opening and opening.means("can", "could"):  # "Could Cora come in for Ivo?"
         return any(word.means("ASKING") and not word.means("FILLER") for word in words)
-    if any(word.means("which", "why") for word in words) and any(word.means("OR") for word in words):
+    if any(word.means("which", "why") for word in words) and any(
+        word.means("OR") for word in words
+    ):
         return True
     return bool(opening and opening.means("ASKING")) or any(word.means("?") for word in words)
 
 
-def what_is_meant(words: Sequence[Word]) -> tuple[list[Word], list[list[Word]]]:
+def what_is_meant(words: Sequence[Word]) -> tuple[list[Word], list[Sequence[Word]]]:
     """Parts a sentence into the words that may be instructions, and the stretches that are not."""
     meant: list[Word] = []
-    asides: list[list[Word]] = []
+    asides: list[Sequence[Word]] = []
     for part, following in pairwise([*_cut_before(words, _TURNS), []]):
         if any(word.means(*NOT_MEANT) for word in part) or _is_a_reason(part, following):
             asides.append(part)
@@ -62,7 +64,9 @@ def _where_story_starts(clause: Sequence[Word]) -> int:
         is_condition |= word.means("IF", "UNTIL", "UNLESS")
         if word.means("SUBJECT") and not is_condition and _has_content(clause[:at]):
             subjects.append(at)
-        is_past = word.means("PAST") and not (at and word.means("played") and clause[at - 1].means("VALUE"))
+        is_past = word.means("PAST") and not (
+            at and word.means("played") and clause[at - 1].means("VALUE")
+        )
         if is_past or (not is_condition and _opens_story(word, after, clause[at + 2 :])):
             return subjects[-1]
     return len(clause)
@@ -81,7 +85,9 @@ def _opens_story(word: Word, after: Word, rest: Sequence[Word]) -> bool:
     if word.means("THEY") or (word.means("always", "never") and not word.means("VALUE")):
         return after.ending == "s" and after.means("USE", "VALUE", "KEY")
     if word.means("he", "she"):
-        return after.means("always", "never", "keeps") or (after.means("VALUE") and bool(after.ending))
+        return after.means("always", "never", "keeps") or (
+            after.means("VALUE") and bool(after.ending)
+        )
     if word.means("VALUE", "KEY", "PLAYER", "it", "that") and after.means("is", "s", "are", "has"):
         verdict = next((one for one in rest if not one.means("FILLER", "NOT")), None)
         is_possessive = after.means("s") and word.means("PLAYER")

@@ -81,7 +81,7 @@ def with_phrases(words: Sequence[Word], grammar: Parser) -> list[Word]:
     passable = {*english()["passable"], "SUBJECT"}
     loosened = [
         replace(word, meanings={**word.meanings, "FILLER": True})
-        if passable.issuperset(filter(str.isupper, word.meanings))
+        if all(name in passable for name in word.meanings if name.isupper())
         else word
         for word in words
     ]
@@ -105,7 +105,9 @@ def _scan(words: Sequence[Word], shown: Sequence[Word], grammar: Parser) -> list
         kept = ["UNKNOWN", *["IF"] * result.value[0].means("TESTS")]
         found += [word for word in phrase if word.means(*kept)]
         found += [
-            replace(one, start=phrase[0].start, end=phrase[-1].end, is_guess=is_guess or one.is_guess)
+            replace(
+                one, start=phrase[0].start, end=phrase[-1].end, is_guess=is_guess or one.is_guess
+            )
             for one in result.value
         ]
     return found

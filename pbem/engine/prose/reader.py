@@ -109,15 +109,27 @@ class _Mail:
         """The instruction as the rulebook can take it, or none if it asks for nothing."""
         if one.scope is None:
             one.scope = self._scope
-        names_rule = one.tests or one.old_tests or one.scope is not None or "RULE" in one.marks
-        is_edit = one.marks & _EDITS or (one.old_tests and one.tests) or (names_rule and "NOT" in one.marks)
+        names_rule: object = (
+            one.tests or one.old_tests or one.scope is not None or "RULE" in one.marks
+        )
+        is_edit: object = (
+            one.marks & _EDITS
+            or (one.old_tests and one.tests)
+            or (names_rule and "NOT" in one.marks)
+        )
         is_fallback = one.tests and "ALWAYS" in one.marks
         self._borrow_value(one)
         is_edit = is_edit or one.about or (one.tests and "UNTIL" in one.marks)
         names_rule = names_rule or one.about or "RULES" in one.marks
         if not (one.new or one.old or one.moves or is_edit or is_fallback):
             return []
-        if not (one.new or one.old or one.moves or names_rule or one.marks & _EDITS - {"THAT", "INSTEAD", "REPLACE"}):
+        if not (
+            one.new
+            or one.old
+            or one.moves
+            or names_rule
+            or one.marks & _EDITS - {"THAT", "INSTEAD", "REPLACE"}
+        ):
             return []
         if one.marks & {"IF", "UNTIL", "UNLESS"} and not (one.tests or one.old_tests):
             raise Unclear  # to leave out a condition that we can't read would be a wrong guess
@@ -132,7 +144,9 @@ class _Mail:
             return
         for key, values in (last.new or last.old).items():
             values = values or [self._dialect.settings[key].on]
-            if values != [None] and (one.lacking or (last.old and one.tests and "USE" in one.marks)):
+            if values != [None] and (
+                one.lacking or (last.old and one.tests and "USE" in one.marks)
+            ):
                 one.new[next(iter(one.lacking), key)], one.is_guess = values, True
 
     def _relate_to_the_last(self, one: Instruction) -> None:
@@ -205,7 +219,12 @@ class _Mail:
             orders = None
         if orders is None:
             return Reading()
-        is_guess = self._is_guess or rulebook.is_guess or self._dialect.is_guess or any(one.is_guess for one in done)
+        is_guess = (
+            self._is_guess
+            or rulebook.is_guess
+            or self._dialect.is_guess
+            or any(one.is_guess for one in done)
+        )
         reading = Reading(orders, is_guess=is_guess or self._may_qualify())
         self._account_for_lines(reading, done)
         return reading
@@ -281,7 +300,7 @@ def _is_idle(clause: Clause) -> bool:
 
 
 def _is_harmless(one: Instruction) -> bool:
-    """Whether it is such as "everything else the same", with nothing that could qualify an order."""
+    """Whether it is such as "everything else the same", with nothing to qualify an order."""
     doubtful = {"IF", "UNTIL", "UNLESS", "NOT", "WAIT", "ONLY", "CORRECTION", "REPLACE", "INSTEAD"}
     return "SAME" in one.marks or not (one.marks & doubtful or one.acts)
 
@@ -289,7 +308,9 @@ def _is_harmless(one: Instruction) -> bool:
 def _is_a_story(sentence: Sentence) -> bool:
     may_head = (*NOT_MEANT, "IF", "NOT", "THAT", "RULE", "RULES", "LINK", "TEASING", "?")
     words = sentence.words
-    return any(word.means("PAST") for word in words) and not any(one.means(*may_head) for one in words)
+    return any(word.means("PAST") for word in words) and not any(
+        one.means(*may_head) for one in words
+    )
 
 
 def _is_a_name(words: Sequence[Word]) -> bool:

@@ -59,7 +59,9 @@ class Rulebook:
             self._remove([rule for rule in doomed if rule.tests or rule.scope or not keeps_default])
             if self._scope is not None or "EVERYTHING" in one.marks:
                 self._dialect.forget(EVERY_SCOPE if self._scope is None else self._scope)
-            self.is_guess |= keeps_default or bool(one.marks & {"NOT", "AFRESH"} or one.tests or one.old)
+            self.is_guess |= keeps_default or bool(
+                one.marks & {"NOT", "AFRESH"} or one.tests or one.old
+            )
         if one.new:
             self._edit(one)
 
@@ -73,7 +75,11 @@ class Rulebook:
     def _edit_rules_about(self, rules: list[Rule], one: Instruction) -> None:
         new = {key: values for key, values in one.new.items() if values != one.about.get(key)}
         named = replace(one, about={}, new=new, old_tests=[rule.tests for rule in rules])
-        self.carry_out(replace(named, marks=one.marks - {"ONLY", "OTHERWISE"} - ({"NOT"} if one.tests else set())))
+        self.carry_out(
+            replace(
+                named, marks=one.marks - {"ONLY", "OTHERWISE"} - ({"NOT"} if one.tests else set())
+            )
+        )
         self.is_guess = True
 
     # Changing what rules set
@@ -104,7 +110,7 @@ class Rulebook:
         self._put_in_place(one)
 
     def _tests_implied(self, key: str, one: Instruction) -> Tests:
-        """Where a setting with no condition goes: the default, unless one rule alone has its key."""
+        """Where an unconditional setting goes: the default, unless one rule alone has its key."""
         holders = self._holders(key, [], [])
         if len(holders) != 1 or not holders[0].tests or one.marks & {"ALWAYS", "EVERYWHERE"}:
             return ()
@@ -115,7 +121,11 @@ class Rulebook:
         """Finds the old value where two are given for one key: "from Wasp to Spiral"."""
         for key, values in one.new.items():
             is_marked = bool(one.marks & {"REPLACE", "EVERYWHERE"})
-            if len(values) != 2 or key in one.old or self._dialect.is_sequence(key, values, one.marks):
+            if (
+                len(values) != 2
+                or key in one.old
+                or self._dialect.is_sequence(key, values, one.marks)
+            ):
                 continue
             held = [value for value in values if self._holders(key, [value], [])]
             if held or is_marked:
@@ -156,7 +166,11 @@ class Rulebook:
         for rule in holders:
             if rule.tests or self._dialect.rules_are_ordered:
                 self._take_from(rule, key, values)
-        if self._dialect.rules_are_ordered and self._applies(key, values, ()) and setting.off is not None:
+        if (
+            self._dialect.rules_are_ordered
+            and self._applies(key, values, ())
+            and setting.off is not None
+        ):
             self._rule_at(()).settings[key] = setting.off
         self.is_guess = True
 
@@ -180,7 +194,9 @@ class Rulebook:
         else:
             self._reject(key, tests, holders, one)
 
-    def _swapped(self, key: str, held: Any, old: list[Any], new: list[Any], one: Instruction) -> Any:
+    def _swapped(
+        self, key: str, held: Any, old: list[Any], new: list[Any], one: Instruction
+    ) -> Any:
         if self._dialect.settings[key].is_list and len(held) > 1 and len(new) == 1:
             swapped = (new[0] if self._holds((item,), old) else item for item in held)
             return self._dialect.combined(key, None, list(dict.fromkeys(swapped)), set())[0]
@@ -188,7 +204,9 @@ class Rulebook:
         self.is_guess |= is_guess
         return value
 
-    def _reject(self, key: str, tests: Sequence[Tests], holders: list[Rule], one: Instruction) -> None:
+    def _reject(
+        self, key: str, tests: Sequence[Tests], holders: list[Rule], one: Instruction
+    ) -> None:
         """Takes a value out of its rules, and switches it off where it would still apply."""
         old, setting = one.old[key], self._dialect.settings[key]
         names_rule = bool(one.marks & {"RULE", "RULES"})
@@ -203,8 +221,12 @@ class Rulebook:
         if holders and "DROP" in one.marks and (names_rule or not old) and holders[0].tests:
             return
         is_explicit = not old and not holders and self._dialect.rules_are_ordered
-        for each in tests or [holder.tests for holder in holders if holder.scope != self._scope] or [()]:
-            still_applies = self._applies(key, old, each) and (old or self._dialect.rules_are_ordered)
+        for each in (
+            tests or [holder.tests for holder in holders if holder.scope != self._scope] or [()]
+        ):
+            still_applies = self._applies(key, old, each) and (
+                old or self._dialect.rules_are_ordered
+            )
             is_gap = bool(holders) and self._value_at(key, each) is None
             if setting.off is not None and (still_applies or is_explicit or is_gap):
                 if each or self._value_at(key, ()) != setting.off:
@@ -256,7 +278,7 @@ class Rulebook:
                 return
 
     def _retest(self, rule: Rule, tests: Sequence[Tests]) -> None:
-        """Gives a rule new tests. Those of other facts stay, if the new ones only change a number."""
+        """Gives a rule new tests. Those of other facts stay, if these only change a number."""
         facts = {test.fact for test in tests[0]}
         if len(rule.tests) > 1 and facts < {test.fact for test in rule.tests}:
             by_fact = {test.fact: test for test in tests[0]}
@@ -266,7 +288,9 @@ class Rulebook:
                 rule.settings = other.settings | rule.settings
                 self._remove([other])
         rule.tests = tests[0]
-        self.rules += [replace(rule, tests=each, settings=dict(rule.settings)) for each in tests[1:]]
+        self.rules += [
+            replace(rule, tests=each, settings=dict(rule.settings)) for each in tests[1:]
+        ]
         self._latest = [rule]
 
     def _rearrange(self, one: Instruction) -> None:
@@ -286,9 +310,14 @@ class Rulebook:
                 raise Unclear
             self._put_in_place(one)
             self.is_guess |= len(subjects) > 1 or len(self._added) > 1
-        elif one.tests and (rules := named or (self._latest if one.marks & {"THAT", "INSTEAD"} else []) or (self._rules_named(one.tests) if "THAT" in one.marks else [])):
-            self._give_condition(rules[0], one)
-        elif "UNTIL" in one.marks and (rules := self._rules_named(one.tests)):
+        elif (
+            one.tests
+            and (
+                rules := named
+                or (self._latest if one.marks & {"THAT", "INSTEAD"} else [])
+                or (self._rules_named(one.tests) if "THAT" in one.marks else [])
+            )
+        ) or ("UNTIL" in one.marks and (rules := self._rules_named(one.tests))):
             self._give_condition(rules[0], one)
         elif is_dropping or (one.tests and "ALWAYS" in one.marks):
             self._drop(named or self._rules_named(one.tests), one)
@@ -370,10 +399,14 @@ class Rulebook:
         elif exact := self._find(tests):
             yield exact
         else:
-            alike = [rule for rule in specials if facts - {""} <= {test.fact for test in rule.tests}]
+            alike = [
+                rule for rule in specials if facts - {""} <= {test.fact for test in rule.tests}
+            ]
             numbers = {test.number for test in tests if test.comparison}
             self.is_guess |= bool(numbers) or len(alike) > 1
-            yield from [one for one in alike if numbers & {test.number for test in one.tests}] or alike
+            yield from [
+                one for one in alike if numbers & {test.number for test in one.tests}
+            ] or alike
 
     def _holders(self, key: str, values: list[Any], tests: Sequence[Tests]) -> list[Rule]:
         """The rules that set a key to one of these values: the scope's own, or else any."""

@@ -39,13 +39,21 @@ class _Filler:
             if named.word.means("AMOUNT") and not named.is_rejected:  # "when I'm on 12 or more"
                 amount = named.word.meanings["AMOUNT"]
                 instruction.tests = [(*tests, amount) for tests in instruction.tests or [()]]
-            elif (instruction.old_tests or instruction.about) and not instruction.tests and not named.is_rejected:
+            elif (
+                (instruction.old_tests or instruction.about)
+                and not instruction.tests
+                and not named.is_rejected
+            ):
                 instruction.tests = [(Test("", "~", named.word.meanings["NUMBER"]),)]
             instruction.is_guess |= not named.is_rejected and not named.word.means("FILLER")
 
     def _read(self, named: Named, clause: Clause) -> None:
         word = named.word
-        if word.means("KEY") and word.means("SAME") and any(x.word.means("VALUE") for x in clause.named):
+        if (
+            word.means("KEY")
+            and word.means("SAME")
+            and any(x.word.means("VALUE") for x in clause.named)
+        ):
             self._instruction.marks.discard("SAME")  # "keep Never Surrender"
         if word.means("VALUE") and (choice := self._choice(named, clause)):
             self._give(choice.key, choice.value, named.is_rejected)
@@ -65,19 +73,27 @@ class _Filler:
         alone = [one for one in choices if one.stands_alone]
         earlier = self._instruction.clauses[: self._instruction.clauses.index(clause)]
         is_list = any(self._settings[one.key].is_list for one in choices)
-        reach = [clause, *reversed(earlier)] if not alone or is_list or named.is_rejected else [clause]
+        reach = (
+            [clause, *reversed(earlier)] if not alone or is_list or named.is_rejected else [clause]
+        )
         for one in reach[: 1 if word.means("FILLER", "KEY") else None]:
             keys = [key.word for key in one.named if key.word.means("KEY") and key is not named]
             for key in sorted(keys, key=lambda key: abs(key.start - word.start)):
                 if fitting := [choice for choice in choices if choice.key in key.meanings["KEY"]]:
                     return fitting[0]
-            if alone and any(not key.word.means("KEY") for key in one.named if key is not named) and not is_list:
+            if (
+                alone
+                and any(not key.word.means("KEY") for key in one.named if key is not named)
+                and not is_list
+            ):
                 break
         self._instruction.is_guess |= len({one.key for one in alone}) > 1
         return alone[0] if alone else None
 
     def _give(self, key: str, value: Any, is_rejected: bool) -> None:
-        values = (self._instruction.old if is_rejected else self._instruction.new).setdefault(key, [])
+        values = (self._instruction.old if is_rejected else self._instruction.new).setdefault(
+            key, []
+        )
         values += [value] * (value is not None and value not in values)
         self._valued.add((key, is_rejected))
 
@@ -136,7 +152,9 @@ class _Filler:
         found = [test for tests in instruction.tests for test in tests if test.fact == fact]
         if not found:
             return None
-        rest = (tuple(test for test in tests if test is not found[-1]) for tests in instruction.tests)
+        rest = (
+            tuple(test for test in tests if test is not found[-1]) for tests in instruction.tests
+        )
         instruction.tests = list(filter(None, rest))
         instruction.marks -= set() if instruction.tests else {"IF"}
         return found[-1]

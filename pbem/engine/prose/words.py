@@ -99,7 +99,9 @@ class Lexicon:
     def __init__(self, known: Iterable[Entry], parent: "Lexicon | None" = None) -> None:
         self._phrases: dict[Phrase, dict[str, Any]] = {}
         for text, tag, value in known:
-            first, *rest = [one for match in _TOKEN.finditer(text) for one in _spelt(match[0])] or [""]
+            first, *rest = [one for match in _TOKEN.finditer(text) for one in _spelt(match[0])] or [
+                ""
+            ]
             phrase = (first, *(word for word in rest if word not in _SMALL_WORDS))
             meanings = self._phrases.setdefault(phrase, {})
             meanings[tag] = meanings.get(tag, []) + value if isinstance(value, list) else value
@@ -132,7 +134,9 @@ class Lexicon:
             ending = next((one.word.ending for one in tokens[at:end] if one.word.ending), "")
             is_guess = "DOUBTFUL" in meanings or any(one.word.is_guess for one in tokens[at:end])
             typed = text[first.start : last.end]
-            words.append(Word(meanings, first.start, last.end, typed, ending * is_inflected, is_guess))
+            words.append(
+                Word(meanings, first.start, last.end, typed, ending * is_inflected, is_guess)
+            )
             at = end
         return words
 
@@ -149,7 +153,9 @@ class Lexicon:
                 for place, spelling in enumerate(tokens[at].spellings)
             ]
             for phrase, is_inflected in phrases:
-                if found := [one._phrases[phrase] for one in self._layers if phrase in one._phrases]:
+                if found := [
+                    one._phrases[phrase] for one in self._layers if phrase in one._phrases
+                ]:
                     longest = at + 1, {k: v for one in found for k, v in one.items()}, is_inflected
                     break
             begun = [one for one in phrases if any(one[0] in x._beginnings for x in self._layers)]

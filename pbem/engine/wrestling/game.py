@@ -10,10 +10,10 @@ from pbem.engine.events import Record
 from pbem.engine.game import Game, LineUse, RulesT
 from pbem.engine.match import Entrant, RosterT
 from pbem.engine.prose.opponents import Opponent
-from pbem.engine.wrestling.prose import Language, WrestlingDialect
 from pbem.engine.reading import Line, Reading, squash
 from pbem.engine.tables import Table
 from pbem.engine.wrestling.analysis import LinesUsed
+from pbem.engine.wrestling.prose import Language, WrestlingDialect
 from pbem.engine.wrestling.strategy import (
     ALWAYS,
     Condition,
@@ -148,7 +148,9 @@ class WrestlingGame(Game[RulesT, RosterT, Strategies]):
         for name, strategy in after.against.items():
             if strategy and (old := known.get(squash(name))):
                 yield from (f"Dropped: {one}, facing {name}." for one in self._lost(old, strategy))
-            elif strategy and before.usual and after.usual and any(self._lost(after.usual, strategy)):
+            elif (
+                strategy and before.usual and after.usual and any(self._lost(after.usual, strategy))
+            ):
                 yield f"Dropped: all of your usual strategy, but only facing {name}."
 
     def _lost(self, old: Strategy, new: Strategy) -> Iterator[str]:

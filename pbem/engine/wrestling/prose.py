@@ -11,7 +11,15 @@ from pbem.engine.prose.dialect import Dialect, Rule, Setting, Unclear, key_entri
 from pbem.engine.prose.opponents import Opponent, name_entries
 from pbem.engine.prose.phrases import Test, Tests, maybe, meaning, only_if, tag
 from pbem.engine.prose.rulebook import NTH_RULE
-from pbem.engine.prose.words import Entry, Lexicon, Word, common_lexicon, entries, read_words, tagged
+from pbem.engine.prose.words import (
+    Entry,
+    Lexicon,
+    Word,
+    common_lexicon,
+    entries,
+    read_words,
+    tagged,
+)
 from pbem.engine.reading import squash
 from pbem.engine.wrestling.strategy import Condition, Key, Strategies, Strategy, Vocabulary, When
 
@@ -29,7 +37,11 @@ class Language:
         tables = {name: words.get("keys", {}).get(name, {}) for name in vocabulary.keys}
         self.settings = {name: _setting(key, tables[name]) for name, key in vocabulary.keys.items()}
         shared = read_words(Path(__file__).with_name("words.toml"))
-        known = [*tagged(shared["tags"]), *tagged(words.get("tags", {})), *self._fact_entries(shared)]
+        known = [
+            *tagged(shared["tags"]),
+            *tagged(words.get("tags", {})),
+            *self._fact_entries(shared),
+        ]
         for name, key in vocabulary.keys.items():
             known += key_entries(name, {word: word for word in key.words}, tables[name])
         self.lexicon = Lexicon(known, common_lexicon())
@@ -38,9 +50,19 @@ class Language:
     def _fact_entries(self, shared: Mapping[str, Any]) -> Iterator[Entry]:
         for name, fact in self.vocabulary.facts.items():
             own = name.rpartition(" ")[2]
-            phrases = [own, *(one["facts"].get(own, {}).get("words", "") for one in (shared, {"facts": self.facts}))]
+            phrases = [
+                own,
+                *(
+                    one["facts"].get(own, {}).get("words", "")
+                    for one in (shared, {"facts": self.facts})
+                ),
+            ]
             yield from entries(",".join(phrases), "COUNT" if fact.values else "STATE", own)
-            yield from entries(self.facts.get(own, shared["facts"].get(own, {})).get("opposite", ""), "NOT_STATE", own)
+            yield from entries(
+                self.facts.get(own, shared["facts"].get(own, {})).get("opposite", ""),
+                "NOT_STATE",
+                own,
+            )
 
     def _grammar(self) -> Parser:
         whose = alt(
@@ -60,8 +82,12 @@ class Language:
         compared = only_if(amount, lambda found: found[0])
         none = tag("NONE").result(("=", 0))
         counted = alt(
-            seq(tag("FIRST_SO_MANY") >> number, count).combine(lambda n, fact: [fact, ("<=", n), None]),
-            seq(before, count, number, after.optional()).combine(lambda a, fact, n, b: [fact, (b or a, n), None]),
+            seq(tag("FIRST_SO_MANY") >> number, count).combine(
+                lambda n, fact: [fact, ("<=", n), None]
+            ),
+            seq(before, count, number, after.optional()).combine(
+                lambda a, fact, n, b: [fact, (b or a, n), None]
+            ),
             seq(before.optional(), tag("ORDINAL"), count, after.optional()).combine(
                 lambda a, n, fact, b: [fact, (b or a or "", n), None]
             ),
@@ -70,14 +96,29 @@ class Language:
         )
         on_whom = tag("on", "against", "for", adjacent=True) >> who
         test = alt(
-            seq(who.optional(), tag("not").result(True).optional(False), counted, on_whom.optional()).combine(self._counted),
+            seq(
+                who.optional(), tag("not").result(True).optional(False), counted, on_whom.optional()
+            ).combine(self._counted),
             seq(who.optional(), is_not, tag("STATE")).combine(self._state),
             seq(who.optional(), is_not.map(lambda x: not x), tag("NOT_STATE")).combine(self._state),
-            seq(who, only_if(tag("on", "at") >> amount | compared, lambda _: self.words.get("bare_number"))).combine(
-                lambda who, amount: self._counted(who, False, [self.words["bare_number"], amount, None], None)
+            seq(
+                who,
+                only_if(
+                    tag("on", "at") >> amount | compared, lambda _: self.words.get("bare_number")
+                ),
+            ).combine(
+                lambda who, amount: self._counted(
+                    who, False, [self.words["bare_number"], amount, None], None
+                )
             ),
         )
-        named = seq(whose.optional(""), count << tag("RULE", "one", adjacent=True) << count.should_fail("") << after.should_fail("")).combine(lambda who, fact: Test(who + fact, ""))
+        named = seq(
+            whose.optional(""),
+            count
+            << tag("RULE", "one", adjacent=True)
+            << count.should_fail("")
+            << after.should_fail(""),
+        ).combine(lambda who, fact: Test(who + fact, ""))
         named |= seq(tag("RULE", "one") >> tag("about") >> whose.optional(""), count).combine(
             lambda who, fact: Test(who + fact, "")
         )
@@ -102,14 +143,22 @@ class Language:
             (tag("MINUS") >> tag("NUMBER")).map(lambda number: meaning("NUMBER", -number)),
         )
 
-    def _counted(self, who: str | None, is_not: bool, found: list[Any], whom: str | None) -> list[Word]:
+    def _counted(
+        self, who: str | None, is_not: bool, found: list[Any], whom: str | None
+    ) -> list[Word]:
         fact, (comparison, number), after = found
         comparison, name = after or comparison, f"{whom or who or ''}{fact}"
-        name = fact if name not in self.vocabulary.facts and _OPPONENT + fact not in self.vocabulary.facts else name
+        name = (
+            fact
+            if name not in self.vocabulary.facts and _OPPONENT + fact not in self.vocabulary.facts
+            else name
+        )
         if name not in self.vocabulary.facts:
             return []
         rises = self.facts.get(fact, {}).get("rises", False)
-        comparison = {"worse": ">=" if rises else "<=", "better": "<=" if rises else ">="}.get(comparison, comparison)
+        comparison = {"worse": ">=" if rises else "<=", "better": "<=" if rises else ">="}.get(
+            comparison, comparison
+        )
         test = Test(name, _OPPOSITES[comparison or "="] if is_not else comparison or "~", number)
         return meaning("TESTS", [(_marked(test, who is None and whom is None),)], is_guess=is_not)
 
@@ -146,19 +195,27 @@ class WrestlingDialect(Dialect[Strategies]):
     rules_are_ordered = True
     scopes_stand_alone = True
 
-    def __init__(self, language: Language, standing: Strategies, opponents: Sequence[Opponent]) -> None:
+    def __init__(
+        self, language: Language, standing: Strategies, opponents: Sequence[Opponent]
+    ) -> None:
         self._language, self._standing = language, standing
         self._facts = language.vocabulary.facts
         spelt = {squash(name): name for name in standing.against}
-        names = {name: spelt.get(squash(name), name) for name in (*spelt.values(), *(one.name for one in opponents))}
+        names = {
+            name: spelt.get(squash(name), name)
+            for name in (*spelt.values(), *(one.name for one in opponents))
+        }
         self.lexicon = Lexicon(name_entries(names, "RIVAL", language.lexicon), language.lexicon)
         self.settings, self.grammar = language.settings, language.grammar
 
     def rules(self) -> list[Rule]:
-        strategies = {None: self._standing.usual, **self._standing.against}
         return [
-            Rule(tuple(Test(c.fact, c.comparison, c.number) for c in when.conditions), dict(when.settings), name)
-            for name, strategy in strategies.items()
+            Rule(
+                tuple(Test(c.fact, c.comparison, c.number) for c in when.conditions),
+                dict(when.settings),
+                name,
+            )
+            for name, strategy in [(None, self._standing.usual), *self._standing.against.items()]
             if strategy
             for when in (*strategy.whens, When((), strategy.always))
         ]
@@ -209,7 +266,7 @@ class WrestlingDialect(Dialect[Strategies]):
         complete: list[Test] = []
         for test in tests:
             others = [one.fact for one in (*complete, *counted) if self._facts[one.fact].values]
-            fact = test.fact or next(iter(others), self._language.words.get("bare_number"))
+            fact = test.fact or next(iter(others), str(self._language.words.get("bare_number")))
             if fact not in self._facts or not test.comparison:
                 raise Unclear
             if (comparison := test.comparison) == "~":
@@ -228,7 +285,7 @@ class WrestlingDialect(Dialect[Strategies]):
         is_kept = self._language.words["keys"].get(key, {}).get("adds") and "INSTEAD" not in marks
         if "FIRST_CHOICE" in marks or ("FIRST" in marks and len(given) > 1):
             return (*given, *others), True
-        if marks & {"ADD", "LAST", "THEN"} and len(given) == 1 or is_kept:
+        if (marks & {"ADD", "LAST", "THEN"} and len(given) == 1) or is_kept:
             return (*others, *given), bool(others)
         return tuple(given), len(others) > 1 or bool(others and marks & {"ALSO", "FIRST"})
 

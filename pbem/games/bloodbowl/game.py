@@ -11,7 +11,6 @@ from pbem.engine.events import Event, Record
 from pbem.engine.game import Game, LineUse, SignUp
 from pbem.engine.match import Entrant, Match, Result, StatLine
 from pbem.engine.prose.opponents import Opponent
-from pbem.games.bloodbowl.prose.dialect import BloodBowlDialect, Language
 from pbem.engine.reading import Line, Problem, Reading
 from pbem.engine.study import Study
 from pbem.engine.tables import Table
@@ -30,6 +29,7 @@ from pbem.games.bloodbowl.fallback import Fallback
 from pbem.games.bloodbowl.orders import Orders
 from pbem.games.bloodbowl.pitch import Pitch
 from pbem.games.bloodbowl.playbook import Playbook
+from pbem.games.bloodbowl.prose.dialect import BloodBowlDialect, Language
 from pbem.games.bloodbowl.readers.orders import read_orders
 from pbem.games.bloodbowl.readers.sign_up import read_roster_changes, read_sign_up
 from pbem.games.bloodbowl.roles import Roles, RolesVersion1

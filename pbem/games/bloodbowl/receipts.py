@@ -5,7 +5,6 @@ The order reader knows this wording when it is pasted back, and answers with the
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
 from typing import Any
 
 from pbem.engine.reading import counted, listed
@@ -98,7 +97,9 @@ def changes(before: Orders, after: Orders, rules: Rules, squad_size: int) -> lis
     for plan in after.plans:
         old = old_plans.get(plan.label, Plan(plan.score))
         offense = None if plan.offense == old.offense else plan.offense
-        changed = replace(plan, offense=offense, defense=plan.defense * (plan.defense != old.defense))
+        changed = replace(
+            plan, offense=offense, defense=plan.defense * (plan.defense != old.defense)
+        )
         if changed.offense or changed.defense:
             gone = Plan("", offense and old.offense, changed.defense and old.defense)
             instead = f", in place of {was}" if (was := _tactics(gone, rules)) else ""

@@ -41,7 +41,9 @@ class Language:
             _games(),
             lineup_phrases(rules.game.players_on_field),
             score_phrases(rules.game.touchdowns_to_win),
-            (tag("normal", adjacent=True) << peek(tag("VALUE", adjacent=True))).result(meaning("ALWAYS")),
+            (tag("normal", adjacent=True) << peek(tag("VALUE", adjacent=True))).result(
+                meaning("ALWAYS")
+            ),
         )
 
     def _targets(self) -> list[Parser]:
@@ -55,20 +57,38 @@ class Language:
         numbered = only_if(tag("NUMBER"), lambda number: 1 <= number <= self.rules.squad_sizes[-1])
         man = maybe("THEY") >> maybe("WHOEVER") >> (numbered | tag("RIVAL")) << maybe("THEY")
         subject = alt(man, tag("HE", "they", "both", "PLAYER"))
-        gone = maybe("IF", "UNTIL", "after") >> subject >> alt(tag("DOWNED"), tag("not") >> tag("ON_FIELD"))
+        gone = (
+            maybe("IF", "UNTIL", "after")
+            >> subject
+            >> alt(tag("DOWNED"), tag("not") >> tag("ON_FIELD"))
+        )
         onward = alt(tag("AND", "THEN", "OR", ",", "first").at_least(1), gone).many()
-        chain = seq(man, (onward >> marks.optional() >> man << tag("TOUCHDOWN", "UP", "DOWN").should_fail("")).many())
+        chain = seq(
+            man,
+            (
+                onward >> marks.optional() >> man << tag("TOUCHDOWN", "UP", "DOWN").should_fail("")
+            ).many(),
+        )
         return [
             seq(marks >> tag("from") >> man, man).combine(lambda _, new: value(new)),
             seq(marks >> man, maybe(",") >> tag("INSTEAD_OF", "not") >> man).combine(
                 lambda new, old: [*value(new), *meaning("INSTEAD_OF"), *value(old)]
             ),
-            (marks >> chain).combine(lambda first, rest: [w for n in (first, *rest) for w in value(n)]),
+            (marks >> chain).combine(
+                lambda first, rest: [w for n in (first, *rest) for w in value(n)]
+            ),
             (peek(tag("IF", "UNTIL", "after", "with")) >> gone << maybe("DOWNED")).result(
                 [Word({"THEN": True})]
             ),
-            (peek(tag("their")) >> chain << marks.optional() << tag("TOUCHDOWN", "STANDING", adjacent=True).should_fail("")).combine(
-                lambda first, rest: [replace(w, is_guess=True) for n in (first, *rest) for w in value(n)]
+            (
+                peek(tag("their"))
+                >> chain
+                << marks.optional()
+                << tag("TOUCHDOWN", "STANDING", adjacent=True).should_fail("")
+            ).combine(
+                lambda first, rest: [
+                    replace(w, is_guess=True) for n in (first, *rest) for w in value(n)
+                ]
             ),
         ]
 
@@ -77,7 +97,7 @@ def _games() -> Parser:
     """ "In game 2", "the first match", "both games" and "against Kettleby"."""
     number = alt(
         tag("GAME") >> tag("NUMBER", adjacent=True),
-        tag("ORDINAL") << (tag("GAME", "one", adjacent=True) | tag("IN_THE") ),
+        tag("ORDINAL") << (tag("GAME", "one", adjacent=True) | tag("IN_THE")),
         tag("NTH_GAME"),
         tag("AGAINST", "for") >> tag("RIVAL_TEAM") << maybe("GAME"),
     )
@@ -97,7 +117,11 @@ class BloodBowlDialect(Dialect[Orders]):
     lists_are_inherited = True
 
     def __init__(
-        self, language: Language, standing: Orders, roster: Roster | None, opponents: Sequence[Opponent]
+        self,
+        language: Language,
+        standing: Orders,
+        roster: Roster | None,
+        opponents: Sequence[Opponent],
     ) -> None:
         self._language, self._standing, self._lineups = language, standing, standing.lineups
         self._squad_size = len(roster.players) if roster else language.rules.squad_sizes[0]
@@ -166,7 +190,11 @@ class BloodBowlDialect(Dialect[Orders]):
         return tests_for(one for one in STANDINGS if one not in scores)
 
     def is_sequence(self, key: str, values: list[Any], marks: Set[str]) -> bool:
-        return key == DEF and values[0].target is not None and not (values[1].target and "REPLACE" in marks)
+        return (
+            key == DEF
+            and values[0].target is not None
+            and not (values[1].target and "REPLACE" in marks)
+        )
 
     def combined(self, key: str, held: Any, given: list[Any], marks: Set[str]) -> tuple[Any, bool]:
         """A defense is its targets and then one other tactic. What isn't given may be kept."""
@@ -199,7 +227,9 @@ class BloodBowlDialect(Dialect[Orders]):
         is_general = scope in (None, EVERY_SCOPE)
         games = {None, *self._lineups} if is_general else {scope}
         orders = self.orders([])
-        self._lineups |= {game: tuple(move(orders.full_lineup(game, self._squad_size))) for game in games}
+        self._lineups |= {
+            game: tuple(move(orders.full_lineup(game, self._squad_size))) for game in games
+        }
         return scope is None and len(games) > 1
 
     def forget(self, scope: Any) -> None:
@@ -221,7 +251,23 @@ def _player_at(words: Sequence[Word], at: int) -> dict[str, int]:
 def _as_tactic_or_not(words: Sequence[Word], at: int) -> Word:
     """It is the tactic in capitals among small letters, or where no preposition could stand."""
     word, rest = words[at], words[at + 1 :]
-    ends = alt(eof, tag("PAUSE", "AND", "IF", ".", "!", "please", "on", "as", "for", "INSTEAD_OF", "CHAT", adjacent=True))
+    ends = alt(
+        eof,
+        tag(
+            "PAUSE",
+            "AND",
+            "IF",
+            ".",
+            "!",
+            "please",
+            "on",
+            "as",
+            "for",
+            "INSTEAD_OF",
+            "CHAT",
+            adjacent=True,
+        ),
+    )
     is_marked = word.typed == "TO" and any(one.typed.islower() for one in words)
     if not is_marked and not ends(rest, 0).status:
         return word

@@ -28,7 +28,9 @@ def lineup_phrases(on_field: int) -> Parser:
     number = tag("NUMBER") << tag("TOUCHDOWN", adjacent=True).should_fail("a score")
     place = alt(
         tag("SLOT") >> tag("NUMBER"),
-        tag("ORDINAL") << tag("to", "from", adjacent=True).optional() << peek(tag("BOTTOM")).should_fail("") ,
+        tag("ORDINAL")
+        << tag("to", "from", adjacent=True).optional()
+        << peek(tag("BOTTOM")).should_fail(""),
         tag("NUMBER") << tag("SLOT", adjacent=True),
     ).map(lambda place: place - 1) << maybe("SLOT")
     from_end = (tag("ORDINAL") << tag("BOTTOM")).map(lambda place: -place)
@@ -36,31 +38,54 @@ def lineup_phrases(on_field: int) -> Parser:
     named = tag("PLAYER") << tag("PLAYER", adjacent=True).should_fail("") | tag("PLAYER")
     one = alt(
         seq(named, (tag("(") >> number << tag(")")).optional()).map(lambda found: found[0]),
-        number << (tag("(") >> named << tag(")") | tag("PLAYER", adjacent=True).should_fail("")).optional(),
+        number
+        << (
+            tag("(") >> named << tag(")") | tag("PLAYER", adjacent=True).should_fail("")
+        ).optional(),
         tag("(") >> number << tag(")"),
         (tag("WHOEVER") >> where).map(Place),
         (where << tag("WHOEVER")).map(Place),
     )
     comma = tag(",", "AND", "THEN").many()
     does = tag("BENCH", "IN_FOR", "INSTEAD_OF", "SWAPS", "UP", "DOWN", "AFTER", "BEFORE", "SCORE")
-    further = comma >> one << (does | tag("in", "for", "with", adjacent=True) >> one).should_fail("")
+    further = (
+        comma >> one << (does | tag("in", "for", "with", adjacent=True) >> one).should_fail("")
+    )
     several = seq(one, further.many()).combine(lambda first, rest: [first, *rest])
     listed = seq(one, (comma >> one).many()).combine(lambda first, rest: [first, *rest])
 
     verb = tag("REPLACE", "SWAP", "MOVE_VERB", "DROP").optional()
-    with_ = maybe("SWAPS") >> maybe("GONE") >> tag("AND", "with", "for", "by", "IN_FOR", "INSTEAD_OF", "SWAPS", "<", "<->").optional()
+    with_ = (
+        maybe("SWAPS")
+        >> maybe("GONE")
+        >> tag("AND", "with", "for", "by", "IN_FOR", "INSTEAD_OF", "SWAPS", "<", "<->").optional()
+    )
     more = (tag("AND", ",").at_least(1) >> seq(one << tag("with", "for", "AND"), one)).many()
     his_place = maybe("HE") >> tag("HIS_PLACE", "INSTEAD")
     out = tag("BENCH", "GONE", "OUT")
     swaps = alt(
-        seq(tag("SWAP") >> seq(one << with_, one) << maybe("SWAPS"), more).combine(lambda a, b: [a, *b]),
-        seq(verb >> one << tag("IN_FOR", "INSTEAD_OF", "for", "SWAPS", "SWAP") << maybe("with"), one << maybe("SLOT")).map(lambda x: [x]),
-        seq(named << only_if(tag("NUMBER"), lambda n: n == 4), named).map(lambda x: [x]),  # as "for"
+        seq(tag("SWAP") >> seq(one << with_, one) << maybe("SWAPS"), more).combine(
+            lambda a, b: [a, *b]
+        ),
+        seq(
+            verb >> one << tag("IN_FOR", "INSTEAD_OF", "for", "SWAPS", "SWAP") << maybe("with"),
+            one << maybe("SLOT"),
+        ).map(lambda x: [x]),
+        seq(named << only_if(tag("NUMBER"), lambda n: n == 4), named).map(
+            lambda x: [x]
+        ),  # as "for"
         seq(tag("OUT") >> tag("LINK") >> one, tag("in") >> one).map(lambda x: [x]),
         seq(one << maybe("AND", ","), one << tag("SWAPS", "SWAP", "EXCHANGE")).map(lambda x: [x]),
-        seq(verb >> one << tag("takes", "take", "gets", "in", "into", "to"), one << tag("s") << tag("SLOT")).map(lambda x: [x]),
-        seq(alt(out >> one, verb >> one << out) << comma, verb >> one << his_place).map(lambda x: [x]),
-        seq(verb >> one << tag("OUT") << comma, one << tag("in", "on", "COMES_IN")).map(lambda x: [x]),
+        seq(
+            verb >> one << tag("takes", "take", "gets", "in", "into", "to"),
+            one << tag("s") << tag("SLOT"),
+        ).map(lambda x: [x]),
+        seq(alt(out >> one, verb >> one << out) << comma, verb >> one << his_place).map(
+            lambda x: [x]
+        ),
+        seq(verb >> one << tag("OUT") << comma, one << tag("in", "on", "COMES_IN")).map(
+            lambda x: [x]
+        ),
         seq(one << tag("in", "on", "COMES_IN") << comma, one << tag("OUT")).map(lambda x: [x]),
         seq(verb >> one << tag("where"), one << tag("is", "was", "s", "SAME")).map(lambda x: [x]),
     )
@@ -77,19 +102,33 @@ def lineup_phrases(on_field: int) -> Parser:
         seq(verb >> one, way << tag("to").should_fail(""), steps).combine(
             lambda who, way, steps: _move(_shift, who, way * steps)
         ),
-        seq(tag("MOVE_VERB") >> one, steps, way).combine(lambda who, steps, way: _move(_shift, who, way * steps)),
+        seq(tag("MOVE_VERB") >> one, steps, way).combine(
+            lambda who, steps, way: _move(_shift, who, way * steps)
+        ),
         (tag("TOP") >> seq(tag("NUMBER") << maybe("WHOEVER"), listed)).bind(partial(_counted, 0)),
-        (tag("BOTTOM", "BENCH") >> seq(tag("NUMBER") << maybe("WHOEVER"), listed)).bind(partial(_counted, _END)),
+        (tag("BOTTOM", "BENCH") >> seq(tag("NUMBER") << maybe("WHOEVER"), listed)).bind(
+            partial(_counted, _END)
+        ),
         (tag("STARTERS") >> only_if(listed, lambda some: len(some) > 2)).map(_starters(on_field)),
         (tag("SUBS") >> only_if(listed, lambda some: len(some) > 1)).map(partial(_put, _END)),
-        (verb >> listed << to << (tag("BENCH") | tag("OUT") << tag("for", adjacent=True).should_fail("")) << maybe("BENCH", "BOTTOM")).map(partial(_put, _END)),
-        seq(verb >> listed << to, where << tag("TOUCHDOWN").should_fail("")).combine(lambda some, place: _put(place, some)),
+        (
+            verb
+            >> listed
+            << to
+            << (tag("BENCH") | tag("OUT") << tag("for", adjacent=True).should_fail(""))
+            << maybe("BENCH", "BOTTOM")
+        ).map(partial(_put, _END)),
+        seq(verb >> listed << to, where << tag("TOUCHDOWN").should_fail("")).combine(
+            lambda some, place: _put(place, some)
+        ),
         (tag("BENCH") >> several).map(partial(_put, _END)),
         (tag("DROP") >> several).map(partial(_put, _END)),
         (tag("NOT") >> tag("play", "start", "pick", "field") >> several).map(partial(_put, _END)),
         (tag("LEAD_WITH") >> listed).map(partial(_put, 0)),
         seq(where, several).combine(partial(_put, is_guess=True)),
-        (tag("LINEUP") >> only_if(listed, lambda some: len(some) > 2)).map(partial(_put, 0, is_guess=True)),
+        (tag("LINEUP") >> only_if(listed, lambda some: len(some) > 2)).map(
+            partial(_put, 0, is_guess=True)
+        ),
         seq(tag("MOVE_VERB") >> one << to << tag("to"), number).combine(
             lambda who, place: _put(place - 1, [who], is_guess=True)
         ),
@@ -111,7 +150,11 @@ def likely_move(players: Sequence[int], words: Sequence[Word]) -> Move | None:
         for word in words
         if word.means("BENCH", "BOTTOM", "TOP", "ORDINAL")
     ]
-    return (lambda lineup: _placed(lineup, players, places[0])) if len(players) == 1 and places else None
+    return (
+        (lambda lineup: _placed(lineup, players, places[0]))
+        if len(players) == 1 and places
+        else None
+    )
 
 
 def _move(change: Callable[..., list[int]], *arguments: Any, is_guess: bool = False) -> list[Word]:
@@ -119,7 +162,9 @@ def _move(change: Callable[..., list[int]], *arguments: Any, is_guess: bool = Fa
 
 
 def _put(place: int, some: Sequence[Who], *, is_guess: bool = False) -> list[Word]:
-    return _move(_placed, some, place, is_guess=is_guess or (len(some) > 1 and place not in (0, _END)))
+    return _move(
+        _placed, some, place, is_guess=is_guess or (len(some) > 1 and place not in (0, _END))
+    )
 
 
 def _counted(place: int, found: tuple[int, list[Who]]) -> Parser:

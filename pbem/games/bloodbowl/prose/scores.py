@@ -47,7 +47,9 @@ def score_phrases(to_win: int) -> Parser:
         seq(they, maybe("not", "no"), tag("STANDING") << us),
         seq(they, maybe("not", "no"), tag("WE") >> lead | tag("are", "go", "get") >> lead),
     )
-    when_up = tag("IF") >> seq(they, maybe("not"), lead) | seq(they, maybe("not"), lead << tag("LINK", "=", "->", adjacent=True))
+    when_up = tag("IF") >> seq(they, maybe("not"), lead) | seq(
+        they, maybe("not"), lead << tag("LINK", "=", "->", adjacent=True)
+    )
 
     tally = alt(
         seq(or_more, size, or_more << touchdowns),
@@ -79,7 +81,9 @@ def score_phrases(to_win: int) -> Parser:
     last = f"{to_win - 1}-{to_win - 1}"
     return alt(
         (opening >> exact).combine(_exact),
-        (opening >> only_if(by_margin, lambda found: found[3] and found[1] != "tied")).combine(margins),
+        (opening >> only_if(by_margin, lambda found: found[3] and found[1] != "tied")).combine(
+            margins
+        ),
         (when_up | opening >> standing).combine(_standing),
         seq(ours, (both >> (theirs | conceded)).optional()).combine(tallies),
         seq(theirs | conceded, (both >> ours).optional()).combine(lambda a, b: tallies(b, a)),

@@ -1,0 +1,11 @@
+"""Orders keep the plain words that made them."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0008"
+down_revision = "0007"
+
+
+def upgrade() -> None:
+    op.add_column("orders", sa.Column("words", sa.JSON()))
