@@ -11,6 +11,7 @@ from pbem.letters import export, table_views, views
 from pbem.letters.league_rules import league_rules_table
 from pbem.letters.match_views import full_log
 from pbem.letters.opening import Opening
+from pbem.letters.own_orders import orders_to_copy
 from pbem.letters.report import Report
 from pbem.letters.status import status_tables
 from pbem.seasons.attendance import attendance_of, expected, silent
@@ -169,4 +170,5 @@ def _own_status(context: Context, coach: Coach) -> list[Section]:
         )
         due, quiet = len(expected(round_)), len(silent(tx, round_))
         heard = [f"{you} for this round. Coaches heard from: {due - quiet} of {due}."]
-    return [views.coming_up(coach), note(*heard), views.orders_in_force(tx, coach)]
+    orders = [views.orders_in_force(tx, coach), orders_to_copy(tx, coach, in_full=True)]
+    return [views.coming_up(coach), note(*heard), *orders]

@@ -18,6 +18,7 @@ from pbem.inbox.grammar import Call
 from pbem.inbox.requests import Request, Requests
 from pbem.letters import views
 from pbem.letters.notices import send_notices
+from pbem.letters.own_orders import orders_to_copy
 from pbem.templating.letters import Section, note, section
 
 MOST_LISTED = 40  # faults, or lines under a command
@@ -165,7 +166,7 @@ def _faulty(request: Request, requests: Requests, problems: Sequence[Problem]) -
     sections = [section("faults", faults=faults, unlisted=len(problems) - len(faults), what=what)]
     if (coach := context.own_coach) and what == "orders":
         standing = views.orders_in_force(context.tx, coach, "These orders still stand for %s:")
-        sections += [standing, views.coming_up(coach), views.how_to_order(coach.league)]
+        sections += [standing, views.coming_up(coach), orders_to_copy(context.tx, coach)]
     return Answer(f"Not taken: please mend your {what}", sections, is_whole=False)
 
 

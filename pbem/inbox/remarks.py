@@ -12,6 +12,7 @@ from pbem.engine.reading import Line, clip, listed, plain, squash
 from pbem.inbox.answer import Answer
 from pbem.inbox.requests import Request
 from pbem.letters import views
+from pbem.letters.own_orders import orders_to_copy
 from pbem.mail.incoming import Body
 from pbem.outbox.kinds import NOTHING_NEW
 from pbem.outbox.queue import answers_since
@@ -57,7 +58,7 @@ def with_remarks(request: Request, answer: Answer, body: Body, greetings: Sequen
     ]
     if coach and not sender.answers_prompt:
         sections += [views.orders_in_force(tx, coach), views.coming_up(coach)]
-        sections.append(views.how_to_order(coach.league))
+        sections.append(orders_to_copy(tx, coach))
     answer += remarks + Answer(sections=sections)
     return replace(answer, subject="No new orders in your mail", is_empty_reply=True)
 

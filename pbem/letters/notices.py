@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from pbem.installation.transactions import Transaction
-from pbem.letters import views
+from pbem.letters import own_orders, views
 from pbem.letters.opening import Opening
 from pbem.letters.report import Report
 from pbem.letters.table_views import shortened
@@ -45,11 +45,13 @@ def send_notices(tx: Transaction, notices: Iterable[changes.Notice]) -> None:
 def send_reminders(tx: Transaction, round_: Round) -> None:
     round_.reminded, league = True, round_.season.league
     for coach in silent(tx, round_):
+        typed = own_orders.as_typed(own_orders.standing_of(tx, coach))
         sections = [
             section("reminder"),
             views.coming_up(coach),
+            own_orders.buttons(tx, coach, typed),
             views.orders_in_force(tx, coach, "What will be played for %s:"),
-            views.how_to_order(league),
+            own_orders.to_copy(coach, typed),
         ]
         due = when(round_.deadline, zone_of(coach.person, league), tx.now)
         subject = f"Reminder: orders for round {round_.number} are due {due}"

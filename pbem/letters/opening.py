@@ -2,6 +2,7 @@
 
 from pbem.installation.transactions import Transaction
 from pbem.letters import views
+from pbem.letters.own_orders import orders_to_copy
 from pbem.letters.table_views import Schedule, shortened
 from pbem.store.leagues import Coach, Season
 from pbem.templating.letters import Letter, section, tables
@@ -24,8 +25,10 @@ class Opening:
         sections = [
             section("headline", lines=[f"Season {season.number} of {league.title} is under way."]),
             views.coming_up(coach),
-            views.how_to_order(league),
-            views.orders_in_force(self._tx, coach, "Until you do, this is in force for %s:"),
+            orders_to_copy(self._tx, coach),
+            views.orders_in_force(
+                self._tx, coach, "Until you send orders, this is in force for %s:"
+            ),
             tables([ahead, *views.sheets(coach)]),
             *views.commitment(season),
         ]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
+from pbem.letters.own_orders import as_typed
 from pbem.outbox.queue import zone_of
 from pbem.seasons.leagues import game_of
 from pbem.seasons.orders import in_words, warnings_on
@@ -18,6 +19,7 @@ def receipt_for(sent: Sent, in_force: Any, dropped: Sequence[str]) -> dict[str, 
     return {
         "name": entrant.name,
         "orders": in_words(game, in_force, sent.roster),
+        "typed": as_typed({entrant: in_force}),
         "remarks": [*sent.warnings, *dropped, *warnings_on(entrant, in_force, sent.roster)],
         "sheet": game.sheet(entrant.name, sent.roster) if sent.changes_roster else [],
     }

@@ -13,7 +13,7 @@ from pbem.engine.reading import clip
 from pbem.engine.tables import Table
 from pbem.installation.transactions import Transaction
 from pbem.league.news import news_of
-from pbem.letters import table_views, views
+from pbem.letters import own_orders, table_views, views
 from pbem.letters.front_page import FrontPage
 from pbem.letters.match_views import (
     box_score,
@@ -29,12 +29,12 @@ from pbem.letters.title_views import relations_table, title_news, titles_table
 from pbem.seasons.billing import billing_of
 from pbem.seasons.leaders import leaders_table
 from pbem.seasons.leagues import competition_of, game_of
-from pbem.seasons.orders import has_sent_orders, standing_orders, warnings_on
+from pbem.seasons.orders import has_sent_orders, warnings_on
 from pbem.seasons.pacts import in_words, offers_to
 from pbem.seasons.present_names import events_after, events_of
 from pbem.seasons.seal_text import CORRECTED
 from pbem.seasons.sealing import corrected_after_reveal
-from pbem.store.leagues import Coach, Press
+from pbem.store.leagues import Coach, Entrant, Press
 from pbem.store.mail import waiting_hold
 from pbem.store.rounds import Match, Round
 from pbem.templating.commentary import Commentator
@@ -66,12 +66,15 @@ class Report:
         newsreader = newsreader_for(self._tx, self._round)
         headline, mine = self._front_page.headline(coach), [one.name for one in coach.entrants]
         story = " ".join(newsreader.say(one.record()) for one in self._front_page.story(coach))
+        standing = own_orders.standing_of(self._tx, coach)
+        typed = own_orders.as_typed(standing)
         sections = [
             section("front_page", correction=self._correction, headline=headline, story=story),
             *self._late_corrections,
             views.coming_up(coach),
             section("headline", lines=self._title_news),
-            *self._for_your_attention(coach),
+            *self._for_your_attention(coach, standing),
+            own_orders.buttons(self._tx, coach, typed),
             section("promos", promos=self._press(promos=True)),
             section(
                 "matches", matches=self._matches(coach, commentator), mine=mine, site=self._site
@@ -88,21 +91,19 @@ class Report:
             section("roster", sheets=views.sheets(coach)),
         ]
         if self._season.open_round:
-            sections.append(views.how_to_order(coach.league))
+            sections.append(own_orders.to_copy(coach, typed))
         sections.append(views.latest_seal(self._season))
         corrected = ", corrected" if self._correction else ""
         subject = f"{self._front_page.round_name(coach)}{corrected}: {headline}"
         return Letter("report", subject, sections)
 
-    def _for_your_attention(self, coach: Coach) -> list[Section]:
+    def _for_your_attention(self, coach: Coach, standing: dict[Entrant, Any]) -> list[Section]:
         upcoming, game = self._season.open_round, game_of(self._season)
         remarks = [
             warning
-            for one in coach.entrants
+            for one, orders in standing.items()
             if upcoming and upcoming.matches_of(one) and not coach.is_absent
-            for warning in warnings_on(
-                one, standing_orders(self._tx, one), game.load_roster(one.roster)
-            )
+            for warning in warnings_on(one, orders, game.load_roster(one.roster))
         ]
         return [
             note(*self._absence(coach)),

@@ -15,6 +15,7 @@ from urllib.parse import quote
 from pbem.mail import tokens
 from pbem.mail.addresses import with_tag
 from pbem.mail.incoming import Heading
+from pbem.mail.mailto import mailto
 
 _ONE_LINE = 69  # characters of a subject that need no folding
 _LONGEST_LINE = 78
@@ -36,6 +37,11 @@ class Originator:
     address: str
     slug: str  # the league's, or empty
     plus_addressing: bool
+
+    def reply_link(self, token: str, round_number: int) -> str:
+        """Opens a mail that counts as a reply. It has no In-Reply-To, so it shows the token."""
+        address = with_tag(self.address, token) if self.plus_addressing else self.address
+        return mailto(address, f"Re: {self.slug}, round {round_number} {tokens.subject_tag(token)}")
 
 
 def compose(

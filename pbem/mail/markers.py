@@ -2,3 +2,4 @@
 
 OPENING = "~~ Reply above this line ~~"
 CLOSING = "~~ End of league mail ~~"
+ABOVE_ORDERS = "Your orders, to copy and edit:"  # the only lines of ours that are real orders

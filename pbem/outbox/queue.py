@@ -1,6 +1,7 @@
 """Every mail out is a row in the outbox, written in the transaction that caused it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -10,7 +11,7 @@ from sqlalchemy import bindparam, func, insert, select
 from pbem.installation.transactions import Transaction
 from pbem.mail.composing import Originator, compose
 from pbem.mail.incoming import Heading
-from pbem.mail.markers import CLOSING, OPENING
+from pbem.mail.markers import ABOVE_ORDERS, CLOSING, OPENING
 from pbem.mail.tokens import random_token
 from pbem.outbox.kinds import PRIORITIES, SIGN_UP_TEXT, TEMPLATE_FAULT, USUAL_IN_A_DAY
 from pbem.outbox.message_log import note_written
@@ -50,14 +51,16 @@ def queue_letter(
 ) -> None:
     """Writes a letter into the outbox. A reply to it can release `hold`."""
     tx.session.flush()  # a new person, league or hold has no id until then
-    frame = _frame(tx, person, league)
+    frame, settings = _frame(tx, person, league), tx.settings
+    slug, open_round = league.slug if league else "", league and league.season.open_round
+    originator = Originator(frame.title, settings.address, slug, settings.plus_addressing)
     templates = Templates() if letter.kind == TEMPLATE_FAULT else templates_in(tx.home)
-    settings, text = tx.settings, as_text(templates, letter, frame)
     token = random_token() if letter.kind == SIGN_UP_TEXT else token_for(tx, person, league, hold)
+    if open_round and letter.kind != SIGN_UP_TEXT:
+        frame = replace(frame, reply_link=originator.reply_link(token, open_round.number))
+    text = as_text(templates, letter, frame)
     raw = compose(
-        Originator(
-            frame.title, settings.address, league.slug if league else "", settings.plus_addressing
-        ),
+        originator,
         to=person.address,
         token=token,
         subject=letter.subject,
@@ -67,7 +70,6 @@ def queue_letter(
         answering=answering,
         attachments=letter.attachments,
     )
-    open_round = league and league.season.open_round
     added = run(
         tx.session,
         _ADD,
@@ -94,7 +96,8 @@ def as_fragment(
     tx: Transaction, sections: Sequence[Section], league: League, person: Person | None = None
 ) -> Markup:
     """Sections as HTML for the site, in the same words as their mail would have."""
-    return render_sections(templates_in(tx.home), "html", sections, _frame(tx, person, league))
+    frame = replace(_frame(tx, person, league), is_on_site=True)
+    return render_sections(templates_in(tx.home), "html", sections, frame)
 
 
 def report_template_faults(tx: Transaction) -> None:
@@ -135,4 +138,4 @@ def _priority(tx: Transaction, kind: str, person: Person) -> Priority:
 def _frame(tx: Transaction, person: Person | None, league: League | None) -> Frame:
     is_member = bool(league and person and league.coach_for(person))
     title = league.title if league else NO_LEAGUE
-    return Frame(title, zone_of(person, league), tx.now, OPENING, CLOSING, is_member)
+    return Frame(title, zone_of(person, league), tx.now, OPENING, CLOSING, ABOVE_ORDERS, is_member)

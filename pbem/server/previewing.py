@@ -41,11 +41,12 @@ def preview(tx: Transaction, game: str, folder: Path) -> tuple[list[Path], list[
         while league.season.open_round and len(league.season.played_rounds) < _ROUNDS:
             send_notices(tx, play_round(tx, league).notices)
         report_template_faults(tx)
-        mails = select(Outbound.kind, Outbound.raw).filter_by(address=reader).order_by(Outbound.id)
-        latest = {kind: raw for kind, raw in tx.session.execute(mails) if kind != "key"}
+        mails = select(Outbound.kind, Outbound.raw, Outbound.token).filter_by(address=reader)
+        latest = {one.kind: one for one in tx.session.execute(mails.order_by(Outbound.id))}
         faults = list(tx.session.scalars(select(Mark.text).where(is_fault)))
     folder.mkdir(parents=True, exist_ok=True)
-    return [path for kind, raw in latest.items() for path in _write(folder / kind, raw)], faults
+    shown = (mail for mail in latest.values() if mail.kind != "key")
+    return [path for one in shown for path in _write(folder / one.kind, one.raw, one.token)], faults
 
 
 def overridable() -> dict[str, Path]:
@@ -69,10 +70,12 @@ def start_override(home: Path, name: str) -> Path:
     return target
 
 
-def _write(stem: Path, raw: bytes) -> list[Path]:
+def _write(stem: Path, raw: bytes, token: str) -> list[Path]:
+    """Writes a mail's text and HTML, without the proof that its buttons carry."""
     message, paths = message_from_bytes(raw, policy=policy.default), []
     for subtype, suffix in (("plain", ".txt"), ("html", ".html")):
         if part := message.get_body((subtype,)):
             paths.append(stem.with_suffix(suffix))
-            paths[-1].write_text(part.get_content().replace("\r\n", "\n"), "utf-8")
+            content = part.get_content().replace("\r\n", "\n").replace(token, "preview")
+            paths[-1].write_text(content, "utf-8")
     return paths

@@ -10,6 +10,7 @@ from pbem.engine.tables import Table
 
 WIDTH = 72
 
+_NO_BREAK = "\0"
 _NUMBER = re.compile(r"[-+]?[\d.,]*%?")
 
 
@@ -22,8 +23,9 @@ def wrap(text: str, first: str = "") -> str:
 
 
 def verbatim(text: str) -> str:
-    """Indents lines that are for the reader to copy."""
-    return "\n".join(wrap(line, "  ") for line in text.strip().splitlines())
+    """Indents lines that are for the reader to copy. None wraps at a `>`, which would quote it."""
+    lines = text.strip().replace(" >", f"{_NO_BREAK}>").splitlines()
+    return "\n".join(wrap(line, "  ") for line in lines).replace(_NO_BREAK, " ")
 
 
 def numeric_columns(table: Table) -> list[bool]:

@@ -25,7 +25,10 @@ class Frame:
     now: datetime
     opening: str
     closing: str
+    above_orders: str
     is_member: bool
+    reply_link: str = ""  # opens a mail that has this one's proof
+    is_on_site: bool = False
 
 
 def as_text(templates: Templates, letter: Letter, frame: Frame) -> str:

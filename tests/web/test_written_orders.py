@@ -1,4 +1,4 @@
-"""The order form is filled in by `write_orders`, so what that writes must read back the same."""
+"""Forms and mails show what `write_orders` writes, so it must read back the same, even wrapped."""
 
 from functools import cache
 
@@ -11,6 +11,8 @@ from pbem.engine.dice import Dice
 from pbem.engine.reading import lines_of
 from pbem.engine.wrestling.strategy import COMPARISONS, Condition, Strategies, Strategy, When
 from pbem.games.bloodbowl.orders import Call, Orders, Plan
+from pbem.mail.reading.body import read_text_file
+from pbem.templating.plain_text import verbatim
 
 OPPONENTS = ["Bo", "<i>Tag</i> & {{77}}", "Always Ready", "Dr. Night: The Return", "Émile l'Ours"]
 
@@ -23,6 +25,8 @@ def game_called(key):
 def read_back(game, orders):
     reading = game.read_orders(lines_of(game.write_orders(orders)), None)
     assert reading.errors == []
+    as_mailed = read_text_file(verbatim(game.write_orders(orders)).encode())
+    assert game.read_orders(as_mailed, None).value == reading.value
     return game.default_orders() if reading.value is None else reading.value
 
 

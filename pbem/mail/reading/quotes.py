@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from pbem.engine.reading import Line
+from pbem.engine.reading import Line, squash
 from pbem.mail.addresses import without_tag
-from pbem.mail.markers import CLOSING, OPENING
+from pbem.mail.markers import ABOVE_ORDERS, CLOSING, OPENING
 from pbem.mail.reading.introductions import (
     END_OF_FORWARD,
     Introduction,
@@ -44,6 +44,7 @@ class _Sorter:
         for start, end in ours:
             self._quote_our_mail(start, end)
         self._quote_introduced(ours)
+        ours += self._quote_loose_orders()
         rows, quoted = self._rows, self._quoted
         own = [Line(row.number, row.text) for row, q in zip(rows, quoted, strict=True) if not q]
         while own and not own[-1].text:
@@ -97,6 +98,22 @@ class _Sorter:
             self._quote(start, marked[0] if marks_take_over else end)
         elif bare_end:
             self._quote(marked[-1] if marked else start, end)
+
+    def _quote_loose_orders(self) -> list[tuple[int, int]]:
+        """Quotes the orders that we wrote out, where our mail has lost its markers and its marks.
+
+        Above a quote of ours, they were pasted there, and their heading just came along.
+        """
+        rows, heading = self._rows, squash(ABOVE_ORDERS)
+        last_opening = max((i for i in self._markers if rows[i].text == OPENING), default=0)
+        for start, row in enumerate(rows):
+            if self._quoted[start] or squash(row.text) != heading:
+                continue
+            if start >= last_opening:
+                self._quote(start, len(rows))
+                return [(start, len(rows))]
+            self._quote(start, start + 1)
+        return []
 
     # Other people's mail
 
