@@ -14,6 +14,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
+from pbem.engine.choices import OrderChoices
 from pbem.engine.computer import Strength
 from pbem.engine.dice import Dice
 from pbem.engine.events import Event, Record
@@ -152,7 +153,13 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
 
     @abstractmethod
     def write_orders(self, orders: OrdersT) -> str:
-        """Orders as a coach would type them, which `read_orders` reads back. For the web form."""
+        """Orders as a coach would type them, which `read_orders` reads back."""
+
+    def order_choices(
+        self, orders: OrdersT, roster: RosterT, opponents: Sequence[str]
+    ) -> OrderChoices | None:
+        """These orders as choices on the web form. Without any, it has only its text box."""
+        return None
 
     def export_orders(self, orders: OrdersT) -> dict[str, Any]:
         """Orders as `pbem check --json` and `pbem export` show them."""

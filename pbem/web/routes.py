@@ -8,6 +8,7 @@ from functools import partial
 from flask import Flask, Response, abort, request
 
 from pbem.commands.registry import Effect
+from pbem.engine.choices import Picks
 from pbem.engine.refusal import Refusal
 from pbem.inbox.queue import handle_inbox
 from pbem.installation.transactions import Installation
@@ -21,7 +22,7 @@ from pbem.server.metrics import metrics_text
 from pbem.server.tick import attempt, read_the_mail
 from pbem.web.pages import commissioner
 from pbem.web.pages.contents import contents
-from pbem.web.pages.order_form import order_form, send_orders
+from pbem.web.pages.order_form import order_form, send_choices, send_orders
 from pbem.web.pages.tree import Download, Page, page_at
 from pbem.web.rendering import ASSETS, FOLDER, as_json
 from pbem.web.throttle import Throttle
@@ -136,7 +137,11 @@ class Routes:
         with self._installation.transaction() as tx:
             visit = Visit(tx)
             coach, keep = visit.coach_in(slug), "check" not in request.form
-            page = send_orders(tx, coach, text, shown, arrived_at, keep=keep)
+            if "by_choices" in request.form:
+                picks = Picks.sent_in(request.form)
+                page = send_choices(tx, coach, picks, shown, arrived_at, keep=keep)
+            else:
+                page = send_orders(tx, coach, text, shown, arrived_at, keep=keep)
             response = visit.show(page, 422 if page.facts["tone"] == "bad" else 200)
         self._send_mail()
         return response

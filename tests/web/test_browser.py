@@ -135,6 +135,46 @@ def test_a_coach_gets_a_link_mends_a_typo_and_sends_orders_by_keyboard(served, t
     assert not any(referrers)
 
 
+def test_a_coach_picks_a_plan_and_mends_a_lineup(served, tab):
+    tab.goto(link_in(served.reply(ANN, "LINK")[0]))
+    plan = tab.locator("details", has_text="Add a plan").first
+    plan.locator("summary").click()
+    plan.get_by_label("When").select_option(label="When behind")
+    plan.get_by_label("Offense").select_option("Wasp")
+    plan.get_by_label("Defense").select_option("Target #7")
+    plan.get_by_label("If the target is off").select_option("Kill")
+    tab.locator("summary", has_text="For both games").click()
+    first, second = (tab.get_by_label(f"Place {n}", exact=True).first for n in (1, 2))
+    first.select_option("2")
+    click(tab, "button", "Send these choices")
+    expect(tab.get_by_role("alert")).to_contain_text("#2 is in the lineup more than once")
+    expect(first).to_have_value("2")
+
+    second.select_option("1")  # which is in view, since a part that was changed stays open
+    click(tab, "button", "Send these choices")
+    expect(tab.get_by_role("status")).to_contain_text(
+        "When behind you attack with Wasp and defend with Target #7, then Kill"
+    )
+    assert served.export()["orders"][NASTY]["lineup"][:3] == [2, 1, 3]
+
+
+def test_a_player_picks_a_rule_with_cards_in_order(world, tab):
+    fill_and_start(world, "spring", "shockwave", 4, rounds=2)
+    with serving_site(world.installation):
+        tab.goto(link_in(world.reply(ANN, "LINK")[0]))
+        rule = tab.locator("details", has_text="Add a rule").first
+        rule.locator("summary").click()
+        rule.get_by_label("When").select_option(label="opponent space is at least")
+        rule.get_by_label("Number").first.fill("10")
+        rule.get_by_label("PLAY 1").select_option("Never Surrender")
+        rule.get_by_label("PLAY 2").select_option("Turn It On")
+        assert tab.evaluate(STICKING_OUT) == []
+        click(tab, "button", "Send these choices")
+        expect(tab.get_by_role("status")).to_contain_text(
+            "if opponent space is at least 10: play Never Surrender, then Turn It On"
+        )
+
+
 def test_the_commissioner_plays_a_round_after_confirming(served, tab):
     tab.goto(link_in(served.reply(BOSS, "LINK")[0]))
     click(tab, "button", "Play the round now")

@@ -26,7 +26,12 @@ class Seen(HTMLParser):
         self._inside = tag, attributes
         if tag == "form":
             self.forms.append({"action": attributes["action"], "fields": {}, "buttons": {}})
-        elif tag == "input":
+        elif tag == "select":
+            self._select = attributes["name"]
+        elif tag == "option":
+            if "selected" in attributes or self._select not in self.forms[-1]["fields"]:
+                self.forms[-1]["fields"][self._select] = attributes["value"]
+        elif tag == "input" and (attributes.get("type") != "checkbox" or "checked" in attributes):
             self.forms[-1]["fields"][attributes["name"]] = attributes.get("value", "")
 
     def handle_endtag(self, tag):
@@ -34,8 +39,8 @@ class Seen(HTMLParser):
         self._words.append("" if tag in ("a", "strong", "code") else " ")
 
     def handle_data(self, data):
-        self._words.append(data)
         tag, attributes = self._inside or ("", {})
+        self._words.append("" if tag == "option" else data)
         if tag == "textarea":
             self.forms[-1]["fields"][attributes["name"]] = data.removeprefix("\n")
         elif tag == "button":

@@ -12,8 +12,10 @@ from pbem.engine.match import Entrant, RosterT
 from pbem.engine.reading import Line, Reading, squash
 from pbem.engine.tables import Table
 from pbem.engine.wrestling.analysis import LinesUsed
+from pbem.engine.wrestling.choices import StrategyChoices
 from pbem.engine.wrestling.strategy import (
     ALWAYS,
+    COMPARISONS_IN_WORDS,
     Condition,
     Strategies,
     Strategy,
@@ -39,15 +41,6 @@ _RING_WORDS = (
     "pin submit submission finisher tag cheat hold weapon aggressive defensive safe careful"
 )
 _EVERYDAY_WORDS = {"yes", "no", "none", "any", "either", "never", "now", "big", "small", "down"}
-
-_IN_WORDS = {
-    "<": "under",
-    "<=": "at most",
-    "=": "exactly",
-    "!=": "not",
-    ">=": "at least",
-    ">": "over",
-}
 
 
 class WrestlingGame(Game[RulesT, RosterT, Strategies]):
@@ -149,6 +142,11 @@ class WrestlingGame(Game[RulesT, RosterT, Strategies]):
         ]
         return "\n\n".join(parts)
 
+    def order_choices(
+        self, orders: Strategies, roster: RosterT, opponents: Sequence[str]
+    ) -> StrategyChoices:
+        return StrategyChoices(orders, self.vocabulary, opponents)
+
     def lines_used(self, events: Sequence[Record], name: str) -> LinesUsed | None:
         """What a wrestler's lines did in a match, for `account_for_orders` to put into rows."""
         return None
@@ -206,7 +204,7 @@ class WrestlingGame(Game[RulesT, RosterT, Strategies]):
 
     def _conditions(self, conditions: Sequence[Condition]) -> str:
         return " and ".join(
-            f"{test.fact} is {_IN_WORDS[test.comparison]} {test.number}"
+            f"{test.fact} is {COMPARISONS_IN_WORDS[test.comparison]} {test.number}"
             if self.vocabulary.facts[test.fact].values
             else f"{'' if test.number else 'not '}{test.fact}"
             for test in conditions

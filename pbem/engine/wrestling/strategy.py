@@ -20,6 +20,14 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     ">=": operator.ge,
     ">": operator.gt,
 }
+COMPARISONS_IN_WORDS = {
+    "<": "under",
+    "<=": "at most",
+    "=": "exactly",
+    "!=": "not",
+    ">=": "at least",
+    ">": "over",
+}
 
 
 @dataclass(frozen=True, slots=True)

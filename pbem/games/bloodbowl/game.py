@@ -23,6 +23,7 @@ from pbem.games.bloodbowl import (
     sheets,
     studies,
 )
+from pbem.games.bloodbowl.choices import BloodBowlChoices
 from pbem.games.bloodbowl.chronicle import Chronicle
 from pbem.games.bloodbowl.fallback import Fallback
 from pbem.games.bloodbowl.orders import Orders
@@ -92,6 +93,11 @@ class BloodBowl(Game[Rules, Roster, Orders]):
 
     def write_orders(self, orders: Orders) -> str:
         return receipts.write(orders, self.rules)
+
+    def order_choices(
+        self, orders: Orders, roster: Roster, opponents: Sequence[str]
+    ) -> BloodBowlChoices:
+        return BloodBowlChoices(orders, roster, self.rules)
 
     def export_orders(self, orders: Orders) -> dict[str, Any]:
         return receipts.export(orders)

@@ -1,6 +1,7 @@
 """The order form. What is sent in it goes the way of a proved mail."""
 
 import re
+from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from datetime import datetime
@@ -9,18 +10,20 @@ from secrets import token_hex
 
 from sqlalchemy import func, select
 
+from pbem.engine.choices import Picks
 from pbem.inbox.pipeline import handle_form
 from pbem.installation.transactions import Transaction
 from pbem.letters import views
+from pbem.letters.own_orders import standing_of, under_heading
 from pbem.outbox.queue import as_fragment, zone_of
-from pbem.seasons.leagues import game_of
-from pbem.seasons.orders import described_orders, standing_orders
-from pbem.store.leagues import Coach, OrdersVersion, RosterChange
+from pbem.seasons.orders import described_orders
+from pbem.store.leagues import Coach, Entrant, OrdersVersion, RosterChange
 from pbem.store.mail import Inbound
 from pbem.store.queues import Message, add_message
 from pbem.templating.guide import guide_to
 from pbem.templating.letters import Section, note
 from pbem.templating.wording import when
+from pbem.web.pages.order_choices import StableChoices
 from pbem.web.pages.season_record import SeasonRecord
 from pbem.web.pages.tree import Page
 
@@ -39,7 +42,7 @@ _STALE = (
 def order_form(tx: Transaction, coach: Coach) -> Page:
     season = coach.league.season
     record, round_ = SeasonRecord(tx, season), season.open_round
-    stage, matches = record.stage, []
+    stage, matches, standing = record.stage, [], standing_of(tx, coach)
     if round_:
         matches = [match for entrant in coach.entrants for match in round_.matches_of(entrant)]
     if round_ and round_.takes(tx.now) and not coach.league.paused:
@@ -51,7 +54,8 @@ def order_form(tx: Transaction, coach: Coach) -> Page:
         names=coach.names,
         stage=stage,
         upcoming=record.fixtures(match.fixture for match in dict.fromkeys(matches)),
-        text=_standing_text(tx, coach),
+        text=_put_together({one: record.game.write_orders(own) for one, own in standing.items()}),
+        **StableChoices(standing).facts(),
         longest=LONGEST_ORDERS,
         shown=f"{round_.number if round_ else 0} {_latest_sent(tx, coach)}",
         is_absent=coach.is_absent,
@@ -92,6 +96,17 @@ def send_orders(
     return page if keep else replace(page, facts={**page.facts, "shown": shown})
 
 
+def send_choices(
+    tx: Transaction, coach: Coach, picks: Picks, shown: str, arrived_at: datetime, *, keep: bool
+) -> Page:
+    """Sends what was picked as typed orders. Unless all is kept, it stays picked."""
+    choices = StableChoices(standing_of(tx, coach))
+    text = _put_together(choices.written(picks))
+    page = send_orders(tx, coach, text, shown, arrived_at, keep=keep)
+    is_settled = page.facts["tone"] == "good" or len(text) > LONGEST_ORDERS
+    return page if is_settled else replace(page, facts={**page.facts, **choices.facts(picks)})
+
+
 def _store(tx: Transaction, coach: Coach, text: str, about: str, arrived_at: datetime) -> Message:
     """Keeps the text among the mail, so that it has a place in its order and outlives a restore."""
     raw = text.encode(errors="replace")
@@ -121,14 +136,6 @@ def _latest_sent(tx: Transaction, coach: Coach) -> str:
     return sha256(ascii([*map(tx.session.scalar, latest), rosters]).encode()).hexdigest()[:16]
 
 
-def _standing_text(tx: Transaction, coach: Coach) -> str:
-    game = game_of(coach.league.season)
-    written = {one.name: game.write_orders(standing_orders(tx, one)) for one in coach.entrants}
-    if len(written) == 1:
-        return "".join(written.values())
-    return "\n\n".join(f"FOR {_as_heading(name)}\n{text}" for name, text in written.items())
-
-
-def _as_heading(name: str) -> str:
-    """The name without what would end a FOR line early. Only its letters are compared."""
-    return re.sub(r"WHEN|ALWAYS|AGAINST|[:=]", lambda found: found[0].strip(":=").title(), name)
+def _put_together(written: Mapping[Entrant, str]) -> str:
+    """Each entrant's whole orders as one text, both to fill the box and to send the choices."""
+    return "\n\n".join(under_heading(entrant, text) for entrant, text in written.items())
