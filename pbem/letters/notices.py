@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from pbem.installation.transactions import Transaction
-from pbem.letters import views
+from pbem.letters import own_orders, views
 from pbem.letters.opening import Opening
 from pbem.letters.receipts import recalled_proposal
 from pbem.letters.report import Report
@@ -49,12 +49,14 @@ def send_reminders(tx: Transaction, round_: Round) -> None:
     proposals, unheard = unanswered_proposals(tx, round_), silent(tx, round_)
     for coach in dict.fromkeys([*unheard, *proposals]):
         held = proposals.get(coach)
+        typed = own_orders.as_typed(own_orders.standing_of(tx, coach))
         sections = [
             *(recalled_proposal(tx, coach, held) if held else ()),
             *[section("reminder")] * (coach in unheard),
             views.coming_up(coach),
+            own_orders.buttons(tx, coach, typed),
             views.orders_in_force(tx, coach, "What will be played for %s:"),
-            views.how_to_order(league),
+            own_orders.to_copy(coach, typed),
         ]
         due = when(round_.deadline, zone_of(coach.person, league), tx.now)
         subject = f"Reminder: orders for round {round_.number} are due {due}"

@@ -6,6 +6,7 @@ from typing import Any
 
 from pbem.engine.amending import Amendment
 from pbem.installation.transactions import Transaction
+from pbem.letters.own_orders import as_typed
 from pbem.outbox.queue import zone_of
 from pbem.seasons.leagues import game_of
 from pbem.seasons.orders import Kept, in_words, warnings_on
@@ -26,6 +27,7 @@ def receipt_for(sent: Sent, kept: Kept) -> dict[str, Any]:
         "changes": changes,
         "are_first": kept.before == game.default_orders(),
         "orders": in_words(game, in_force, sent.roster),
+        "typed": as_typed({entrant: in_force}),
         "remarks": [*sent.warnings, *dropped, *warnings_on(entrant, in_force, sent.roster)],
         "sheet": game.sheet(entrant.name, sent.roster) if sent.changes_roster else [],
     }

@@ -220,7 +220,9 @@ def test_the_next_opponents_are_known_by_name(ordered):
     with ordered.season() as season:
         ours = find_entrant(season, "Ash Vale")
         match = season.open_round.matches_of(ours)[0]
-        rival = next(one for one in season.entrants if one.id in {*match.fixture.entrants} - {ours.id})
+        rival = next(
+            one for one in season.entrants if one.id in {*match.fixture.entrants} - {ours.id}
+        )
         player = rival.roster["players"][6]
     ordered.ask(ANN, f"Target {player['name']} then Trap")
     assert "Score *-* OFF=Wasp DEF=Target #7 then Trap" in in_force(ordered)
