@@ -7,6 +7,7 @@ The target is `mail`, `commands` or an installed game, and the rest goes to libF
 crashes a reader, or holds it for 5 seconds, is saved in the current folder; name it to rerun it.
 """
 
+import json
 import sys
 import tempfile
 from collections.abc import Callable
@@ -18,6 +19,7 @@ import atheris
 
 with atheris.instrument_imports(include=["pbem"]):
     from pbem.commands.registry import actions_for
+    from pbem.engine.amending import AmendmentReader
     from pbem.engine.catalogue import find_game, installed_games
     from pbem.engine.dice import Dice
     from pbem.engine.parts import cut_at_for
@@ -31,6 +33,7 @@ with atheris.instrument_imports(include=["pbem"]):
     from pbem.seasons.importing import read_rows
 
 CASES = Path(__file__).parents[1] / "tests" / "mail" / "cases"
+PROSE = Path(__file__).parents[1] / "tests" / "prose" / "fresh.jsonl"
 RARE_SEEDS = [
     f"\nOn 1/2/25, a@b wrote:\n> {OPENING}\n> a\nb\n> {CLOSING}\n{OPENING}\n| c\n{CLOSING}",
     "From: =?utf-8?b?YQ==?= (b) <c@d>\nAuthentication-Results: mx; dmarc=pass header.from=d\n\n",
@@ -90,15 +93,22 @@ def game_target(key: str) -> Target:
     dice = Dice("fuzz")
     sign_ups = [game.invent_sign_up(dice) for _ in range(5)]
     roster = game.read_sign_up(lines_of(sign_ups[0]), dice).value[0].roster
+    standing = game.read_orders(lines_of(game.invent_orders(roster, dice)), roster).value
+    amendments = AmendmentReader(game, roster, lambda: standing)
 
     def read(data: bytes) -> None:
         lines = lines_of(data.decode(errors="replace"))
         game.read_sign_up(lines, Dice("fuzz"))
         game.read_roster_changes(lines, roster)
         game.read_orders(lines, None)
-        game.read_orders(lines, roster)
+        amendment = amendments.read(lines).value
+        if amendment and amendment.accepted().whole is not None:  # what plain words made is legal
+            written = game.write_orders(amendment.accepted().whole)
+            assert not game.read_orders(lines_of(written), roster).errors, written
 
     seeds = sign_ups + [game.invent_orders(roster, dice) for _ in range(10)]
+    cases = map(json.loads, PROSE.read_text(encoding="utf-8").splitlines())
+    seeds += [case["text"] for case in cases if case["game"] == key]
     return read, [seed.encode() for seed in seeds]
 
 

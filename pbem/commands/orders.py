@@ -64,7 +64,7 @@ def _receipt(context: Context, receipts: Sequence[object]) -> Reply:
 def _guessed_lines(found: Sequence[Sent], *, has_several: bool) -> tuple[Line, ...]:
     """The lines to read again after a YES, under the name of the entrant that they are for."""
     lines: list[Line] = []
-    for sent in (one for one in found if one.orders.guessed):
+    for sent in (one for one in found if one.orders.proposal is not None):
         heading = Line(sent.orders.guessed[0].number, f"FOR {sent.entrant.name}")
         lines += [*[heading] * has_several, *sent.orders.guessed]
     return tuple(lines)

@@ -15,6 +15,7 @@ from rich.progress import Progress
 
 from pbem.demo.mail_app import new_mail, opened, part_of, reply_to
 from pbem.demo.servers import HOST, Provider
+from pbem.engine.amending import AFRESH
 from pbem.engine.catalogue import find_game
 from pbem.engine.dice import Dice
 from pbem.engine.reading import lines_of
@@ -167,7 +168,7 @@ class _Demo:
             self._reply(TYPIST, typo)
             self._tick(installation)
         for coach, text in orders.items():
-            self._reply(coach, f"{text}\nSent from my phone")
+            self._reply(coach, f"{AFRESH}\n{text}\nSent from my phone")
         self._tick(installation)
 
     def _reply(self, coach: str, text: str) -> None:

@@ -14,7 +14,7 @@ from pbem.engine.reading import Line, Reading, read_lines, squash
 AFRESH = "START AFRESH"  # on a line of its own, it drops all that stands
 
 _AFRESH = {"startafresh", "startfresh", "freshstart"}
-_PLAINLY_PROPER = re.compile(r"(?:[A-Za-z]=|[A-Z]{3} ?=)|^\W*LINEUP\b")
+_PLAINLY_PROPER = re.compile(r"(?:[A-Za-z]=|[A-Z]{3} ?=)|^\W*(?:LINEUP|AGAINST)\b")
 _MOST_REREADINGS = 3
 
 
@@ -34,7 +34,7 @@ class Amendment:
         return standing if self.typed is None else game.merge_orders(standing, self.typed)[0]
 
     def accepted(self) -> "Amendment":
-        return self if self.proposal is None else Amendment(self.typed, self.proposal)
+        return self if self.proposal is None else replace(self, whole=self.proposal, proposal=None)
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class AmendmentReader:
 
     game: AnyGame
     roster: Any
-    standing: Callable[[], Any]
+    standing: Callable[[], Any] | None  # without it, no plain words are read
     opponents: Callable[[], Sequence[Opponent]] = tuple
     checked: Callable[[Sequence[Line], Reading[Any]], Reading[Any]] = lambda _, typed: typed
 
@@ -67,16 +67,13 @@ class AmendmentReader:
             passed_over + prose.passed_over,
         )
 
-    def read_proper(self, lines: Sequence[Line]) -> Reading[Amendment]:
-        """Reads no plain words."""
-        typed = self._read_typed(lines)
-        return replace(typed, value=None if typed.value is None else Amendment(typed.value))
-
     def _typed_and_prose(
         self, lines: Sequence[Line], *, is_afresh: bool
     ) -> tuple[Reading[Any], Reading[Any]]:
         """Lines that the proper reader refused or read in part are tried as plain words."""
         typed = proper = self._read_typed(lines)
+        if not self.standing:
+            return typed, Reading()
         doubted: set[int] = set()
         for _ in range(_MOST_REREADINGS):
             if more := _doubtful_lines(proper, lines):
@@ -119,7 +116,7 @@ class AmendmentReader:
 
     @cached_property
     def _standing(self) -> Any:
-        return self.standing()
+        return self.standing and self.standing()
 
     @cached_property
     def _opponents(self) -> Sequence[Opponent]:

@@ -104,8 +104,13 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
         roster: RosterT | None,
         opponents: Sequence[Opponent] = (),
     ) -> Reading[OrdersT]:
-        """Reads plain words as changes to `standing`, and gives the whole orders afterwards."""
-        return read_prose(lines, self.dialect(standing, roster, opponents))
+        """Reads plain words as changes to `standing`, and gives the whole orders afterwards.
+
+        It finds nothing if those would be a mistake as proper lines.
+        """
+        reading = read_prose(lines, self.dialect(standing, roster, opponents))
+        written = "" if reading.value is None else self.write_orders(reading.value)
+        return Reading() if self.read_orders(lines_of(written), None).errors else reading
 
     def dialect(
         self, standing: OrdersT, roster: RosterT | None, opponents: Sequence[Opponent]

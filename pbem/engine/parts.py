@@ -97,7 +97,7 @@ def split_by_entrant(
 
 def is_about_another(line: Line, name: str, others: Sequence[str]) -> bool:
     """Whether plain words name one of the coach's other entrants, and not this one."""
-    words, own = _words(line.text) if others and "=" not in line.text else set(), _words(name)
+    words, own = _words(line.text) if others else set(), _words(name)
     return bool(words and not words & own and any(words & _words(other) for other in others))
 
 

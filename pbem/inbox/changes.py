@@ -71,9 +71,9 @@ def _changes_in(requests: Requests) -> list[Call]:
 
 def _proposing_fixes(request: Request, problems: Sequence[Problem]) -> Answer | None:
     """Holds the request with typos mended, if each has a likely fix and no fault is left."""
-    found = list(problems)
+    fixes = _listed(request, problems)
     for _ in range(_MOST_MENDINGS):
-        if not (mended := typos.mended(request, problems)):
+        if len(problems) > MOST_LISTED or not (mended := typos.mended(request, problems)):
             return None
         request, requests = mended, read_requests(mended)
         if requests.call_to("CHECK") or not (calls := _changes_in(requests)):
@@ -83,10 +83,10 @@ def _proposing_fixes(request: Request, problems: Sequence[Problem]) -> Answer | 
                 rehearsed = _run(request, requests.context, calls, for_real=False)
         except Faults as more:
             problems = more.problems
-            found += problems
+            fixes += _listed(request, problems)
         else:
             why = _reasons_to_hold(request, requests.context, calls)
-            return _prompt(request, requests, calls, why, fixes=found) + rehearsed
+            return _prompt(request, requests, calls, why, fixes=fixes) + rehearsed
     return None
 
 
@@ -107,8 +107,8 @@ def _run(request: Request, context: Context, calls: Sequence[Call], *, for_real:
         except Refusal as refusal:
             if not call.action.may_fail_alone:
                 faults.append(Problem(call.line.number or None, str(refusal)))
-            news = f"Your {call.action.keyword} was not taken. {refusal}"
-            answer += Answer.refusing("Not taken", news) + Answer.taking([call])
+            may_propose = call.action.may_fail_alone and for_real and not answer.hold
+            answer += _refused_alone(request, call, refusal, may_propose=may_propose)
         else:
             send_notices(context.tx, reply.notices if for_real else ())
             context = replace(context, chosen_league=reply.created or context.chosen_league)
@@ -120,6 +120,16 @@ def _run(request: Request, context: Context, calls: Sequence[Call], *, for_real:
     if faults:
         raise Faults(faults)
     return replace(answer, league=context.chosen_league) if for_real else answer
+
+
+def _refused_alone(request: Request, call: Call, refusal: Refusal, *, may_propose: bool) -> Answer:
+    """Says why one call wasn't taken, or proposes it with its typo mended."""
+    alone = replace(request, lines=(call.line, *call.text))
+    problems = [Problem(call.line.number, str(refusal))]
+    if may_propose and not request.hold and (proposal := _proposing_fixes(alone, problems)):
+        return replace(proposal, is_whole=False)
+    news = f"Your {call.action.keyword} was not taken. {refusal}"
+    return Answer.refusing("Not taken", news) + Answer.taking([call])
 
 
 @contextmanager
@@ -152,7 +162,7 @@ def _prompt(
     requests: Requests,
     calls: Sequence[Call],
     why: set[str],
-    fixes: Sequence[Problem] = (),
+    fixes: Sequence[object] = (),
 ) -> Answer:
     typed = [call for call in calls if call.action is not ORDERS]
     is_joining = bool(requests.call_to("JOIN"))
@@ -165,7 +175,7 @@ def _prompt(
     )
     prompt = section(
         "confirm",
-        fixes=[str(fix) for fix in fixes[:MOST_LISTED]],
+        fixes=fixes,
         commands=[{"typed": _as_typed(call), "meaning": call.action.meaning} for call in typed],
         slug=league.slug if league and has_several and is_of_one else "",
         strange_address=request.sender.strange_address,
@@ -198,16 +208,17 @@ def _as_checked(part: Section) -> Section:
     return part.with_facts(fate="checked", timing="") if is_receipt else part
 
 
-def _faulty(request: Request, requests: Requests, problems: Sequence[Problem]) -> Answer:
-    context, typed = requests.context, {line.number: line.text.strip() for line in request.lines}
-    faults = [
-        {
-            "line": one.line,
-            "text": one.line and clip(typed.get(one.line, "")),
-            "message": one.message,
-        }
+def _listed(request: Request, problems: Sequence[Problem]) -> list[dict[str, object]]:
+    """The first faults, each with the line that it is on."""
+    typed = {line.number: line.text.strip() for line in request.lines}
+    return [
+        {"line": one.line, "text": clip(typed.get(one.line or -1, "")), "message": one.message}
         for one in sorted(problems, key=lambda problem: problem.line or 0)[:MOST_LISTED]
     ]
+
+
+def _faulty(request: Request, requests: Requests, problems: Sequence[Problem]) -> Answer:
+    context, faults = requests.context, _listed(request, problems)
     what = (
         "sign-up" if requests.call_to("JOIN") else "orders" if requests.call_to("") else "request"
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from pbem.engine.amending import AFRESH
 from pbem.installation.transactions import Transaction
 from pbem.letters import views
 from pbem.mail.mailto import LONGEST_BODY, as_body
@@ -28,18 +29,24 @@ def standing_of(tx: Transaction, coach: Coach) -> dict[Entrant, Any]:
 
 def as_typed(standing: Mapping[Entrant, Any]) -> str:
     """Orders that can be sent as they are. An entrant who has none is left out."""
-    return "\n\n".join(
-        under_heading(entrant, game.write_orders(orders))
+    written = {
+        entrant: game.write_orders(orders)
         for entrant, orders in standing.items()
         for game in [game_of(entrant.season)]
         if orders != game.default_orders()
-    )
+    }
+    return as_whole(written)
 
 
-def under_heading(entrant: Entrant, text: str) -> str:
-    """One entrant's lines, under `FOR name` if its coach has others."""
+def as_whole(written: Mapping[Entrant, str]) -> str:
+    """Each entrant's lines, so that they replace all its orders and a deleted one is dropped."""
+    return "\n\n".join(f"{_heading(one)}{AFRESH}\n{text}" for one, text in written.items())
+
+
+def _heading(entrant: Entrant) -> str:
+    """A FOR line, if its coach has other entrants."""
     has_stablemates = entrant.coach and len(entrant.coach.entrants) > 1
-    return f"FOR {_as_heading(entrant.name)}\n{text}" if has_stablemates else text
+    return f"FOR {_as_heading(entrant.name)}\n" if has_stablemates else ""
 
 
 def _as_heading(name: str) -> str:

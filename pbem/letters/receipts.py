@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from pbem.engine.amending import Amendment
+from pbem.engine.reading import clip
 from pbem.installation.transactions import Transaction
 from pbem.letters.own_orders import as_typed
 from pbem.outbox.queue import zone_of
@@ -16,6 +17,8 @@ from pbem.store.mail import Hold
 from pbem.templating.letters import Section, section
 from pbem.templating.wording import when
 
+MOST_QUOTED = 20  # lines
+
 
 def receipt_for(sent: Sent, kept: Kept) -> dict[str, Any]:
     """One entrant's part of `mail/receipt.j2`, or of `mail/proposal.j2`."""
@@ -24,6 +27,7 @@ def receipt_for(sent: Sent, kept: Kept) -> dict[str, Any]:
     dropped = [remark for remark in kept.remarks if remark not in changes]
     return {
         "name": entrant.name,
+        "guessed_from": [clip(text.strip(), 200) for text in sent.guessed_from[:MOST_QUOTED]],
         "changes": changes,
         "are_first": kept.before == game.default_orders(),
         "orders": in_words(game, in_force, sent.roster),
@@ -38,7 +42,7 @@ def proposal_of(
 ) -> list[Section]:
     """What the guessed words would do on top of the rest, if there are any."""
     receipts = []
-    for sent in (one for one in found if one.orders.guessed):
+    for sent in (one for one in found if one.orders.proposal is not None):
         before = sent.orders.taken(game_of(sent.entrant.season), standing(sent.entrant))
         receipts.append(
             receipt_for(sent._replace(warnings=[]), Kept(before, sent.orders.proposal, []))
@@ -52,7 +56,7 @@ def recalled_proposal(tx: Transaction, coach: Coach, held: Hold) -> list[Section
     found = read_sent(coach, held.lines, standing).value or []
     game = game_of(coach.league.season)
     as_guesses = [
-        sent._replace(orders=Amendment(proposal=whole, guessed=held.lines))
+        sent._replace(orders=Amendment(proposal=whole))
         for sent in found
         for whole in [sent.orders.accepted().taken(game, standing(sent.entrant))]
     ]

@@ -120,7 +120,9 @@ def _amended(entrant: Entrant, standing: Any, sent: Any, words: Sequence[Line] |
     )
 
 
-def amendment_reader(entrant: Entrant, roster: Any, standing: Callable[[], Any]) -> AmendmentReader:
+def amendment_reader(
+    entrant: Entrant, roster: Any, standing: Callable[[], Any] | None
+) -> AmendmentReader:
     game = game_of(entrant.season)
     opponents, checked = partial(opponents_of, entrant), partial(read_in_full, entrant)
     return AmendmentReader(game, roster, standing, opponents, checked)

@@ -49,6 +49,7 @@ class Sent(NamedTuple):
     changes_roster: bool
     orders: Amendment
     warnings: list[str]
+    guessed_from: Sequence[str] = ()  # to be quoted beside what was made of them
 
     @property
     def is_only_proposed(self) -> bool:
@@ -75,9 +76,11 @@ def read_sent(
 
     def read_for(entrant: Entrant, some: Sequence[Line], roster: Any) -> Reading[Amendment]:
         if not standing:
-            return amendment_reader(entrant, roster, game.default_orders).read_proper(some)
+            return amendment_reader(entrant, roster, None).read(some)
         others = [name for name in rosters if name != entrant.name]
-        some = [line for line in some if not is_about_another(line, entrant.name, others)]
+        if theirs := {line for line in some if is_about_another(line, entrant.name, others)}:
+            proper = amendment_reader(entrant, roster, None).read(some).taken
+            some = [line for line in some if line not in theirs or line.number in proper]
         return amendment_reader(entrant, roster, partial(standing, entrant)).read(some)
 
     def read_for_anyone(some: Sequence[Line]) -> Reading[Amendment]:
@@ -98,7 +101,8 @@ def read_sent(
         if change.found or orders.found:
             warnings = [str(warning) for warning in change.warnings + orders.warnings]
             amendment = orders.value or Amendment()
-            found.append(Sent(entrant, own, roster, change.found, amendment, warnings))
+            read = [line.text for line in amendment.guessed if line.number in orders.taken]
+            found.append(Sent(entrant, own, roster, change.found, amendment, warnings, read))
     return Reading(
         found or None,
         [error for one in readings for error in one.errors],
@@ -143,7 +147,8 @@ def keep_sent(tx: Transaction, coach: Coach, sent: Sent, arrival: Arrival) -> Ke
 
 
 def _words_of(sent: Sent) -> tuple[Line, ...]:
-    return tuple(line for line in sent.lines if line not in sent.orders.guessed)
+    waiting = () if sent.orders.proposal is None else sent.orders.guessed
+    return tuple(line for line in sent.lines if line not in waiting)
 
 
 def unanswered_proposals(tx: Transaction, round_: Round) -> dict[Coach, Hold]:

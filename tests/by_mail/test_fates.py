@@ -40,8 +40,8 @@ def quotes(answer, line):
 @pytest.mark.parametrize(
     "more",
     [
-        "and blitz if we're ahead",
-        "but use Gauntlet against Kettleby",
+        "and foul if we're ahead",
+        "but use the chainsaw against Kettleby",
         "and save Never Surrender for the end",
     ],
 )
@@ -213,7 +213,7 @@ def test_a_newcomers_chat_is_quoted(world):
 
 @pytest.mark.parametrize("to", [LEAGUE, BOSS])
 def test_a_coachs_unproved_prose_is_quoted_but_not_for_ever(league, to):
-    wish = "use Gauntlet this week please"
+    wish = "use the chainsaw this week please"
     answers = [league.deliver(new_mail(ANN, to, wish, "my orders")) for _ in range(6)]
     assert quotes(answers[0][0], wish) and answers[-1] == []
 
@@ -221,7 +221,7 @@ def test_a_coachs_unproved_prose_is_quoted_but_not_for_ever(league, to):
 @pytest.mark.parametrize(
     "ending",
     [
-        "--\nAnn\nP.S. I'm away next week so rest number 3",
+        "--\nAnn\nP.S. I'm away next week so rest the old ones",
         "--\nAnn\nPS please extend the deadline",
         "Thanks\nAnn\nAway Next Week",
         "Thanks\nNo Fouling",

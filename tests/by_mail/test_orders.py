@@ -26,7 +26,7 @@ def test_a_receipt_shows_the_orders_the_warnings_and_the_deadline(league):
 
 def test_a_faulty_mail_changes_nothing_and_lists_every_error(league):
     league.reply(ANN, SPIRAL)
-    answer = league.ask(ANN, f"{LINEUP_LINE}\nScore 0-0 OFF=Wsap\nScore 1-0 DEF=Stpo\n\nREADY")
+    answer = league.ask(ANN, f"{LINEUP_LINE}\nScore 0-0 OFF=Wsap\nScore 1-7 DEF=Stop\n\nREADY")
     assert "Line 2, \"Score 0-0 OFF=Wsap\": Unknown offense 'Wsap'. Did you mean Wasp?" in answer
     assert "Line 3" in answer
     assert "These orders still stand" in answer
@@ -188,4 +188,5 @@ def test_a_fresh_mail_with_only_a_document_of_orders_is_answered(league):
 
 
 def test_a_line_with_several_slips_is_not_dropped_in_silence(league):
-    assert "Line 1" in league.ask(ANN, f"Scroe 1-2 Wasp Stop\n{WASP}")
+    answer = league.ask(ANN, f"Scroe 1-2 Wasp Stop\n{WASP}")
+    assert "Scroe 1-2 Wasp Stop" in answer and "Got it" not in answer

@@ -95,15 +95,15 @@ def test_each_kind_of_mail_has_the_block_in_place_of_the_example(league):
     mails = [
         league.ask(ANN, "score *-* off=wasp def=stop"),
         league.ask(ANN, "Thanks"),
-        league.ask(ANN, "Score *-* OFF=Wsap"),
+        league.ask(ANN, "Score 7-* OFF=Wasp"),
         league.ask(ANN, "STATUS"),
         to_ann(league.play()),
         to_ann(league.tick(league.deadline, hours=-2)),
     ]
     assert mails[-1].subject.startswith("Reminder")
     for mail in mails:
-        assert block_in(mail).strip() == WASP
-        assert f">{WASP}</pre>" in mail.html
+        assert block_in(mail).split() == f"START AFRESH {WASP}".split()
+        assert f">START AFRESH\n{WASP}</pre>" in mail.html
         assert EXAMPLE not in mail
     assert "attack with Wasp" in mails[0]
 
@@ -117,7 +117,7 @@ def test_a_coach_with_no_orders_gets_the_example_and_never_the_fallback(any_game
 def test_a_lineup_is_shown_without_the_plan_that_was_chosen_for_it(league):
     receipt = league.ask(ANN, "LINEUP: 2 1")
     assert "chosen to suit your roster" in receipt
-    assert block_in(receipt).strip() == "LINEUP: 2 1"
+    assert block_in(receipt).split() == ["START", "AFRESH", "LINEUP:", "2", "1"]
 
 
 def test_a_receipt_for_one_of_two_wrestlers_names_that_one(any_game):
@@ -138,7 +138,7 @@ def test_a_long_receipt_keeps_its_words_and_leaves_the_copy_to_status(league):
     assert "In game 2 only, at 2-2 you attack with Wasp" in receipt
     assert not block_in(receipt)
     assert "For a copy of your orders to edit, reply with the word STATUS" in receipt
-    assert block_in(league.ask(ANN, "STATUS")).split() == typed.split()
+    assert block_in(league.ask(ANN, "STATUS")).split()[2:] == typed.split()
 
 
 @pytest.mark.parametrize("mark", ["> ", ""])

@@ -105,7 +105,7 @@ def assert_honours_each_proof(home):
     }
     orders = cycle(home.facts["unused_orders"].items())
     for (proof, message), (word, text) in zip(proofs.items(), orders, strict=False):
-        home.deliver(message(text))
+        home.deliver(message(f"START AFRESH\n{text}"))
         assert home.ordered_by(ANN) == {word}, proof
 
 

@@ -22,16 +22,17 @@ def test_it_is_filled_in_with_the_coachs_own_standing_orders(league, visitor):
     league.ask(ANN, "lineup 3, 1, 2\nscore *-* off=wasp def=stop")
     league.ask(BOB, SPIRAL)
     page = visitor.enter_as(ANN)
-    assert page.typed == f"LINEUP: 3 1 2\n{WASP}"
+    assert page.typed == f"START AFRESH\nLINEUP: 3 1 2\n{WASP}"
     assert "Spiral" not in page
 
 
 def test_the_receipt_is_that_of_a_mail(league, visitor, form):
     page = visitor.press(form, "Send orders", orders=f"{WASP}\r\n")
     assert "Got it. Your orders are in." in page
-    assert (league.offense(), page.typed) == ("wasp", WASP)
+    assert (league.offense(), page.typed) == ("wasp", f"START AFRESH\n{WASP}")
     from_site = league.latest(ANN)
     assert "You are in for this round" in league.ask(ANN, "STATUS")
+    league.ask(ANN, "REVERT")
     from_mail = league.ask(ANN, WASP)
     assert from_site.subject.startswith("Orders in for round 1")
     assert from_site.text.replace("This was sent on the web site.", "").split() == (
@@ -40,10 +41,10 @@ def test_the_receipt_is_that_of_a_mail(league, visitor, form):
 
 
 def test_mistakes_are_shown_by_line_and_the_text_is_kept(league, visitor, form):
-    sent, typed = len(league.mails()), "\nLINEUP: 1 2\nScore *-* OFF=Wsap </textarea>\n"
+    sent, typed = len(league.mails()), "\nLINEUP: 1 2\nScore 7-* OFF=Wsap </textarea>\n"
     page = visitor.press(form, "Send orders", orders=typed)
     assert page.status == 422
-    assert "Score *-* OFF=Wsap </textarea>" in page and "Unknown offense 'Wsap'. Did you" in page
+    assert "Score 7-* OFF=Wsap </textarea>" in page and "Unknown offense 'Wsap'. Did you" in page
     assert page.typed == typed
     assert league.export()["orders"]["Ash Vale"]["lineup"] == []
     assert len(league.mails()) == sent
@@ -141,10 +142,22 @@ def test_a_page_from_before_the_round_was_played_is_told_that_it_is_too_late(lea
 
 
 def test_a_line_that_was_not_read_is_quoted_and_stays_in_the_form(league, visitor, form):
-    typed = f"{WASP}\nand blitz if we're ahead"
+    typed = f"{WASP}\nand foul if we're ahead"
     page = visitor.press(form, "Send orders", orders=typed)
-    assert "Got it" not in page and '"and blitz if we\'re ahead"' in page
+    assert "Got it" not in page and '"and foul if we\'re ahead"' in page
     assert (page.typed, league.offense()) == (typed, "wasp")
+
+
+def test_a_line_deleted_from_the_box_is_dropped_and_other_words_amend(league, visitor):
+    league.ask(ANN, "Score ahead DEF=Kill\nScore behind OFF=Charge")
+
+    def scores_after(typed):
+        page = visitor.press(visitor.enter_as(ANN), "Send orders", orders=typed)
+        assert "Got it" in page
+        return [plan["score"] for plan in league.export()["orders"]["Ash Vale"]["plans"]]
+
+    assert scores_after("trap when tied") == ["ahead", "behind", "tied"]
+    assert scores_after("START AFRESH\nScore behind OFF=Charge") == ["behind"]
 
 
 def test_late_orders_wait_for_the_next_round(league, visitor):

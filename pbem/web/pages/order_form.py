@@ -1,7 +1,6 @@
 """The order form. What is sent in it goes the way of a proved mail."""
 
 import re
-from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from datetime import datetime
@@ -14,10 +13,10 @@ from pbem.engine.choices import Picks
 from pbem.inbox.pipeline import handle_form
 from pbem.installation.transactions import Transaction
 from pbem.letters import views
-from pbem.letters.own_orders import standing_of, under_heading
+from pbem.letters.own_orders import as_typed, as_whole, standing_of
 from pbem.outbox.queue import as_fragment, zone_of
 from pbem.seasons.orders import described_orders
-from pbem.store.leagues import Coach, Entrant, OrdersVersion, RosterChange
+from pbem.store.leagues import Coach, OrdersVersion, RosterChange
 from pbem.store.mail import Inbound
 from pbem.store.queues import Message, add_message
 from pbem.templating.guide import guide_to
@@ -48,13 +47,14 @@ def order_form(tx: Transaction, coach: Coach) -> Page:
     if round_ and round_.takes(tx.now) and not coach.league.paused:
         due = when(round_.deadline, zone_of(coach.person, coach.league), tx.now)
         stage = f"{round_.heading}: due by {due}."
+    written = {one: record.game.write_orders(own) for one, own in standing.items()}
     return record.page(
         "orders",
         "Your orders",
         names=coach.names,
         stage=stage,
         upcoming=record.fixtures(match.fixture for match in dict.fromkeys(matches)),
-        text=_put_together({one: record.game.write_orders(own) for one, own in standing.items()}),
+        text=as_whole(written) if len(written) > 1 else as_typed(standing),
         **StableChoices(standing).facts(),
         longest=LONGEST_ORDERS,
         shown=f"{round_.number if round_ else 0} {_latest_sent(tx, coach)}",
@@ -68,7 +68,13 @@ def order_form(tx: Transaction, coach: Coach) -> Page:
 
 
 def send_orders(
-    tx: Transaction, coach: Coach, text: str, shown: str, arrived_at: datetime, *, keep: bool
+    tx: Transaction,
+    coach: Coach,
+    text: str,
+    shown: str,
+    arrived_at: datetime,
+    *,
+    keep: bool,
 ) -> Page:
     """Takes the form's text or, without `keep`, only checks it. Returns the form with the answer.
 
@@ -103,7 +109,7 @@ def send_choices(
 ) -> Page:
     """Sends what was picked as typed orders. Unless all is kept, it stays picked."""
     choices = StableChoices(standing_of(tx, coach))
-    text = _put_together(choices.written(picks))
+    text = as_whole(choices.written(picks))
     page = send_orders(tx, coach, text, shown, arrived_at, keep=keep)
     is_settled = page.facts["tone"] == "good" or len(text) > LONGEST_ORDERS
     return page if is_settled else replace(page, facts={**page.facts, **choices.facts(picks)})
@@ -136,8 +142,3 @@ def _latest_sent(tx: Transaction, coach: Coach) -> str:
     latest.append(select(func.max(Inbound.id)).filter_by(door="site", sender=coach.person.address))
     rosters = [] if coach.league.season.started else [entrant.roster for entrant in coach.entrants]
     return sha256(ascii([*map(tx.session.scalar, latest), rosters]).encode()).hexdigest()[:16]
-
-
-def _put_together(written: Mapping[Entrant, str]) -> str:
-    """Each entrant's whole orders as one text, both to fill the box and to send the choices."""
-    return "\n\n".join(under_heading(entrant, text) for entrant, text in written.items())

@@ -241,10 +241,28 @@ def test_new_orders_replace_only_what_they_name():
     standing = understood("WHEN hurt: RISK=0 AGAINST Bo ALWAYS: RISK=2 AGAINST Al ALWAYS: RISK=3")
     merged, remarks = game.merge_orders(standing, understood("AGAINST bo: NONE"))
     assert merged == Strategies(standing.usual, {"Al": Strategy(always={"RISK": 3})})
-    assert remarks == ["You have no strategy against bo now."]
-    merged, remarks = game.merge_orders(merged, understood("ALWAYS: RISK=1"))
+    assert remarks == ["You have no strategy against Bo now."]
+    merged, remarks = game.merge_orders(merged, understood("WHEN ahead: RISK=0 ALWAYS: RISK=1"))
     assert game.opponents_named(merged) == ["Al"]
     assert remarks == ["Dropped: your rule for hurt, which was risk 0."]
+
+
+@pytest.mark.parametrize(
+    ("sent", "after"),
+    [
+        ("ALWAYS: RISK=2", "WHEN hurt: RISK=0 CHEAT=no ALWAYS: RISK=2 WORK=arm"),
+        ("WHEN hurt: RISK=3", "WHEN hurt: RISK=3 CHEAT=no ALWAYS: RISK=1 WORK=arm"),
+        (
+            "WHEN ahead: RISK=3",
+            "WHEN hurt: RISK=0 CHEAT=no WHEN ahead: RISK=3 ALWAYS: RISK=1 WORK=arm",
+        ),
+        ("WHEN ahead: RISK=3 ALWAYS: RISK=2", "WHEN ahead: RISK=3 ALWAYS: RISK=2"),
+        ("ALWAYS:", "ALWAYS:"),
+    ],
+)
+def test_only_whens_with_an_always_replace_a_strategy(sent, after):
+    standing = understood("WHEN hurt: RISK=0 CHEAT=no ALWAYS: RISK=1 WORK=arm")
+    assert game_with(SLAMS).merge_orders(standing, understood(sent))[0] == understood(after)
 
 
 @pytest.mark.parametrize(
@@ -252,22 +270,22 @@ def test_new_orders_replace_only_what_they_name():
     [
         (
             "ALWAYS: PAY=momentum FINISH=pin STYLE=run",
-            "ALWAYS: STYLE=weapon",
+            "WHEN opponent hurt: CROWD=big ALWAYS: STYLE=weapon",
             ["pay momentum; finish pin, from what you do by default"],
         ),
         (
             "ALWAYS: PAY=momentum",
-            "WHEN behind: PAY=momentum",
+            "WHEN behind: PAY=momentum ALWAYS: CROWD=small",
             ["pay momentum, from what you do by default"],
         ),
         (
             "WHEN behind AND grit > 0: GRIT=rally CROWD=big",
-            "WHEN grit > 0 AND behind: GRIT=early",
+            "WHEN grit > 0 AND behind: GRIT=early ALWAYS: CROWD=small",
             ["crowd big, from your rule for behind and grit is over 0"],
         ),
         (
             "AGAINST Bo WHEN behind: GRIT=rally ALWAYS: STYLE=run FINISH=pin",
-            "AGAINST BO ALWAYS: FINISH=quick",
+            "AGAINST BO WHEN opponent hurt: CROWD=big ALWAYS: FINISH=quick",
             [
                 "your rule for behind, which was grit rally, facing BO",
                 "style run, from what you do by default, facing BO",

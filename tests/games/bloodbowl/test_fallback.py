@@ -49,9 +49,16 @@ def test_a_lineup_is_kept_and_the_plan_suits_its_fit_starters():
     assert "Poodle" not in played(hurt, "LINEUP: 15 14", game)
 
 
-@pytest.mark.parametrize("text", ["Score 1-0 DEF=Kill", "GAME 2\nScore *-* OFF=Normal DEF=Normal"])
-def test_any_plan_of_the_coachs_own_is_played_as_it_is(text):
-    assert GAME.with_fallback(orders_of(text), roster_of()) == orders_of(text)
+def test_whole_plans_are_played_as_they_are():
+    orders = orders_of("GAME 1\n*-* OFF=Wasp DEF=TO\nGAME 2\n*-* OFF=Normal DEF=Normal")
+    assert GAME.with_fallback(orders, roster_of()) == orders
+
+
+@pytest.mark.parametrize("text", ["Score 1-0 DEF=Kill", "Score *-* DEF=Kill"])
+def test_the_fallback_fills_only_the_gaps(text):
+    (usual,) = GAME.with_fallback(GAME.default_orders(), roster_of()).plans
+    offense, defense = GAME.with_fallback(orders_of(text), roster_of()).plans_at(1, 1, 0)
+    assert (offense.offense, defense.defense[0].tactic) == (usual.offense, "kill")
 
 
 def test_a_team_with_nobody_fit_still_has_a_plan():

@@ -6,6 +6,7 @@ import pytest
 
 from tests.games.bloodbowl.teams import FULL_LINEUP, GAME, altered, orders_of, read, roster_of
 
+WHOLE = "*-* OFF=Spiral DEF=Trap"
 STANDING = orders_of(
     "LINEUP: 3 2 1\nScore 1-2 OFF=Wasp DEF=Target #7 then TO\nScore 2-* OFF=Spiral\n"
     "GAME 2\nLINEUP: 1 2\nScore ahead DEF=Stop"
@@ -18,12 +19,12 @@ def warnings(text, roster):
 
 def test_a_new_lineup_leaves_the_plans():
     merged, dropped = GAME.merge_orders(STANDING, orders_of("LINEUP: 9 8"))
-    assert (merged.lineups, merged.plans) == ({None: (9, 8)}, STANDING.plans)
-    assert dropped == ["Dropped: your lineup for game 2."]
+    assert (merged.lineups, merged.plans) == ({None: (9, 8), 2: (1, 2)}, STANDING.plans)
+    assert dropped == []
 
 
-def test_new_plans_leave_the_lineup_and_each_dropped_plan_is_named():
-    new = orders_of("Score 2-* DEF=Kill")
+def test_a_whole_set_leaves_the_lineup_and_each_dropped_plan_is_named():
+    new = orders_of("Score 2-* DEF=Kill\nScore *-* OFF=Wasp DEF=Stop")
     merged, dropped = GAME.merge_orders(STANDING, new)
     assert (merged.lineups, merged.plans) == (STANDING.lineups, new.plans)
     assert dropped == [
@@ -37,21 +38,16 @@ def test_new_plans_leave_the_lineup_and_each_dropped_plan_is_named():
 @pytest.mark.parametrize(
     ("old", "new", "dropped"),
     [
-        ("*-* OFF=Wasp DEF=Stop", "*-* OFF=Spiral", ["Stop, from your plan for *-*"]),
-        ("*-* OFF=Wasp DEF=Stop", "*-* OFF=Spiral DEF=Trap", []),
+        ("*-* OFF=Wasp DEF=Stop", "*-* OFF=Spiral", []),
+        ("*-* OFF=Wasp DEF=Stop", WHOLE, []),
         ("1-0 DEF=Target #7 then Kill", "1-0 DEF=Kill", ["Target #7, from your plan for 1-0"]),
         (
             "GAME 2\n0-0 OFF=Wasp DEF=Stop",
-            "GAME 2\n0-0 DEF=Stop",
+            f"{WHOLE}\nGAME 2\n0-0 DEF=Stop",
             ["Wasp, from your plan for game 2, 0-0"],
         ),
-        ("*-* OFF=Wasp", "GAME 2\n*-* OFF=Wasp", ["your plan for *-*, which was Wasp"]),
-        ("LINEUP: 2 1", "GAME 1\nLINEUP: 3 1", ["your lineup for both games"]),
-        (
-            "",
-            "1-0 OFF=Wasp",
-            ["the plan that suits your roster, which is only for those with none"],
-        ),
+        ("*-* OFF=Wasp", "GAME 2\n*-* OFF=Wasp", []),
+        ("LINEUP: 2 1", f"{WHOLE}\nGAME 1\nLINEUP: 3 1", ["your lineup for both games"]),
         ("", "*-* OFF=Wasp DEF=Stop", []),
     ],
 )
@@ -69,7 +65,7 @@ def test_orders_in_words():
         "At 1-2 you attack with Wasp and defend with Target #7, then TO.",
         "With your own score on 2 you attack with Spiral.",
         "In game 2 only, when ahead you defend with Stop.",
-        "Wherever that leaves a gap, you play Normal.",
+        "Wherever that leaves a gap, you play what suits your roster.",
     ]
     assert GAME.describe_orders(GAME.default_orders(), None) == [
         "Players go on by number.",
