@@ -188,6 +188,10 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
     def sheet(self, name: str, roster: RosterT) -> list[Table]:
         """The roster as its coach reads it."""
 
+    def injuries(self, name: str, roster: RosterT) -> list[str]:
+        """A sentence on each who is hurt, and for how long."""
+        return [] if self.is_fit(roster) else [f"{name} is not fit to play."]
+
     def reference(self) -> list[Table]:
         """The tables that a coach looks up. `RULES` sends all, and `RULES word` those so titled."""
         return []

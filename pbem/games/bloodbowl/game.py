@@ -138,6 +138,9 @@ class BloodBowl(Game[Rules, Roster, Orders]):
     def sheet(self, name: str, roster: Roster) -> list[Table]:
         return sheets.roster_sheet(name, roster, self.rules)
 
+    def injuries(self, name: str, roster: Roster) -> list[str]:
+        return sheets.injuries(roster, self.rules)
+
     def reference(self) -> list[Table]:
         return sheets.reference(self.rules)
 

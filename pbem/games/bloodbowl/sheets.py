@@ -41,6 +41,15 @@ def roster_sheet(name: str, roster: Roster, rules: Rules) -> list[Table]:
     return tables
 
 
+def injuries(roster: Roster, rules: Rules) -> list[str]:
+    return [
+        f"No. {one.number}, {one.name}: {rules.lasting[one.injury].name}"
+        + (f", out for {counted(one.games_out, 'more game')}." if one.games_out else ".")
+        for one in roster.players
+        if one.injury
+    ]
+
+
 def reference(rules: Rules) -> list[Table]:
     return [
         _play_table(rules),

@@ -104,6 +104,9 @@ class Bodyslam(WrestlingGame[Rules, Roster]):
     def sheet(self, name: str, roster: Roster) -> list[Table]:
         return sheets.wrestler_sheet(name, roster, self.rules)
 
+    def injuries(self, name: str, roster: Roster) -> list[str]:
+        return sheets.injuries(name, roster, self.rules)
+
     def reference(self) -> list[Table]:
         return [*sheets.reference(self.rules), *self.strategy_tables()]
 

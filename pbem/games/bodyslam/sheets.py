@@ -53,6 +53,16 @@ def wrestler_sheet(name: str, roster: Roster, rules: Rules) -> list[Table]:
     ]
 
 
+def injuries(name: str, roster: Roster, rules: Rules) -> list[str]:
+    rested, weeks = roster, 0
+    while health.hurts(rested) and (healed := health.after_a_week(rested, rules)) != rested:
+        rested, weeks = healed, weeks + 1
+    booking = "can still be booked" if health.is_fit(roster, rules) else "is too hurt to be booked"
+    healing = f" That heals in {counted(weeks, 'week')}." * (not health.hurts(rested))
+    hurts = listed(health.hurts(roster))
+    return [f"{name} has {hurts}, and {booking}.{healing}"] if hurts else []
+
+
 def reference(rules: Rules) -> list[Table]:
     tables = [_maneuver_table(title, kinds, rules) for title, kinds in _GROUPS.items()]
     return [_builds(rules), _weights(rules), *tables, _harmless(rules), _tiers(rules)]

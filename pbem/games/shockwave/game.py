@@ -123,6 +123,9 @@ class Shockwave(WrestlingGame[Rules, Wrestler]):
     def sheet(self, name: str, roster: Wrestler) -> list[Table]:
         return sheets.wrestler_sheet(name, roster, self.rules)
 
+    def injuries(self, name: str, roster: Wrestler) -> list[str]:
+        return sheets.injuries(name, roster)
+
     def reference(self) -> list[Table]:
         return [*sheets.reference(self.rules), *self.strategy_tables()]
 

@@ -53,6 +53,10 @@ def wrestler_sheet(name: str, wrestler: Wrestler, rules: Rules) -> list[Table]:
     return [Table(name, ["Card", "Now"], rows, note)]
 
 
+def injuries(name: str, wrestler: Wrestler) -> list[str]:
+    return [f"{name} is out for {counted(wrestler.fit_in, 'week')}."] if wrestler.fit_in else []
+
+
 def reference(rules: Rules) -> list[Table]:
     tables = (_builds, _costs, _charts, _reactions, _kick_outs, _cards, _tag_check, _escapes)
     return [table(rules) for table in tables]
