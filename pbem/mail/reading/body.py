@@ -16,6 +16,7 @@ from pbem.mail.reading.markup import all_text_in, html_as_text
 from pbem.mail.reading.parts import Part, decode_words
 from pbem.mail.reading.plain_text import single_spaced, unflowed, without_cell_padding
 from pbem.mail.reading.quotes import Sorted, sort_rows
+from pbem.mail.reading.reactions import reaction_in
 from pbem.mail.reading.rows import Row, begins_like_an_order, mark_tails, rows_of
 
 _LINES_COMPARED = 20
@@ -23,12 +24,17 @@ _MAY_GROW = re.compile(r"[\u2100-\u33ff\ufb00-\ufdff]{1,99}")  # a ligature may 
 
 
 def read_body(raw: bytes) -> Body:
-    """The text of a message, then of its attached files, numbered on. Raises `TooBig`."""
+    """The text of a message, then of its attached files, numbered on. Raises `TooBig`.
+
+    That of a reaction is its emoji alone.
+    """
     message, contents = unpack(raw)
     subject, tally = decode_words(message.first("subject")), Tally()
     is_forward = bool(subjects.FORWARD.match(subject))
     answers = is_forward or bool(subjects.REPLY.match(subject)) or "in-reply-to" in message
     text = _read_text(contents, tally, recipients_of(message), expects_quote=answers)
+    if emoji := reaction_in(contents, text.own):
+        text.own[:] = [Line(1, emoji)]
     files_came_along = is_forward and bool(text.quoted) and not text.returned
     for file in contents.files:
         _append(text, _read_file(file, tally), as_quote=files_came_along)

@@ -14,8 +14,9 @@ from pbem.mail.reading.parsing import Parser
 from pbem.mail.reading.parts import MAIL_TYPES, Part, one_line
 from pbem.mail.reading.signatures import inside_smime
 
-_Role = Literal["text", "file", "mail", "signed", "document", "ignored"]
+_Role = Literal["text", "file", "mail", "signed", "reaction", "document", "ignored"]
 
+_GMAIL_REACTION = "text/vnd.google.email-reaction+json"
 _TEXT_FILES = (".txt", ".text", ".csv", ".tsv")
 _TEXT_TYPES = ("text/plain", "text/csv", "text/tab-separated-values", "text/markdown")
 _NO_DOCUMENT = re.compile(
@@ -54,11 +55,13 @@ class Contents:
     files: list[Text] = field(default_factory=list)
     forwarded: list["Contents"] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
+    reaction: bytes | None = None
 
     def attach(self, other: "Contents") -> None:
         self.files += other.files
         self.forwarded += other.forwarded
         self.unread += other.unread
+        self.reaction = self.reaction or other.reaction
 
     def size(self) -> int:
         text = max(_size(self.rich), _size(self.plain))
@@ -98,6 +101,8 @@ def _role(part: Part) -> _Role:
         return "mail"
     if part.kind.endswith("pkcs7-mime"):
         return "signed"
+    if part.kind == _GMAIL_REACTION:
+        return "reaction"
     if part.kind.startswith("multipart/"):  # its boundary never came, but the words may be there
         return "text"
     if part.kind in ("text/plain", "text/html") and not name and not _is_nameless_file(part):
@@ -162,6 +167,6 @@ def _leaf(part: Part, parser: Parser | None) -> Contents:
         return Contents(files=[Text(part, data)])
     if role == "signed" and parser and (signed := inside_smime(data)):
         return _contents(parser.parse(signed, part.level), None)
-    if role == "ignored":
-        return Contents()
+    if role in ("ignored", "reaction"):
+        return Contents(reaction=data if role == "reaction" else None)
     return Contents(unread=[clip(part.filename or one_line(part.kind), 100)])

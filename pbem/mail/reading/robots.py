@@ -12,6 +12,7 @@ from pbem.mail.reading import subjects
 from pbem.mail.reading.parts import Part
 
 _DAEMON = re.compile(r"mail(?:er)?[-_.]?daemon(?:@|$)|mail-?delivery-?(?:sub)?system@")
+_BARE_DAEMON = re.compile(r"(?<![\w.-])(?:mail(?:er)?[-_. ]?daemon|postmaster)\b", re.IGNORECASE)
 _NO_REPLY = re.compile(r"(?:no|do[-_.]?not)[-_.]?reply(?:[-+.][^@]*)?@|auto-?(?:reply|responder)@")
 _LIST_ROBOT = re.compile(r"(?:listserv|majordomo|[^@]*-bounces(?:\+[^@]*)?)@")
 _ACTION = re.compile(rb"^Action: *(failed|delayed|delivered|relayed|expanded)", re.I | re.M)
@@ -62,7 +63,8 @@ def delivery_report(mail: Evidence) -> bool:
     return (
         mail.headers.keyword("content-type") == "multipart/report"
         or any(name in mail.headers for name in _BOUNCE_HEADERS)
-        or bool(_DAEMON.match(mail.sender or mail.headers.first("from").strip("<> ").lower()))
+        or bool(_DAEMON.match(mail.sender))
+        or (not mail.sender and bool(_BARE_DAEMON.search(mail.headers.first("from"))))
         or mail.headers.first("from").endswith("<>")
         or (mail.sender.startswith("postmaster@") and not mail.is_passed_on)
         or bool(subjects.FAILURE.match(mail.subject))

@@ -9,6 +9,8 @@ from pbem.engine.reading import lines_of
 from pbem.mail.reading.signatures import without_pgp_armour
 
 _MARKS = re.compile(r"[ \t]*>(?!=)(?:[> \t]*>)? ?")
+_MORE_THAN = re.compile(r" ?>\d{1,3}%? [a-z]")  # ">2 ahead", unless others are quoted as tightly
+_TIGHT_QUOTE = re.compile(r" ?>[^\s>=]")
 _INITIALS = re.compile(r" ?[^\W\d_]{1,10}>+(?: |$)")  # "BBL> ", as The Bat! and Gnus quote
 _LIKE_AN_ORDER = re.compile(r"[^\W\d]+ ?:(?!//)|[A-Z]{4,}(?: |$)|[^\W\d]+ (?:[\d*].*=|\d+[ ,]+\d)")
 _WRAPPING_WIDTHS = range(30, 101)
@@ -29,8 +31,9 @@ def rows_of(text: str, first_number: int = 1) -> list[Row]:
     ]
     _take_off_bars(rows)
     _take_off_initials(rows)
+    is_tight = any(_TIGHT_QUOTE.match(x.text) and not _MORE_THAN.match(x.text) for x in rows)
     for row in rows:
-        if marks := _MARKS.match(row.text):
+        if (marks := _MARKS.match(row.text)) and (is_tight or not _MORE_THAN.match(row.text)):
             row.text, row.marked = row.text[marks.end() :], True
     if [row.text[:5] for row in rows if row.marked] == ["From "]:  # as a mailbox file escapes it
         for row in rows:
