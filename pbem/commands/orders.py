@@ -1,6 +1,8 @@
 """Orders, and the other ways in which a coach answers for a round."""
 
+import math
 from collections.abc import Sequence
+from datetime import timedelta
 
 from pbem.commands.context import Context, Faults, Reply, say
 from pbem.commands.registry import Action, Effect, action
@@ -51,7 +53,37 @@ def check(context: Context) -> Reply:
     return Reply()
 
 
-@action("SAME", Effect.CHANGES, r"(?:orders|again|as last week)?", is_play=True)
+@action(
+    "SAME",
+    Effect.CHANGES,
+    r"(?:orders|again|as last week)?",
+    is_play=True,
+    says="""
+    [<now>] [<can_i> (have | do | play | keep | use) | <i_want> | [<can_you> | i will | we will
+        | let us] [just] (play | use | keep | run | do | have | go [with] | stick (with | to))]
+        [exactly] [the] same [<orders> [and <orders>]] [again] [as (before | usual | always | ever
+        | last (week | weeks | time | round))] [again] [for (me | us)] [<now>]
+    [there are | i have] (no | [i am] not making any) (change | changes | new orders) [to <my>
+        <orders> | from (me | us) | for (me | us) | needed | here | from last (week | round | time)]
+        [<now>] [from (me | us)]
+    [i am] (happy | fine | sticking) with (<my> | the) (current | standing | existing | usual)
+        <orders>
+    run it back | ditto | as you were | carry on as (before | usual | normal)
+    nothing (to change | different | new [from me] | changes | has changed) [<now>]
+    [<can_you> | i will | we will | let us] [just] (keep | leave) (it | things | everything | them |
+        (<my> | the) <orders>) [all] (the same | unchanged | as (is | it is | they are | before))
+        [<now>]
+    [<can_you> | i will | we will | i am | let us] [just]
+        (play | use | keep | run | repeat | reuse | go with | (stick | sticking) (with | to))
+        ([<my> | the] (last (weeks | rounds) | standing | usual | current | existing | previous)
+        <orders>) [again] [<now>]
+    [<my>] (<orders> [are | is] unchanged | (orders | plans) (stand | stay the same)) [<now>]
+    (as (before | last (week | time)) | the usual | unchanged [<orders>] | do not change anything)
+        [<now>]
+    (everything | it all) (stays | is | [can] stay) (the same | as it is) [<now>]
+    (i do not (want | need) | no need) to (change anything | make any changes) [<now>]
+    """,
+)
 def same(context: Context) -> Reply:
     """Play my standing orders. It counts as sending orders."""
     number, coach = _attend(context).round_number, context.coach
@@ -63,12 +95,25 @@ def same(context: Context) -> Reply:
 @action(
     "AWAY [3]",
     Effect.CHANGES,
-    r"(?:(?:for )?(?P<rounds>\d{1,3})(?: rounds?| weeks?)?)?",
+    r"(?:(?:for )?(?:(?P<weeks>\d{1,3}) weeks?|(?P<rounds>\d{1,3})(?: rounds?)?))?",
     is_play=True,
+    says="""
+    [<i_am> | [<can_you>] (mark | put) (me | us) [down] [as]] [going | heading] [off | away]
+        (away | off | on [a | my] (holiday | holidays | hols | vacation | leave | trip | break)
+        | out of (town | the country) | abroad | travelling | traveling | offline | unavailable
+        | not (around | here | available) | gone) [(with | for | on) (work | business)] <span>
+    (i | we) (will | shall) miss <span>
+    [i | we] (will not (be (around | here | available | able to (play | send orders)))
+        | can not (play | send orders)) <span>
+    <span> <i_am> (away | on (holiday | vacation) | out of town)
+    [<i_am>] taking <span> off
+    """,
 )
-def away(context: Context, rounds: int | None) -> Reply:
+def away(context: Context, rounds: int | None, weeks: int | None, days: int | None = None) -> Reply:
     """Play my standing orders for this round, or that many. Don't remind me, or count me absent."""
     count = 1 if rounds is None else rounds
+    if (weeks, days) != (None, None):
+        count = _rounds_in(context, weeks, days)
     if not 1 <= count <= LONGEST_ABSENCE:
         raise Refusal(f"You can be away for 1 to {LONGEST_ABSENCE} rounds at a time.")
     first, *_ = [_attend(context, ahead).round_number for ahead in range(count)]
@@ -77,7 +122,21 @@ def away(context: Context, rounds: int | None) -> Reply:
     return Reply("Enjoy your break", sections, preview=sections)
 
 
-@action("READY", Effect.CHANGES, is_play=True)
+@action(
+    "READY",
+    Effect.CHANGES,
+    is_play=True,
+    says="""
+    [i am | we are | <my> (team | side) is | [<can_you>] (mark | put) (me | us) [down] [as]]
+        [all | now] (ready [to (go | play | roll | rumble | wrestle)] | all set | good to go)
+        [when you are | here | <now>]
+    (<my> orders | these [orders] | those [orders] | orders | they) are [now] final
+    (that is | this is | these are) <my> final (orders | lineup | strategy)
+    (lock (it | them | <my> orders) in | [i am] happy to play early)
+    (i am | we are) all done | [feel free to | you can] play [the round] (early | (when
+        | whenever) you like)
+    """,
+)
 def ready(context: Context) -> Reply:
     """My orders are final. Once everyone has said so, the round is played early."""
     attendance = _attend(context)
@@ -90,7 +149,19 @@ def ready(context: Context) -> Reply:
     return say("You are ready", f"You are ready for round {attendance.round_number}. {then}")
 
 
-@action("WAIT", Effect.CHANGES, is_play=True)
+@action(
+    "WAIT",
+    Effect.CHANGES,
+    is_play=True,
+    says="""
+    [(hang | hold) on | wait] [i am | we are] (not [quite] | no longer) (ready | done | finished)
+        [yet | after all | any more]
+    [<can_you>] (wait | hold off) [for (me | us) | (for | until | till) the deadline]
+    do not (play | run | start) [it | the round | this round] (yet | early | before the deadline)
+    [i] (take back | cancel | undo | withdraw) <my> ready | unready [me]
+    <my> orders are not final [yet]
+    """,
+)
 def wait(context: Context) -> Reply:
     """Takes READY back."""
     attendance = _attend(context)
@@ -150,6 +221,18 @@ def _trials(context: Context, lines: Sequence[Line], sent: Sequence[Sent]) -> Js
         roster = game.dump_roster(own.roster) if own else entrant.roster
         trials[str(entrant.id)] = {"roster": roster, "orders": game.dump_orders(orders)}
     return trials
+
+
+def _rounds_in(context: Context, weeks: int | None, days: int | None) -> int:
+    """How many deadlines that time holds, since not every league plays once a week."""
+    season, now = context.league.season, context.tx.now
+    if not season.open_round:
+        return weeks or math.ceil((days or 0) / 7)
+    due, rounds = season.open_round.deadline, 0
+    back = max(now + timedelta(days), due) if days else due + timedelta(weeks=weeks or 0, hours=-12)
+    while due <= back and rounds <= LONGEST_ABSENCE:
+        due, rounds = season.options.rhythm.next_deadline(due), rounds + 1
+    return rounds
 
 
 def _attend(context: Context, rounds_ahead: int = 0) -> Attendance:

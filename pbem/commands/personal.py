@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pbem.commands.context import Context, Faults, Reply, say
-from pbem.commands.registry import Effect, action
+from pbem.commands.registry import Action, Effect, action
 from pbem.engine.reading import Line, listed
 from pbem.engine.refusal import Refusal
 from pbem.league.deadlines import read_zone
@@ -64,7 +64,19 @@ def join(context: Context, text: Sequence[Line], fresh: bool = False) -> Reply:
     )
 
 
-@action("RESIGN", Effect.NEEDS_CONFIRM, also="UNSUBSCRIBE")
+@action(
+    "RESIGN",
+    Effect.NEEDS_CONFIRM,
+    also="UNSUBSCRIBE",
+    says="""
+    (<i_want> to | (i | we) have to | <can_i>) (resign | quit | drop out | withdraw | unsubscribe)
+        [[from | of] (the | this) league]
+    (<i_want> to leave | i am (leaving | quitting | dropping out of)) (the | this) league
+    i (resign | am resigning | am dropping out) [from the league]
+    [<can_you>] ((take me (out of | off) | remove me from) (the | this) (league | list)
+        | unsubscribe me)
+    """,
+)
 def resign(context: Context) -> Change:
     """Takes you out of the league, and ends its mail. In mid-season a computer coach takes over."""
     return handovers.resign(context.tx, context.coach)
@@ -75,6 +87,17 @@ def resign(context: Context) -> Change:
     Effect.STEERS,
     r"(?P<address>(?:add )?address)?[,!]*(?: ?(?:please|thanks|thank you))?!*",
     also="CONFIRMED",
+    says="""
+    (yes | y | yep | yeah | yup | yea | aye | ok | okay | sure [thing] | fine | alright | all right
+        | absolutely | definitely | of course | indeed | agreed | correct | exactly | great
+        | perfect | spot on | approved | [i] (confirm | agree | accept | approve) [it | that | this]
+        | confirmed | i am sure | go (ahead | for it | on) [with (it | that)] | do (it | that | so)
+        | please do | proceed | make it so | (that | it | this | all) (is | looks | sounds | seems)
+        [all] (right | correct | fine | good | great | ok | perfect | spot on) [to me] | that is (it
+        | the 1) | (looks | sounds) (right | good | fine | great) [to me] | all (good | correct)
+        | that works | [that is] what i (meant | want | wanted) | (that | it) was me | good to go |
+        (send | pass) (it | that | them) [on | along] | ask (them | him | her | the commissioner))+
+    """,
 )
 def confirm(context: Context, address: bool = False) -> Reply:
     """In a reply to a mail that asks for it, releases what that mail showed. So does YES.
@@ -82,6 +105,19 @@ def confirm(context: Context, address: bool = False) -> Reply:
     NO cancels it. With ADDRESS, also adds the address that the request came from to yours.
     """
     return Reply()
+
+
+CANCEL = Action(  # it has no keyword, since it means something only in reply to a prompt
+    lambda context: Reply(),
+    "NO",
+    Effect.STEERS,
+    says="""
+    [wait] (no | nope | nah | no way | cancel [it | that | this] | never mind | nevermind | no need
+        | do not [do (it | that | this) | bother | send (it | that)] | (forget | scrap | scratch
+        | drop) (it | that) | that is (wrong | not (right | it | what i (meant | want | wanted))) |
+        [i] [have] changed my mind | (that | it) was not me | leave it)+ [wait]
+    """,
+)
 
 
 @action("LEAGUE name", Effect.STEERS)
@@ -131,7 +167,11 @@ def new_key(context: Context) -> Change:
     return Change(news, [notice], losses, "You are sent a new key.")
 
 
-@action("LINK", Effect.SHOWS)
+@action(
+    "LINK",
+    Effect.SHOWS,
+    says="<show> (a | the | my) [new] link [(to | for) (the | my) [order | web] (form | site)]",
+)
 def link(context: Context) -> Reply:
     """Sends a link to your order form on the web site, in a mail of its own. It lasts a day."""
     send_link(context.tx, context.person, context.chosen_league)

@@ -19,12 +19,28 @@ from pbem.seasons.leaders import leaders_table
 from pbem.seasons.leagues import find_entrant, find_season, game_of
 from pbem.seasons.roster_changes import roster_to_come
 from pbem.store.leagues import Coach
+from pbem.store.mail import waiting_hold
 from pbem.templating.letters import Attachment, Section, note, section, tables
 
 _SEASON = r"(?:season (?P<season>\d{1,4}))?"
 
 
-@action("HELP [command]", Effect.SHOWS, r"(?P<topic>(?-i:[A-Z]+)|(?!me$|us$)[a-z]+)?")
+@action(
+    "HELP [command]",
+    Effect.SHOWS,
+    r"(?P<topic>(?-i:[A-Z]+)|(?!me$|us$)[a-z]+)?",
+    says="""
+    [<show> [some | the]] (help | instructions) | <can_you> help [me] | i am (stuck | lost
+        | confused)
+    [<tell> | <show>] [what are] [the | a] [list of] commands [are]
+    (what | which) commands (are there | can i (use | send) | do you (know | understand))
+    what (can | do | should) i (do | send | say | write | type) [now | next | here]
+    what am i (supposed | meant) to (do | send) [now | next | here]
+    how (do | can) i (play | (send | submit | give | write | change) [in] [my] <orders>)
+    how does (this | it) [all] work
+    i (do not know | am not sure | have no idea) (what to (do | send) | how (this works | to play))
+    """,
+)
 def help_(context: Context, topic: str | None) -> Reply:
     """Lists the commands, or explains one."""
     has_booker = any(league.season.format.has_booker for league in context.leagues)
@@ -40,11 +56,24 @@ def help_(context: Context, topic: str | None) -> Reply:
         sections.append(note(f"{topic} is only for {whose}."))
     elif topic and topic.isupper():
         sections.append(note(unknown("command", topic, [one.keyword for one in offered])))
-    how = note("Put each command on a line of its own. A mail can hold several, and orders.")
+    if not context.leagues and waiting_hold(context.tx.session, context.person):
+        sections.append(note("Your sign-up is waiting. Reply CONFIRM to the mail that showed it."))
+    how = note(
+        "Put each command on a line of its own. A mail can hold several, and orders.",
+        'Plain words do too, such as "same again please" or "when is the deadline?"',
+    )
     return Reply("Help", [*sections, how, section("help", commands=offered)])
 
 
-@action("RULES [table]", Effect.SHOWS, r"(?P<topic>[a-z]{4,20})?")
+@action(
+    "RULES [table]",
+    Effect.SHOWS,
+    r"(?P<topic>[a-z]{4,20})?",
+    says="""
+    [<show> | <tell> | what are | where (are | (can | do) i (find | read | get | see))] the [full
+        | game] (rules | rulebook | rule book) [of the game]
+    """,
+)
 def rules(context: Context, topic: str | None) -> Reply:
     """The game's rules and tables, and this league's own; or one table, as in RULES options."""
     season = context.league.season
@@ -54,7 +83,12 @@ def rules(context: Context, topic: str | None) -> Reply:
     return Reply("The rules", [views.rules(context.league), tables([league_rules_table(season)])])
 
 
-@action("STATUS", Effect.SHOWS, cli="status")
+@action(
+    "STATUS",
+    Effect.SHOWS,
+    cli="status",
+    says="[<show> | what is] [<my> | the | a] [current] status [update]",
+)
 def status(context: Context) -> Reply:
     """Shows the deadline, who has sent orders and, to the commissioner, any trouble with mail.
 
@@ -68,7 +102,19 @@ def status(context: Context) -> Reply:
     return Reply("Your status" if own else "League status", [*own, *watch])
 
 
-@action("ROSTER", Effect.SHOWS, also="SHEET")
+@action(
+    "ROSTER",
+    Effect.SHOWS,
+    also="SHEET",
+    says="""
+    [<show> | what is] [<my> | the] [current] (roster | team sheet)
+    <show> <my> [current] (team | squad | players | wrestler | wrestlers | sheet | stats) [list
+        | stats]
+    (what | how) (does | do | is) <my> (roster | team | squad | players | stats) look [like] [now]
+    who (is | do i have | have i got) (on | in) <my> (team | roster | squad)
+    what are <my> [players | wrestlers] stats
+    """,
+)
 def roster(context: Context) -> Reply:
     """Your roster as it is now."""
     game, sections = game_of(context.league.season), []
@@ -80,7 +126,25 @@ def roster(context: Context) -> Reply:
     return Reply("Your roster", sections)
 
 
-@action("STANDINGS [SEASON 1]", Effect.SHOWS, _SEASON, cli="league standings SLUG")
+@action(
+    "STANDINGS [SEASON 1]",
+    Effect.SHOWS,
+    _SEASON,
+    cli="league standings SLUG",
+    says="""
+    [<show> | <tell> | what (is | are) | where (is | can i (see | find))] [the] [current | latest]
+        [league] (table | standings | rankings | leaderboard | ladder) [now | so far]
+    (what | how) (does | do | is | are) the [league] (table | standings | rankings)
+        [look | looking] [like] [now | so far | at the moment]
+    [<tell>] (where | what (position | place)) [am | are | do] (i | we) [am | are] [stand | rank
+        | sit | ranked] <etc> [league] [table | standings | rankings] <etc>
+    what is <my> [league] (position | rank | ranking) [in the (table | league)]
+    [<tell>] who is (top | first | leading | winning | bottom | in (the lead | first place)
+        | at the top) [[of | in] the (table | league | standings)] [now | at the moment]
+    how many points (do (i | we) have | have (i | we) got | (am i | are we) on)
+    how (am i | are we) doing [in the (league | table)]
+    """,
+)
 def standings(
     context: Context, *, season: Annotated[int | None, "A past season's number."] = None
 ) -> Reply:
@@ -92,7 +156,14 @@ def standings(
     return Reply(f"Standings of season {found.number}", [tables(one for one in shown if one.rows)])
 
 
-@action("SCHEDULE", Effect.SHOWS)
+@action(
+    "SCHEDULE",
+    Effect.SHOWS,
+    says="""
+    [<show> | what (is | are)] [<my> | the] [full | remaining] (schedule | fixtures | fixture list)
+        [for (the | this) season]
+    """,
+)
 def schedule(context: Context) -> Reply:
     """Your results and coming matches, with the deadlines as a calendar file."""
     season = context.league.season
@@ -134,7 +205,15 @@ def dice(context: Context, number: int | None, name: str | None) -> Reply:
     return Reply(subject, [note("The full log is attached.")], logs)
 
 
-@action("RESEND", Effect.SHOWS)
+@action(
+    "RESEND",
+    Effect.SHOWS,
+    says="""
+    <show> [<my> | the] [last | latest | last weeks | this weeks] [match] (report | results)
+    i (lost | deleted | (did not | never) (get | got | receive | received)) (<my> | the)
+        [last] report
+    """,
+)
 def resend(context: Context) -> Reply:
     """Sends your latest report again."""
     tx, coach, season = context.tx, context.coach, context.league.season

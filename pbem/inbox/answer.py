@@ -24,6 +24,7 @@ class Unread(NamedTuple):
     text: str
     advice: str
     is_earlier: bool = False  # it is of a held mail, and not of the one being answered
+    in_full: str = ""  # where the text is clipped
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,10 +105,9 @@ class Answer:
         names = [request.signed, request.context.person.address.partition("@")[0]]
         names += [entrant.name for entrant in coach.entrants] if coach else []
         not_chat = {*without_chat(lines, names, game), *(x for x in lines if x.number in advice)}
+        is_held = bool(request.hold)
         unread = [
-            Unread(
-                x.number, clip(x.text.strip(), 200), advice.get(x.number, ""), bool(request.hold)
-            )
+            Unread(x.number, clip(x.text.strip(), 200), advice.get(x.number, ""), is_held, x.text)
             for x in lines
             if x in not_chat
         ]

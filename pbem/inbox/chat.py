@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from pbem.engine.game import AnyGame
 from pbem.engine.reading import Line, squash
@@ -30,6 +31,18 @@ _IN_NO_SIGNATURE = re.compile(
     r"|(?:this|next) (?:week|round))\b",
     re.IGNORECASE,
 )
+_HELLO = re.compile(
+    r"^\W*(?:hi|hiya|hey|hello|dear|(?:good )?(?:morning|afternoon|evening))\b"
+    r"(?:(?: (?:(?-i:[A-Z])[\w']+|all|there|everyone|commish|ref)){1,2} ?(?:[,!.-]|$))?",
+    re.IGNORECASE,
+)
+_GOODBYE = re.compile(
+    r"\b(?:(?:many )?thanks|thank you|cheers|(?:(?:best|kind) )?regards)"
+    r"(?:,? (?-i:[A-Z][a-z]+))?\W*$",
+    re.IGNORECASE,
+)
+_EMOJI = re.compile(r"[\u2600-\u27bf\U0001f300-\U0001faff]")
+_SKIN_TONES = set(map(chr, range(0x1F3FB, 0x1F400)))
 _SHOUTED = re.compile(r"\W*[A-Z]{4,}\b")
 
 
@@ -38,6 +51,40 @@ def is_signature(line: Line, signed: str = "") -> bool:
     text = line.text.strip()
     is_a_name = bool(text) and _is_one_of(text, [signed])
     return is_a_name or any(one.fullmatch(text) for one in (_SIGN_OFF, _FROM_AN_APP, _DELIMITER))
+
+
+def is_greeting(line: Line) -> bool:
+    return bool(_GREETING.fullmatch(line.text.strip()))
+
+
+def without_salutations(text: str) -> str:
+    """A sentence without its "Hi Bob," and its "cheers, Ann"."""
+    return _GOODBYE.sub("", _HELLO.sub("", text))
+
+
+def above_the_signature(lines: Sequence[Line]) -> Iterator[Line]:
+    """Leaves out what may stand under every mail: a block under "--", or a title under a name."""
+    has_signed_off = is_in_block = False
+    for line in lines:
+        text = line.text.strip()
+        is_in_block = (is_in_block or bool(_DELIMITER.fullmatch(text))) and not _POSTSCRIPT.match(
+            text
+        )
+        if not is_in_block and not (has_signed_off and text.istitle()):
+            yield line
+        has_signed_off |= is_signature(line)
+
+
+def emoji_alone(lines: Sequence[Line]) -> list[str]:
+    """The emoji of a mail that has no words but a signature's."""
+    above = list(takewhile(lambda line: not is_signature(line), lines))
+    if any(squash(line.text) for line in above) or any(without_chat(lines, [], None)):
+        return []
+    return [emoji for line in above for emoji in _EMOJI.findall(line.text)]
+
+
+def is_thumbs_up(lines: Sequence[Line]) -> bool:
+    return set(emoji_alone(lines)) - _SKIN_TONES == {"\N{THUMBS UP SIGN}"}
 
 
 def without_chat(

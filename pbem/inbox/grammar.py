@@ -17,6 +17,7 @@ from pbem.engine.game import AnyGame
 from pbem.engine.names import names_meant
 from pbem.engine.reading import Line, closest, plain, squash
 from pbem.inbox.chat import is_signature
+from pbem.inbox.sentences import is_condition
 from pbem.inbox.skimming import skimmed
 from pbem.mail.tokens import KEY, without_subject_tags
 
@@ -129,7 +130,8 @@ class _Reader:
             line = lines[at]
             at += 1
             call = self._call(line, mid_sentence=mid_sentence, is_first=line is first)
-            mid_sentence = not call and line.text[-1:].isalpha() and "=" not in line.text
+            is_unfinished = line.text[-1:].isalpha() or is_condition(line)
+            mid_sentence = not call and is_unfinished and "=" not in line.text
             if not call:
                 self._advise(line)
                 self.found.rest.append(line)

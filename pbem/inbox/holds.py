@@ -1,11 +1,11 @@
 """Requests that wait for CONFIRM or for the name of their league, and what releases them."""
 
-import re
 from dataclasses import replace
 from datetime import timedelta
 from typing import Literal
 
 from pbem.engine.reading import squash
+from pbem.inbox import questions
 from pbem.inbox.answer import Answer
 from pbem.inbox.grammar import Call
 from pbem.inbox.identity import Sender
@@ -20,11 +20,7 @@ from pbem.templating.letters import section
 
 RECALLED_FOR = timedelta(hours=3)  # after that, a stray CONFIRM brings back no grave prompt
 
-_NO = re.compile(
-    r"\W*(?:no|nope|cancel|never ?mind|don'?t|do not)"
-    r"(?:\W+(?:no|cancel|don'?t|do|that|this|it|wait|sorry|please|thanks|thank you))*\W*",
-    re.IGNORECASE,
-)
+_TOO_FAINT = "That takes more than a thumbs-up or an OK in passing. To go ahead, reply CONFIRM."
 _IN_DOUBT = (
     "Your reply had more in it than a yes, so that was not done. If the lines quoted here change "
     "nothing, reply CONFIRM."
@@ -71,6 +67,8 @@ def released_by(request: Request, requests: Requests) -> tuple[Request | None, A
         return _with_its_league(request, requests, held)
     if request.hold:
         return None, Answer()
+    if held and held.waits_for == "question":
+        return None, questions.settle(request, requests, held)
     if not (confirm := requests.call_to("CONFIRM")):
         return None, _cancelled(held, requests) if held and not held.released else Answer()
     if not held or held.waits_for != "confirm":
@@ -87,6 +85,8 @@ def released_by(request: Request, requests: Requests) -> tuple[Request | None, A
     again = _held_in(held, request)
     if _says_more(request, requests, confirm) and _is_grave(again):
         return again, Answer.refusing("", _IN_DOUBT)
+    if requests.is_faint and _is_grave(again):
+        return again, Answer.refusing("", _TOO_FAINT)
     held.released = True
     added = _add_address(request, held.strange_address) if confirm.arguments.get("address") else ""
     return replace(again, is_confirmed=True), Answer.saying("", added)
@@ -107,11 +107,11 @@ def has_moved_on(request: Request) -> bool:
 
 def _cancelled(held: Hold, requests: Requests) -> Answer:
     """Drops a held request, if these lines say no to it."""
-    if not (noes := {line.number for line in requests.commands.rest if _NO.fullmatch(line.text)}):
+    if not requests.call_to("NO"):
         return Answer()
     held.released, held.lines = True, ()
     news = "That request is cancelled, and none of it was done."
-    return Answer.saying("Cancelled", news) + Answer(taken=noes)
+    return Answer.saying("Cancelled", news)
 
 
 def _says_more(request: Request, requests: Requests, confirm: Call) -> bool:

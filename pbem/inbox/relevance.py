@@ -7,10 +7,10 @@ from sqlalchemy.exc import DBAPIError
 
 from pbem.inbox.grammar import Commands, read_commands, with_subject
 from pbem.inbox.identity import Sender, identify
-from pbem.inbox.strangers import reads_as_play
+from pbem.inbox.joining import asks_to_join
+from pbem.inbox.strangers import is_to_the_league_alone, reads_as_play
 from pbem.installation.transactions import Transaction
 from pbem.mail import tokens
-from pbem.mail.addresses import without_tag
 from pbem.mail.incoming import Body, Heading
 from pbem.mail.reading import TooBig, read_body, read_heading
 from pbem.outbox.bounces import bounced_mail, note_bounce
@@ -34,7 +34,7 @@ def why_passed_over(tx: Transaction, message: Message, heading: Heading) -> str:
         note_bounce(tx, message.raw)
     if heading.robot and not _is_coachs_list_mail(tx, heading, message.raw):
         return heading.robot
-    if message.door == "imap" or _is_to_the_league_alone(tx, heading):  # a poll has asked already
+    if message.door == "imap" or is_to_the_league_alone(tx, heading):  # a poll has asked already
         return ""
     is_shared = mailbox_of(tx.settings.commissioner) in map(mailbox_of, heading.recipients)
     return PRIVATE if is_shared and not is_for_us(tx, message.raw) else ""
@@ -55,7 +55,7 @@ def is_for_us(tx: Transaction, raw: bytes, *, in_junk: bool = False) -> bool:
     if sender.thread and not sender.strange_address:
         return True
     is_coach = sender.person and sender.person.memberships
-    if is_coach and _is_to_the_league_alone(tx, heading):
+    if is_coach and is_to_the_league_alone(tx, heading):
         return True
     try:
         body = read_body(raw)
@@ -70,16 +70,6 @@ def is_for_us(tx: Transaction, raw: bytes, *, in_junk: bool = False) -> bool:
     except Exception:
         log.exception("A message could not be read to see whether it is the league's")
         return bool(is_coach)  # then it is set aside, and they are told
-
-
-def _is_to_the_league_alone(tx: Transaction, heading: Heading) -> bool:
-    """Whether it is addressed to the league, at an address that isn't the commissioner's too."""
-    us, commissioner = tx.settings.address, tx.settings.commissioner
-    if us == without_tag(us) and mailbox_of(us) == mailbox_of(commissioner):
-        return False
-    if us in heading.recipients or us != without_tag(us):
-        return us in heading.recipients
-    return mailbox_of(us) in (mailbox_of(without_tag(one)) for one in heading.recipients)
 
 
 def _is_coachs_list_mail(tx: Transaction, heading: Heading, raw: bytes) -> bool:
@@ -104,12 +94,15 @@ def _has_business(tx: Transaction, sender: Sender, heading: Heading, body: Body)
     if sender.has_key or sender.answers_prompt or any(c.is_plainly_meant for c in commands.calls):
         return True
     is_known_slip = commands.advice and sender.person and is_known(tx, sender.person)
-    if (is_about_us or is_known_slip) and _is_to_the_league_alone(tx, heading):
+    if (is_about_us or is_known_slip) and is_to_the_league_alone(tx, heading):
         return True
     if _has_orders(sender, commands) or _speaks_of_orders(sender, heading, commands):
         return True
-    is_addressed = is_about_us or _is_to_the_league_alone(tx, heading)
+    is_addressed = is_about_us or is_to_the_league_alone(tx, heading)
     leagues = leagues_known_to(tx, sender.person)
+    lines, is_stranger = with_subject(body.lines, heading.subject), not is_known(tx, sender.person)
+    if is_stranger and asks_to_join(leagues, lines, is_addressed=bool(is_addressed)):
+        return True
     return reads_as_play(leagues, commands.rest, faultless=not is_addressed)
 
 

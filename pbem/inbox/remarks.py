@@ -9,7 +9,9 @@ from itertools import islice
 from sqlalchemy import select
 
 from pbem.engine.reading import Line, clip, listed, plain, squash
+from pbem.inbox import holds, questions
 from pbem.inbox.answer import Answer, Unread
+from pbem.inbox.chat import emoji_alone
 from pbem.inbox.requests import Request
 from pbem.letters import views
 from pbem.mail.incoming import Body
@@ -23,6 +25,10 @@ from pbem.templating.letters import note, section
 
 MOST_EMPTY_REPLIES = 5  # that are answered in a day, since more may be a robot's
 
+_NO_MORE = (
+    "We could make nothing of several of your mails today, so for a day we won't answer more like "
+    "them, in case they are a machine's. Orders and commands are still taken and answered."
+)
 _ABOUT_ORDERS = re.compile(r"order|strateg|line ?up|round|roster", re.IGNORECASE)
 _MORE_THAN = re.compile(r"\d{1,3}%? [^\W\d][^@]*$")  # ">2 ahead", whose sign was taken for a quote
 _RE = re.compile(r"(?:(?:\[[^\]]*\] ?)*\w{1,4}: ?)+")
@@ -32,13 +38,13 @@ _RECENT_MAILS_COMPARED = 10
 
 
 def with_remarks(request: Request, answer: Answer, body: Body, greetings: Sequence[str]) -> Answer:
-    """Completes an answer. It stays empty for unproved mail that is only a greeting."""
-    tx, person, sender = request.context.tx, request.context.person, request.sender
-    is_empty, coach = (
-        not (answer.subject or answer.follows),
-        answer.league and answer.league.coach_for(person),
-    )
+    """Completes an answer. It stays empty for a reaction, and for an unproved greeting."""
+    person, sender = request.context.person, request.sender
+    is_empty = not (answer.subject or answer.follows)
+    coach = answer.league.coach_for(person) if answer.league else None
     remarks = Answer.saying("", *greetings)
+    if is_empty and not answer.unread and not body.unread and emoji_alone(body.lines):
+        return remarks
     if coach and all(line.number for line in answer.unread):
         answer += Answer(unread=_order_in_subject(request, coach))
     quoted = body.quoted if is_empty else [*filter(_MORE_THAN.match, body.quoted), *body.returned]
@@ -50,21 +56,30 @@ def with_remarks(request: Request, answer: Answer, body: Body, greetings: Sequen
     if body.unread and (is_for_us or not is_empty):
         news = f"We can't read {listed(body.unread[:5])}. Type orders in the mail itself."
         remarks += Answer.refusing("", news)
-    if not is_empty:
-        return answer + remarks
-    has_advice = answer.sections or remarks.sections or any(line.advice for line in answer.unread)
+    if is_empty:
+        return _to_an_empty_mail(request, answer + remarks, coach)
+    return answer + remarks + replace(questions.offer(request, answer), subject="")
+
+
+def _to_an_empty_mail(request: Request, answer: Answer, coach: Coach | None) -> Answer:
+    """The answer where nothing was understood. The last of the day says that it is."""
+    tx, person, sender = request.context.tx, request.context.person, request.sender
+    has_advice = answer.sections or any(line.advice for line in answer.unread)
     said = answers_since(tx, person.address, timedelta(days=1), NOTHING_NEW)
-    is_owed = sender.proved or sender.thread or (person.memberships and answer.unread)
-    if not has_advice and not (is_owed and said < MOST_EMPTY_REPLIES):
+    is_owed = sender.proved or sender.thread or (request.was_known and answer.unread)
+    if not has_advice and not (is_owed and said <= MOST_EMPTY_REPLIES):
         return Answer()
+    answer += Answer.saying("", _NO_MORE * (said == MOST_EMPTY_REPLIES))
+    if (offer := questions.offer(request, answer)).sections:
+        return replace(answer + offer, is_empty_reply=True)
     sections = [
         note("Your mail arrived. It had no new orders or commands, so nothing has changed.")
     ]
     if coach and not sender.answers_prompt:
         sections += [views.orders_in_force(tx, coach), views.coming_up(coach)]
         sections.append(views.how_to_order(coach.league))
-    answer += remarks + Answer(sections=sections)
-    return replace(answer, subject="No new orders in your mail", is_empty_reply=True)
+    subject = "" if holds.asked_again(request) else "No new orders in your mail"  # or the prompt's
+    return answer + Answer(subject, sections, is_empty_reply=True)
 
 
 def _order_in_subject(request: Request, coach: Coach) -> list[Unread]:

@@ -1,18 +1,18 @@
 """From a mail's lines to what they ask for, and of which league."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from pbem.commands.context import Context
 from pbem.commands.orders import ORDERS
-from pbem.commands.registry import actions_by_keyword
+from pbem.commands.registry import Effect, actions_by_keyword
 from pbem.engine.parts import part_opened_by
 from pbem.engine.reading import Line, Reading, closest, listed
 from pbem.engine.refusal import Refusal
 from pbem.inbox.grammar import Call, Commands, first_line_counts, read_commands
 from pbem.inbox.identity import Sender
+from pbem.inbox.plain_words import read_plain_words
 from pbem.installation.transactions import Transaction
 from pbem.outbox.tokens import RECOVERED
 from pbem.seasons.leagues import find_league, game_of
@@ -28,8 +28,6 @@ from pbem.seasons.sent_orders import Arrival, Sent, read_sent
 from pbem.store.leagues import League
 from pbem.store.mail import Hold
 from pbem.store.queues import Message
-
-_YES = re.compile(r"\W*yes\b(\W+(please|confirm|thanks|thank you))*\W*", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +73,7 @@ class Requests:
     context: Context  # with the league that they are about, if that is clear
     calls: Sequence[Call]
     commands: Commands
+    is_faint: bool = False  # its yes is too little for anything grave
 
     def call_to(self, keyword: str) -> Call | None:
         return next((call for call in self.calls if call.action.keyword == keyword), None)
@@ -90,13 +89,17 @@ def read_requests(request: Request) -> Requests:
         opens_orders=partial(_opens_orders, context),
         signed=request.signed or context.person.address.partition("@")[0],
     )
-    rest, calls = commands.rest, [*commands.calls, *_yes(request, commands)]
+    parent = request.sender.parent
+    said = read_plain_words(context, commands, request.lines[0], parent.hold if parent else None)
+    commands, rest = said.commands, said.commands.rest
+    calls = sorted([*commands.calls, *said.calls], key=lambda call: call.line.number)
     sent_for = cache(partial(_read_for, context, rest))
     has_orders = {one.league: sent_for(one.league).found for one in context.person.memberships}
     league = _named_league(context, calls)
     joins = [call for call in calls if call.action.keyword == "JOIN"]
     if not league and not joins:
-        league = _implied_league(context, has_orders, has_calls=bool(calls))
+        acts = commands.calls or any(call.action.effect is not Effect.SHOWS for call in calls)
+        league = _implied_league(context, has_orders, has_calls=bool(acts))
     if not joins and _is_a_sign_up(context, league, rest, has_orders):
         joins = [_call("JOIN", Line(0, f"JOIN {league.slug if league else ''}"))]
     if joins:
@@ -108,7 +111,8 @@ def read_requests(request: Request) -> Requests:
         first = []
     context = replace(context, chosen_league=league)
     later = [_with_lines_above(call, rest) for call in calls if call not in joins]
-    return Requests(context, [*first, *later, *_tables_asked_for(context, rest)], commands)
+    tables = _tables_asked_for(context, rest)
+    return Requests(context, [*first, *later, *tables], commands, said.is_faint)
 
 
 def _slugs_if_wanted(context: Context) -> Iterator[str]:
@@ -129,14 +133,6 @@ def _with_lines_above(call: Call, lines: Sequence[Line]) -> Call:
         return call
     above = [line for line in lines if line.number < call.line.number]
     return replace(call, arguments={**call.arguments, "above": above})
-
-
-def _yes(request: Request, commands: Commands) -> list[Call]:
-    """A CONFIRM for the word YES, which means one only in a reply to a prompt."""
-    parent = request.sender.parent
-    if not parent or not parent.hold or commands.has("CONFIRM"):
-        return []
-    return [_call("CONFIRM", line) for line in commands.rest if _YES.fullmatch(line.text)][:1]
 
 
 def _read_for(context: Context, lines: Sequence[Line], league: League) -> Reading[list[Sent]]:

@@ -75,6 +75,11 @@ def answer_stranger(tx: Transaction, letter: Letter, answering: Heading) -> None
         queue_letter(tx, letter, person, answering=answering)
 
 
+def may_be_helped(tx: Transaction, person: Person) -> bool:
+    """Whether a stranger whose sign-up waits has any of the day's answers left."""
+    return _answers_today(tx, person.address, kinds.JOINING) < SIGN_UPS_A_DAY
+
+
 def person_to_answer(tx: Transaction, heading: Heading) -> Person | None:
     """The person at the From address, who is new if there was none. None for our own."""
     is_us = heading.sender == tx.settings.address != tx.settings.commissioner

@@ -7,7 +7,8 @@ from pbem.engine.game import AnyGame
 from pbem.engine.reading import Line
 from pbem.inbox.grammar import Commands, read_commands
 from pbem.inbox.identity import Sender
-from pbem.inbox.sending_answers import answer_stranger, person_to_answer
+from pbem.inbox.joining import asks_to_join
+from pbem.inbox.sending_answers import answer_stranger, may_be_helped, person_to_answer
 from pbem.installation.transactions import Transaction
 from pbem.letters import views
 from pbem.mail.addresses import without_tag
@@ -18,8 +19,15 @@ from pbem.seasons.membership import read_sign_up
 from pbem.seasons.people import invitations_of, is_known, leagues_known_to, may_join, slugs_known_to
 from pbem.store.leagues import League
 from pbem.store.mail import waiting_hold
-from pbem.store.people import Person, person_at
+from pbem.store.people import Person, mailbox_of, person_at
 from pbem.templating.letters import Letter, note
+
+_NOT_A_COACH = (
+    "This address is in no league here, so nothing in your mail was taken.",
+    "If you are a coach, write from the address that you signed up with.",
+)
+_ONE_A_DAY = "Mail from here that is no sign-up gets one answer a day."
+_UNDER_WAY = "The season has started, so a sign-up puts you on the waiting list."
 
 
 def admit(tx: Transaction, sender: Sender, heading: Heading, lines: Sequence[Line]) -> Sender:
@@ -35,7 +43,8 @@ def admit(tx: Transaction, sender: Sender, heading: Heading, lines: Sequence[Lin
             return sender
         if commissioner := _commissioner_behind(sender, heading, lines):
             return commissioner
-        if letter := _how_to_join(tx, sender, commands):
+        is_asking = _asks_to_join(tx, sender, heading, lines)
+        if letter := _how_to_join(tx, sender, commands, is_asking=is_asking):
             answer_stranger(tx, letter, heading)
         return Sender(None)
     if sender.strange_address or may_be_another:  # a friend with a forwarded mail, or a second team
@@ -59,6 +68,21 @@ def reads_as_play(
     return any(one.found and not (faultless and one.errors) for one in readings)
 
 
+def is_to_the_league_alone(tx: Transaction, heading: Heading) -> bool:
+    """Whether it is addressed to the league, at an address that isn't the commissioner's too."""
+    us, commissioner = tx.settings.address, tx.settings.commissioner
+    if us == without_tag(us) and mailbox_of(us) == mailbox_of(commissioner):
+        return False
+    if us in heading.recipients or us != without_tag(us):
+        return us in heading.recipients
+    return mailbox_of(us) in (mailbox_of(without_tag(one)) for one in heading.recipients)
+
+
+def _asks_to_join(tx: Transaction, sender: Sender, heading: Heading, lines: Sequence[Line]) -> bool:
+    is_addressed = bool(sender.cited) or is_to_the_league_alone(tx, heading)
+    return asks_to_join(leagues_known_to(tx, sender.person), lines, is_addressed=is_addressed)
+
+
 def _is_joining(tx: Transaction, sender: Sender, commands: Commands) -> bool:
     if any(call.action.keyword == "JOIN" and call.is_plainly_meant for call in commands.calls):
         return True
@@ -75,7 +99,8 @@ def _is_joining(tx: Transaction, sender: Sender, commands: Commands) -> bool:
         return True
     if thread and thread.league and read_sign_up(thread.league, person, commands.rest).found:
         return True
-    return commands.has("CONFIRM") and waiting_hold(tx.session, person) is not None
+    is_about_it = commands.has("CONFIRM") or (commands.has("HELP") and may_be_helped(tx, person))
+    return is_about_it and waiting_hold(tx.session, person) is not None
 
 
 def _commissioner_behind(sender: Sender, heading: Heading, lines: Sequence[Line]) -> Sender | None:
@@ -91,20 +116,20 @@ def _commissioner_behind(sender: Sender, heading: Heading, lines: Sequence[Line]
     return None
 
 
-def _how_to_join(tx: Transaction, sender: Sender, commands: Commands) -> Letter | None:
+def _how_to_join(
+    tx: Transaction, sender: Sender, commands: Commands, *, is_asking: bool
+) -> Letter | None:
     """The answer to a stranger, or None where the mail may not have been meant for us at all."""
     leagues, open_to_them = leagues_known_to(tx, sender.person), _open_to(tx, sender.person)
     has_command = any(call.is_plainly_meant for call in commands.calls)
-    if not (has_command or sender.thread or reads_as_play(leagues, commands.rest)):
+    if has_command or reads_as_play(leagues, commands.rest) or (sender.thread and not is_asking):
+        sections = [note(*_NOT_A_COACH, _ONE_A_DAY), views.how_to_join(tx, open_to_them)]
+    elif is_asking:
+        under_way = [] if open_to_them else [x for x in leagues if may_join(tx, x, sender.person)]
+        lead = note("Thank you for asking.", *[_UNDER_WAY] * bool(under_way))
+        sections = [lead, views.how_to_join(tx, open_to_them or under_way), note(_ONE_A_DAY)]
+    else:
         return None
-    sections = [
-        note(
-            "This address is in no league here, so nothing in your mail was taken.",
-            "If you are a coach, write from the address that you signed up with.",
-            "Mail from here that is no sign-up gets one answer a day.",
-        ),
-        views.how_to_join(tx, open_to_them),
-    ]
     if commands.has("RULES"):
         named = {call.slug for call in commands.calls}
         wanted = [league for league in leagues if league.slug in named] or open_to_them

@@ -18,6 +18,7 @@ def set_aside(tx: Transaction, most: int | None = None) -> Sequence[Inbound]:
 
 def held(tx: Transaction, most: int | None = None) -> Sequence[Hold]:
     holds = select(Hold).where(~Hold.released, Hold.arrived_at > tx.now - RECENTLY)
+    holds = holds.where(Hold.waits_for != "question")  # which holds nothing up
     return tx.session.scalars(holds.order_by(Hold.id.desc()).limit(most)).all()
 
 

@@ -44,13 +44,13 @@ class Inbound(Row):
 
 
 class Hold(Row):
-    """A request that waits for CONFIRM, or for the name of its league."""
+    """A request that waits for CONFIRM or its league's name, or a question to be passed on."""
 
     __tablename__ = "holds"
 
     person_id: Mapped[int] = mapped_column(ForeignKey("people.id", ondelete="CASCADE"), index=True)
     league_id: Mapped[int | None] = mapped_column(ForeignKey("leagues.id"))
-    waits_for: Mapped[Literal["confirm", "league"]]
+    waits_for: Mapped[Literal["confirm", "league", "question"]]
     lines: Mapped[tuple[Line, ...]] = mapped_column(json_of(tuple[Line, ...]))
     arrived_at: Mapped[datetime]
     sequence: Mapped[int]

@@ -214,7 +214,7 @@ def test_a_newcomers_chat_is_quoted(world):
 @pytest.mark.parametrize("to", [LEAGUE, BOSS])
 def test_a_coachs_unproved_prose_is_quoted_but_not_for_ever(league, to):
     wish = "use Gauntlet this week please"
-    answers = [league.deliver(new_mail(ANN, to, wish, "my orders")) for _ in range(6)]
+    answers = [league.deliver(new_mail(ANN, to, wish, "my orders")) for _ in range(7)]
     assert quotes(answers[0][0], wish) and answers[-1] == []
 
 

@@ -98,13 +98,8 @@ def test_check_keeps_nothing(league):
 
 def test_a_reply_with_nothing_in_it_is_answered_but_not_for_ever(league):
     assert "nothing has changed" in league.ask(ANN, "Thanks!")
-    assert [len(league.reply(ANN, "I am a robot that hides it")) for _ in range(5)] == [
-        1,
-        1,
-        1,
-        1,
-        0,
-    ]
+    answers = [league.reply(ANN, "I am a robot that hides it") for _ in range(6)]
+    assert list(map(len, answers)) == [1, 1, 1, 1, 1, 0]
     assert "Your orders are in" in league.ask(ANN, WASP)
 
 
