@@ -44,7 +44,7 @@ def apply_or_hold(request: Request, requests: Requests) -> Answer:
         with _undone_by_a_fault(context, calls):
             return _run(request, context, calls, for_real=True)
     except Faults as faults:
-        proposal = None if request.hold else _proposing_fixes(request, faults.problems)
+        proposal = _proposing_fixes(request, faults.problems)
         return proposal or _faulty(request, requests, faults.problems) + Answer.taking(calls)
 
 
@@ -71,6 +71,8 @@ def _changes_in(requests: Requests) -> list[Call]:
 
 def _proposing_fixes(request: Request, problems: Sequence[Problem]) -> Answer | None:
     """Holds the request with typos mended, if each has a likely fix and no fault is left."""
+    if request.hold or request.is_from_form:
+        return None
     fixes = _listed(request, problems)
     for _ in range(_MOST_MENDINGS):
         if len(problems) > MOST_LISTED or not (mended := typos.mended(request, problems)):
@@ -126,7 +128,7 @@ def _refused_alone(request: Request, call: Call, refusal: Refusal, *, may_propos
     """Says why one call wasn't taken, or proposes it with its typo mended."""
     alone = replace(request, lines=(call.line, *call.text))
     problems = [Problem(call.line.number, str(refusal))]
-    if may_propose and not request.hold and (proposal := _proposing_fixes(alone, problems)):
+    if may_propose and (proposal := _proposing_fixes(alone, problems)):
         return replace(proposal, is_whole=False)
     news = f"Your {call.action.keyword} was not taken. {refusal}"
     return Answer.refusing("Not taken", news) + Answer.taking([call])

@@ -69,7 +69,7 @@ def handle_form(tx: Transaction, message: Message) -> Answer:
     arrival = Arrival(message.arrived_at, message.id, int(round_number))
     lines = with_subject(without_keys(lines_of(message.raw.decode())), " ".join(subject))
     context = Context(replace(tx, actor="a coach, on the site"), person, arrival, league)
-    request = Request(context, lines, Sender(person, proved=True))
+    request = Request(context, lines, Sender(person, proved=True), is_from_form=True)
     answer = Answer.saying("", *note_proof(context.tx, person, message.arrived_at))
     answer = answer_request(request) + answer
     if answer.has_receipt or answer.hold or answer.attachments:

@@ -1,23 +1,30 @@
 """Orders in a coach's own words, from the mail to what is played."""
 
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
 from pbem.seasons.leagues import find_entrant, find_league, game_of
 from pbem.seasons.orders import standing_orders
+from tests.prose.scoring import SIGN_UPS, cases_in, how_they_play, judge
 from tests.world import ANN, BOB, CAT, SPIRAL, WASP, World
 
 BEHIND, AHEAD = "Score behind OFF=Charge", "Score ahead DEF=Blitz"
 GUESS = "My nan loves a good scrap, so blitz if we're ahead"
+SHARED = Path(__file__).parents[1] / "prose" / "own-words.jsonl"
 BY_NUMBER = list(range(1, 16))
 
 
-def in_force(world, name="Ash Vale"):
+def orders_in(world, name):
     with world.installation.transaction() as tx:
-        season = find_league(tx, "spring").season
-        entrant = find_entrant(season, name)
-        return set(game_of(season).write_orders(standing_orders(tx, entrant)).split("\n")) - {""}
+        return standing_orders(tx, find_entrant(find_league(tx, "spring").season, name))
+
+
+def in_force(world, name="Ash Vale"):
+    orders = orders_in(world, name)
+    with world.season() as season:
+        return set(game_of(season).write_orders(orders).split("\n")) - {""}
 
 
 def lineup(world):
@@ -253,3 +260,28 @@ def test_revert_takes_back_only_the_last_mail(fed):
 def test_a_typo_in_a_command_needs_only_a_yes(fed):
     assert "Hammer Kowal" in fed.ask(ANN, "CHALLENGE Hamer Kowal BY Marta")
     assert BOB in [mail.to for mail in fed.reply(ANN, "YES")]
+
+
+def test_undo_that_is_a_revert(ordered):
+    ordered.ask(ANN, SPIRAL)
+    ordered.ask(ANN, "Oops! Please undo my last change.")
+    assert in_force(ordered) == {BEHIND, WASP}
+
+
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize("key", SIGN_UPS)
+def test_the_shared_cases_come_out_by_mail_as_the_reader_has_them(world, key):
+    world.open_league(game=key, rounds=4)
+    world.join(ANN, SIGN_UPS[key])
+    world.run("league", "fill", "spring", "4")
+    world.run("league", "start", "spring")
+    name = "Ash Vale" if key == "bloodbowl" else "Iron Marta"
+    for case in cases_in(SHARED):
+        outcome, expected = judge(case) if case["game"] == key else ("", None)
+        if outcome in ("taken at once", "proposed", "left alone"):
+            world.now += timedelta(minutes=5)  # within the hourly cap
+            world.ask(ANN, f"START AFRESH\n{case['standing']}")
+            world.reply(ANN, case["text"])
+            if outcome == "proposed":
+                world.ask(ANN, "yes please")
+            assert how_they_play(key, orders_in(world, name)) == how_they_play(key, expected), case

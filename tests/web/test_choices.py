@@ -70,8 +70,8 @@ def test_plans_are_added_changed_and_dropped(league, visitor):
     picks |= {"plans.2.game": "2", "plans.2.defense.0": "Target #7", "plans.2.defense.1": "Kill"}
     page = pick(visitor, visitor.enter_as(ANN), picks)
     assert "Got it" in page and "Dropped: your plan for ahead" in page
-    assert (
-        page.typed == "Score *-* OFF=Spiral DEF=Stop\n\nGAME 2\nScore 1-2 DEF=Target #7 then Kill"
+    assert page.typed.endswith(
+        "\nScore *-* OFF=Spiral DEF=Stop\n\nGAME 2\nScore 1-2 DEF=Target #7 then Kill"
     )
     assert "In game 2 only, at 1-2 you defend with Target #7" in league.latest(ANN)
     assert "plans.3.score" in picked(page)[1]
@@ -167,8 +167,11 @@ def test_a_wrestlers_rules_defaults_and_opponents_are_picked(world):
     page = pick(visitor, page, {"usual.rules.0.if.1.number": "5"})
     rule, always = "WHEN NOT hurt AND minute >= 5: RISK=0", "ALWAYS: WORK=leg"
     assert "Got it" in page
-    assert f"FOR {first}\n{rule}\n{always}\n\nAGAINST {rival}:\nALWAYS: RISK=3" in page.typed
-    assert page.typed.strip().endswith(f"FOR {second}")
+    assert (
+        f"FOR {first}\nSTART AFRESH\n{rule}\n{always}\n\nAGAINST {rival}:\nALWAYS: RISK=3"
+        in page.typed
+    )
+    assert page.typed.strip().endswith(f"FOR {second}\nSTART AFRESH")
 
     picks = {"usual.rules.1.if.0.test": "ahead", "usual.rules.1.then.COVER": "never"}
     page = pick(visitor, page, picks | {"usual.rules.1.before": "1", "against.0.drop": "yes"})
