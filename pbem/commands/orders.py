@@ -84,8 +84,8 @@ ORDERS = Action(take_orders, "", Effect.CHANGES, takes="share", is_play=True)  #
     [<can_you> | <can_i> | <i_want> to] (undo | revert | take back | reverse | roll back | cancel)
         (<my> | the | that) [last | latest] (change | changes | edit)
     [<can_you>] (undo | revert) [that | it | this]
-    [<can_you> | <can_i>] (put (it | them | things | <my> <orders>) | go) back (to | the way) [how | what]
-        (it | they | things | i) (was | were | had) [before]
+    [<can_you> | <can_i>] (put (it | them | things | <my> <orders>) | go) back (to | the way)
+        [how | what] (it | they | things | i) (was | were | had) [before]
     """,
 )
 def revert(context: Context) -> Reply:

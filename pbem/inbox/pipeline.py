@@ -84,6 +84,7 @@ def answer_request(request: Request) -> Answer:
         held, answer = holds.released_by(request, requests)
         if held:
             answer = answer_request(held) + answer
+            requests = read_requests(request)  # plain words amend what that has just changed
         answer += apply_or_hold(request, requests)
         if not request.is_confirmed and not request.is_asked_again:  # or it was shown before
             answer += show(requests, is_alone=not answer.sections)

@@ -101,6 +101,12 @@ def test_a_guess_waits_for_yes(ordered):
     assert in_force(ordered) == {BEHIND, WASP, AHEAD}
 
 
+def test_a_yes_can_come_with_a_further_change(ordered):
+    ordered.ask(ANN, GUESS)
+    ordered.ask(ANN, "Yes please.\nAlso spiral instead of wasp")
+    assert in_force(ordered) == {BEHIND, AHEAD, "Score *-* OFF=Spiral DEF=Stop"}
+
+
 def test_no_cancels_a_proposal(ordered):
     proposal = ordered.ask(ANN, GUESS)
     ordered.ask(ANN, "No")

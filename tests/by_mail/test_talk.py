@@ -212,7 +212,7 @@ def test_an_injured_wrestler_is_told_for_how_long(world, game, injury, told):
 
 
 def test_a_yes_passes_on_the_question_and_nothing_else(league):
-    (offer,) = league.reply(ANN, f"{WASP}\nBob is a fool. {PRIZE}\ncould we try Spiral later?")
+    (offer,) = league.reply(ANN, f"{WASP}\nBob is a fool. {PRIZE}\nshould we try Spiral later?")
     assert league.offense() == "wasp" and "Reply YES" in offer
     assert "QUESTION" not in league.run("status")
     to_boss, answer = league.reply(ANN, "yes please")

@@ -39,6 +39,7 @@ class Marks:
             one, other, action = _WHENS[self.game.key]
             marked = f"WHEN {one} = {a} AND {other} = {b}: {action}"
             lines = [line for line in lines if line.startswith("WHEN")][:2]
+            lines.append(f"ALWAYS: {action}")
         else:
             rest = [number for number in range(1, 13) if number not in mark]
             marked = f"LINEUP: {' '.join(map(str, [15, 13, 14, a, b, *rest]))}"

@@ -22,7 +22,8 @@ def changes_are_told(model, marks, commit):
         is_told = letter.coach.address in [mail.to for mail in receipts]
         require(is_told or not letter.mark, TOLD, f"{letter} got no receipt")
     for mail in receipts:
-        in_force = re.split("(?i)please note:", mail.texts[0])[0]  # notes quote what was dropped
+        text = re.sub("(?is)what changed for.*?in force for", "", mail.texts[0])
+        in_force = re.split("(?i)please note:", text)[0]  # both of those quote what was dropped
         receipt = Receipt(_first_round(mail, commit.after), marks.found_in(in_force))
         for entrant in model.entrants_of(model.person(mail.to)):
             model.receipts[entrant].append(receipt)

@@ -178,4 +178,4 @@ def test_a_wrestlers_rules_defaults_and_opponents_are_picked(world):
     assert f"WHEN ahead: COVER=never\n{rule}\n{always}\n\nFOR" in page.typed
 
     picks = {"usual.rules.0.drop": "yes", "usual.rules.1.drop": "yes", "usual.always.WORK": ""}
-    assert f"FOR {first}\nALWAYS:\n" in pick(visitor, page, picks).typed
+    assert f"FOR {first}\nSTART AFRESH\nALWAYS:\n" in pick(visitor, page, picks).typed
