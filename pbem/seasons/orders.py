@@ -35,6 +35,7 @@ _LATEST_IN_TIME = _LATEST.where(
     ),
     func.coalesce(OrdersVersion.first_round, 0) <= bindparam("round"),
 )
+_LATEST_SO_FAR = _LATEST.where(OrdersVersion.sequence <= bindparam("sequence"))
 _KEEP = insert(OrdersVersion)
 _MOST_UNCHANGED = 200  # versions that a REVERT looks back through
 _AN_INSTANT = timedelta(microseconds=1)
@@ -130,8 +131,8 @@ def amendment_reader(
 
 def orders_as_of(tx: Transaction, entrant: Entrant, sequence: int) -> Any:
     """The orders that stood once the message with this number had come."""
-    game, so_far = game_of(entrant.season), _LATEST.where(OrdersVersion.sequence <= sequence)
-    latest = run(tx.session, so_far, entrant=entrant.id).scalar()
+    game = game_of(entrant.season)
+    latest = run(tx.session, _LATEST_SO_FAR, entrant=entrant.id, sequence=sequence).scalar()
     return game.default_orders() if latest is None else game.load_orders(latest)
 
 
