@@ -15,6 +15,9 @@ AFRESH = "START AFRESH"  # on a line of its own, it drops all that stands
 
 _AFRESH = {"startafresh", "startfresh", "freshstart"}
 _PLAINLY_PROPER = re.compile(r"(?:[A-Za-z]=|[A-Z]{3} ?=)|^\W*LINEUP\b")
+_QUOTES_AN_ORDER = re.compile(
+    r'\w\w[ :,]+["“][^"“”=]{0,60}=[^"“”]{0,200}["”]'
+)  # it says "OFF=Wasp"
 _MOST_REREADINGS = 3
 
 
@@ -91,6 +94,7 @@ class AmendmentReader:
         )
 
     def _read_typed(self, lines: Sequence[Line]) -> Reading[Any]:
+        lines = [line for line in lines if not _QUOTES_AN_ORDER.search(line.text)]
         typed = read_lines(lambda some: self.game.read_orders(some, self.roster), lines)
         return self.checked(lines, typed)
 
@@ -99,7 +103,14 @@ class AmendmentReader:
     ) -> Reading[Any]:
         if not (left := self._left_by(typed, lines)):
             return Reading()
-        before = self.game.default_orders() if is_afresh else self._standing
+        fresh = self.game.default_orders()
+        before = fresh if is_afresh else self._standing
+        first_typed = min(typed.taken, default=0)
+        if preface := [line for line in left if line.number < first_typed]:
+            cleared = self.game.read_prose(preface, before, self.roster, self._opponents)
+            if cleared.found and cleared.value == fresh != before:  # "Clean sheet, please:"
+                value = Amendment(typed.value).taken(self.game, fresh)
+                return replace(cleared, value=value, is_guess=True)
         before = Amendment(typed.value).taken(self.game, before)
         prose = self.game.read_prose(left, before, self.roster, self._opponents)
         return Reading() if prose.is_guess and prose.value == before else prose

@@ -6,37 +6,15 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from pbem.engine.prose.phrases import Tests
-from pbem.engine.prose.words import Word
+from pbem.engine.prose.words import Word, any_means
 
 JOINERS = ("PAUSE", "AND", "OR", "BUT", "SO", "THEN")
-MARKS = (
-    *(
-        "ADD",
-        "AFRESH",
-        "ALSO",
-        "ALWAYS",
-        "CANCEL",
-        "CORRECTION",
-        "DROP",
-        "EVERYTHING",
-        "EVERYWHERE",
-        "EXCHANGE",
-    ),
-    *(
-        "FIRST",
-        "FIRST_CHOICE",
-        "IF",
-        "INSTEAD",
-        "LAST",
-        "NOT",
-        "ONLY",
-        "REPLACE",
-        "RULE",
-        "RULES",
-        "SAME",
-    ),
-    *("SPECIALS", "THAT", "UNLESS", "UNTIL", "USE", "WAIT"),
-)
+MARKS = {
+    *("ADD", "AFRESH", "ALSO", "ALWAYS", "CANCEL", "CORRECTION", "DROP", "EVERYTHING"),
+    *("EVERYWHERE", "EXCHANGE", "FIRST", "FIRST_CHOICE", "IF", "INSTEAD", "LAST", "NOT", "ONLY"),
+    *("REPLACE", "REQUIRE", "RULE", "RULES", "SAME", "SECOND", "SPECIALS", "THAT", "UNLESS"),
+    *("UNTIL", "USE", "WAIT"),
+}
 _REJECTS = ("NOT", "DROP", "INSTEAD_OF")
 
 
@@ -62,9 +40,16 @@ class Clause:
     loose: int = 0  # known words that have no part to play
     unknown: int = 0
 
+    def has(self, *marks: str) -> bool:
+        return not self.marks.isdisjoint(marks)
+
+    @property
+    def is_idle(self) -> bool:
+        return not (self.acts or self.moves or self.tests or self.old_tests)
+
     @property
     def acts(self) -> bool:
-        return any(not one.word.means("FILLER", "AMOUNT", "NUMBER") for one in self.named)
+        return any(not one.word.means("FILLER", "AMOUNT", "NUMBER", "STEP") for one in self.named)
 
     @property
     def only_rejects(self) -> bool:
@@ -79,15 +64,26 @@ def clauses_of(words: Sequence[Word]) -> list[Clause]:
             goes_on = before and before.only_rejects and _is_more_of_a_list(joiners, part)
             clause = _Reader(part, joiners, is_rejecting=bool(goes_on)).read()
             clause.marks |= before.marks & {"DROP", "NOT"} if before and goes_on else set()
+            if before and before.tests and _denies_a_condition(clause):
+                clause.tests, clause.old_tests = [], clause.words[0].meanings["DENIED"]
             clauses.append(clause)
             joiners = {"PAUSE"}
     return clauses
+
+
+def _denies_a_condition(clause: Clause) -> bool:
+    """True of the end of "when I'm hurt, not injured", which names the old condition."""
+    is_alone = not clause.acts and clause.joiners.isdisjoint({"AND", "OR", "BUT"})
+    return is_alone and clause.words[0].means("DENIED")
 
 
 def _joined(words: Sequence[Word]) -> Iterator[tuple[set[str], list[Word]]]:
     joiners: set[str] = set()
     own: list[Word] = []
     for word in words:
+        if own and word.means("CORRECTION", "CANCEL"):  # dictation has no comma before these
+            yield joiners, own
+            joiners, own = {"PAUSE"}, []
         if not word.means(*JOINERS):
             own.append(word)
             continue
@@ -125,7 +121,8 @@ def _is_more_of_a_list(joiners: set[str], words: Sequence[Word]) -> bool:
 
 def _calls_it_a_rule(after: Sequence[Word]) -> bool:
     following = (word for word in after[:2] if word.means("RULE") or not word.means("FILLER"))
-    return next(following, Word({})).means("RULE", "RULES", "one")
+    noun = next(following, Word({}))
+    return noun.means("RULE", "RULES", "one") and not noun.means("both")
 
 
 class _Reader:
@@ -144,6 +141,8 @@ class _Reader:
             clause.tests += self._rejected_tests  # "don't blitz when ahead"
         else:
             clause.old_tests += self._rejected_tests
+        if self._rejecting == "NOT" and self._words[-1].means("NOT") and not clause.named:
+            clause.loose += 1  # "and I'm not"
         rejected = [one.word for one in clause.named if one.is_rejected]
         if (
             rejected
@@ -155,28 +154,35 @@ class _Reader:
 
     def _read(self, word: Word, after: Sequence[Word]) -> None:
         clause = self._clause
-        if rejecting := self._rejection(word, after):
+        clause.loose += word.means("SUBSTANCE") and not any_means(self._words, "MOVE", "SAME")
+        if self._throws_away(word, after):
+            clause.named = [one._replace(is_rejected=True) for one in clause.named]
+            self._rejected_tests, clause.tests = clause.tests, []
+            clause.marks.add("DROP")
+        elif rejecting := self._rejection(word, after):
             self._rejecting, self._has_rejected = rejecting, False
-            clause.marks.add(rejecting)
+            clause.marks |= {rejecting, *(word.meanings.keys() & {"SPECIALS"})}
         elif word.means("TESTS"):
             self._read_tests(word.meanings["TESTS"], after)
         elif word.means("SCOPE"):
             clause.scope = word.meanings["SCOPE"]
         elif word.means("MOVE"):
             clause.moves.append(word.meanings["MOVE"])
-            clause.marks |= {"SAME"} if self._rejecting else set()
-        elif (
-            word.means("GONE")
-            and self._is_about_something
-            and not any(x.means("VALUE", "KEY") for x in after)
+            clause.marks |= (
+                {"UNMOVED"} if self._rejecting == "NOT" and not clause.unknown else set()
+            )
+        elif word.means("IF") and (
+            not after or after[0].means("it", "you", "there", "that", "possible")
         ):
-            clause.named = [one._replace(is_rejected=True) for one in clause.named]
-            self._rejected_tests, clause.tests = clause.tests, []
-            clause.marks.add("DROP")
-        elif word.means("IF") and (not after or after[0].means("it", "you", "there")):
             clause.loose += 1  # "whenever it suits" is no condition
         else:
             self._read_word(word, after)
+
+    def _throws_away(self, word: Word, after: Sequence[Word]) -> bool:
+        """Whether a word drops what came before it: "the 2-2 plan can go", "the Kill, delete"."""
+        is_last = all(one.means("FILLER", "CHAT") for one in after)
+        is_verb = word.means("GONE") or (word.means("DROP") and is_last)
+        return is_verb and self._is_about_something and not any_means(after, "VALUE", "KEY")
 
     def _rejection(self, word: Word, after: Sequence[Word]) -> str:
         """The tag under which a word rejects what follows. "Stop" may be a tactic as well."""
@@ -191,7 +197,8 @@ class _Reader:
     def _read_tests(self, tests: list[Tests], after: Sequence[Word]) -> None:
         clause = self._clause
         names_rule = _calls_it_a_rule(after) or not tests[0][0].comparison
-        is_new = clause.marks & {"ADD", "USE", "IF"} or clause.tests or clause.old_tests
+        is_named = clause.tests or clause.old_tests or any(one.names_rule for one in clause.named)
+        is_new = is_named or clause.has("ADD", "USE", "IF")
         names_rule |= "RULE" in clause.marks and not is_new  # "my plan for 2-2"
         if self._rejecting == "INSTEAD_OF" and not self._has_rejected:
             clause.old_tests += tests
@@ -208,29 +215,36 @@ class _Reader:
 
     def _read_word(self, word: Word, after: Sequence[Word]) -> None:
         clause = self._clause
-        if self._has_rejected and (
-            word.means("USE", "SAME", "for", "with", "to") or self._is_one_only
-        ):
+        if (
+            self._has_rejected
+            and (word.means("USE", "SAME", "for", "with", "to") or self._is_one_only)
+        ) or (word.means("LINK") and (self._clause.unknown or self._has_rejected)):
             self._rejecting = ""
         marks = word.meanings.keys() & MARKS
         clause.marks |= marks
-        if word.ending == "ed" and not word.means("FILLER"):  # "it's getting my lads killed"
+        if word.ending == "ed" and not word.means("FILLER", "KEY"):  # "it's getting my lads killed"
             clause.unknown += 1
         elif word.means("one") and (
             clause.old_tests or self._rejected_tests or any(x.names_rule for x in clause.named)
         ):
             clause.marks.add("RULE")
-        elif word.means("VALUE", "KEY", "AMOUNT", "NUMBER"):
+        elif word.means("VALUE", "KEY", "AMOUNT", "NUMBER", "STEP"):
             clause.named.append(Named(word, bool(self._rejecting), _calls_it_a_rule(after)))
             self._has_rejected |= bool(self._rejecting) and not word.means("KEY", "FILLER")
         elif word.is_unknown:
             clause.unknown += 1
-        elif not marks and not word.means("FILLER", "CHAT"):
+        elif word.means("HE", "them") and not word.is_guess:  # idle, unless a condition is theirs
+            clause.loose += any_means(after, "TESTS", "AMOUNT") or (
+                clause.has("IF") and not clause.tests
+            )
+        elif not marks and not word.means("FILLER", "CHAT", "LINEUP"):
             clause.loose += 1
 
     @property
     def _is_about_something(self) -> bool:
-        return bool(self._clause.named or self._clause.tests or self._clause.old_tests)
+        clause = self._clause
+        is_named = clause.named or clause.tests or clause.old_tests or clause.scope is not None
+        return bool(is_named) or clause.has("SPECIALS", "RULES", "RULE")
 
     @property
     def _is_one_only(self) -> bool:

@@ -8,8 +8,10 @@ from typing import Any, Generic, NamedTuple
 from parsy import Parser, fail
 
 from pbem.engine.match import OrdersT
+from pbem.engine.prose.lexicon import Lexicon
 from pbem.engine.prose.phrases import Choice, Test, Tests
-from pbem.engine.prose.words import Entry, Lexicon, Sentence, Word, entries
+from pbem.engine.prose.sentences import Sentence
+from pbem.engine.prose.words import Entry, Word, entries
 
 EVERY_SCOPE = "*"  # "in both games"
 
@@ -66,6 +68,14 @@ class Dialect(ABC, Generic[OrdersT]):
         """The alternatives that two conditions make, with "and" or else "or" between them."""
         return [*first, *second]
 
+    def owned(self, tests: list[Tests]) -> list[Tests]:
+        """The tests as they are meant after a "he": those that don't say whose are the rival's."""
+        return tests
+
+    def range_of(self, fact: str) -> Sequence[int]:
+        """The numbers that a fact can have, if it is counted."""
+        return ()
+
     def opposite(self, tests: list[Tests]) -> list[Tests]:
         raise Unclear
 
@@ -92,9 +102,13 @@ class Dialect(ABC, Generic[OrdersT]):
         """What a limit with no "if" and no action sets, as in "keep my stamina above 2"."""
         return {}
 
-    def salvaged(self, words: Sequence[Word], meant: Sequence[Word]) -> Any:
-        """A guess at a move, for a sentence in which the grammar found nothing."""
+    def salvaged(self, meant: Sequence[Word], words: Sequence[Word], found: Sequence[Any]) -> Any:
+        """A guess at a move from a mail's words, if it is likelier than those that were `found`."""
         return None
+
+    def revised(self, rule: Rule, meant: Sequence[Word], words: Sequence[Word]) -> dict[str, Any]:
+        """A guess at a rule's new settings, from words that made no sure instruction."""
+        return {}
 
     def move(self, move: Any, scope: Any) -> bool:
         """Makes one of the game's own edits. Returns whether that is a guess."""

@@ -2,11 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import dropwhile, takewhile
+from typing import Any, NamedTuple
 
 from pbem.engine.prose.clauses import Clause
 from pbem.engine.prose.dialect import Dialect
 from pbem.engine.prose.phrases import Tests
+from pbem.engine.prose.sentences import Sentence
+from pbem.engine.prose.words import Word, any_means
+
+PLACES = ("SECOND", "FIRST", "LAST")  # the marks that say where a rule goes
+
+
+class Revision(NamedTuple):
+    """Other tests or more settings, for the rule that has some tests."""
+
+    of: Tests
+    tests: Tests
+    settings: dict[str, Any]
 
 
 @dataclass(eq=False)
@@ -23,8 +36,15 @@ class Instruction:
     new: dict[str, list[Any]] = field(default_factory=dict)  # the values given, by key
     old: dict[str, list[Any]] = field(default_factory=dict)  # with none, any value is rejected
     about: dict[str, list[Any]] = field(default_factory=dict)  # what the rule meant sets
-    lacking: list[str] = field(default_factory=list)  # keys that were named with no value
+    revision: Revision | None = None  # from `hints.py`, in place of all the above
     is_guess: bool = False
+
+    def has(self, *marks: str) -> bool:
+        return not self.marks.isdisjoint(marks)
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for clause in self.clauses for word in clause.words]
 
     @property
     def acts(self) -> bool:
@@ -35,6 +55,16 @@ class Instruction:
         """Whether it would do something as it stands."""
         is_removal = bool(self.old_tests or self.scope) and bool(self.marks & {"DROP", "NOT"})
         return self.acts or is_removal or bool(self.moves or self.marks & {"AFRESH", "SPECIALS"})
+
+
+@dataclass(eq=False)
+class Passage:
+    """A sentence, its instructions, and the stretches of it that came to nothing."""
+
+    sentence: Sentence
+    meant: list[Word] = field(default_factory=list)  # its words, less questions and stories
+    instructions: list[Instruction] = field(default_factory=list)
+    unread: list[Sequence[Word]] = field(default_factory=list)
 
 
 def instructions_of(clauses: Sequence[Clause], dialect: Dialect[Any]) -> list[Instruction]:
@@ -52,68 +82,84 @@ def instructions_of(clauses: Sequence[Clause], dialect: Dialect[Any]) -> list[In
 def _starts_another(current: Instruction, clause: Clause, later: Sequence[Clause]) -> bool:
     if not current.clauses:
         return False
-    has_tests = bool(current.tests or current.old_tests)
-    if clause.marks & {"CORRECTION", "CANCEL"} or current.moves:
+    if clause.has("CANCEL", "CORRECTION") and (current.is_complete or clause.tests):
         return True
-    if not current.is_complete:  # so far it is only a condition, a heading or chat
-        is_closed = (
-            "SAME" in current.marks and "SAME" not in clause.marks and "BUT" in clause.joiners
-        )
-        is_closed |= (
-            "ALWAYS" in clause.marks and "AND" in clause.joiners and "IF" not in current.marks
-        )
-        return (
-            is_closed
-            or (not has_tests and current.scope is None)
-            or _has_idle_tests(current, clause)
-        )
-    if (
-        clause.moves
-        or ";" in clause.joiners
-        or (clause.scope is not None and current.scope is not None)
-    ):
+    if current.moves:
+        return not _is_only_a_scope(clause) or _heads_the_next(later) or current.scope is not None
+    if not current.is_complete:
+        return _stands_apart(current, clause)
+    if _is_new_matter(current, clause):
         return True
-    if "SAME" in clause.marks and not clause.acts:
-        return True
-    if clause.marks & {"ALWAYS", "EVERYWHERE"} and not clause.tests:
-        return has_tests
+    if clause.has("ALWAYS", "EVERYWHERE") and not clause.tests:
+        return bool(current.tests or current.old_tests)
     if clause.only_rejects and not clause.tests:  # "use Trap when ahead, not Stop"
-        return "DROP" in clause.marks and bool(clause.old_tests or not current.tests_lead)
-    if clause.tests or clause.scope is not None or "IF" in clause.marks:
+        is_removal = clause.has("DROP") and bool(clause.old_tests or not current.tests_lead)
+        return is_removal or (_drops_a_rule(current) and not clause.old_tests)
+    if clause.tests or clause.scope is not None or clause.has("IF"):
         return _has_own_condition(current, clause, later)
     return clause.acts and not _continues(current, clause)
 
 
-def _has_idle_tests(current: Instruction, clause: Clause) -> bool:
-    """Whether a condition is only there to be left alone: "as usual when ahead, blitz at 0-2"."""
-    return "SAME" in current.marks and bool(clause.acts or clause.moves or clause.scope is not None)
+def _is_only_a_scope(clause: Clause) -> bool:
+    """True of the end of "bench 4, but only in game 2"."""
+    is_bare = not (clause.acts or clause.moves or clause.tests or clause.has("SAME", "NOT", "DROP"))
+    return clause.scope is not None and is_bare
+
+
+def _drops_a_rule(current: Instruction) -> bool:
+    return current.has("DROP") and bool(current.old_tests or current.has("RULE"))
+
+
+def _is_new_matter(current: Instruction, clause: Clause) -> bool:
+    """Whether a clause has a move, a second scope, or only something to leave as it is."""
+    has_both_scopes = clause.scope is not None and current.scope is not None
+    is_left_alone = clause.has("SAME") and not clause.acts
+    return bool(clause.moves) or ";" in clause.joiners or has_both_scopes or is_left_alone
+
+
+def _stands_apart(opening: Instruction, clause: Clause) -> bool:
+    """Whether words with no action are chat or a remark, and no heading for this clause."""
+    if opening.has("IF", "UNTIL", "UNLESS") and not (opening.tests or opening.old_tests):
+        return False  # a condition that we can't read must not be dropped
+    if not (opening.tests or opening.old_tests or opening.scope is not None):
+        return True
+    if opening.has("SAME") and not opening.has("THAT"):  # "as usual when ahead, blitz at 0-2"
+        is_turn = "BUT" in clause.joiners and not clause.has("SAME")
+        return is_turn or bool(clause.acts or clause.moves or clause.scope is not None)
+    return clause.has("ALWAYS") and "AND" in clause.joiners and not opening.has("IF")
+
+
+def _heads_the_next(later: Sequence[Clause]) -> bool:
+    """Whether the next action has no condition of its own."""
+    following = next((one for one in later if one.acts or one.moves), None)
+    return bool(following and not following.tests and not following.only_rejects)
 
 
 def _has_own_condition(current: Instruction, clause: Clause, later: Sequence[Clause]) -> bool:
     """Whether a clause with a condition leaves the actions before it alone."""
     if clause.acts:  # "charge and blitz when behind" shares its condition
-        is_bare = clause.joiners <= {"AND", "OR", "THEN", "and", "or", "then", "+", "&", "/"}
+        is_bare = clause.joiners.isdisjoint({"PAUSE", "BUT", "SO"})
         is_shared = is_bare and not (current.tests or current.old_tests or clause.tests_lead)
-        return not is_shared or bool({"ALWAYS", "DROP", "SAME"} & current.marks)
-    following = next((one for one in later if one.acts or one.moves), None)
-    heads_the_next = bool(following and not following.tests and not following.only_rejects)
+        return not is_shared or current.has("ALWAYS", "DROP", "SAME")
+    if clause.has("DROP") and not _drops_a_rule(current):
+        return True
     if not current.tests:
-        return heads_the_next and not clause.marks & {"ONLY", "UNTIL", "UNLESS"}
-    is_another_test = bool(clause.joiners & {"AND", "OR"}) and not clause.joiners & {"PAUSE"}
-    return heads_the_next and (current.tests_lead or not is_another_test)
+        return _heads_the_next(later) and not clause.has("ONLY", "UNTIL", "UNLESS")
+    is_another_test = bool(clause.joiners & {"AND", "OR"}) and "PAUSE" not in clause.joiners
+    return _heads_the_next(later) and (current.tests_lead or not is_another_test)
 
 
 def _continues(current: Instruction, clause: Clause) -> bool:
     """Whether an action with no condition of its own belongs to the instruction before it."""
-    if "INSTEAD" in clause.marks or clause.joiners & {"OR", "THEN"}:
-        return not current.marks & {"UNTIL", "UNLESS"} or "WAIT" in current.marks
-    if current.old_tests and "DROP" in current.marks:
+    if clause.has("INSTEAD") or clause.joiners & {"OR", "THEN"}:
+        return not current.has("UNTIL", "UNLESS") or current.has("WAIT")
+    if _drops_a_rule(current):
         return False
+    is_after_comma = "PAUSE" in clause.joiners
     if current.tests:
-        return current.tests_lead and not ("ALSO" in clause.marks and "PAUSE" in clause.joiners)
-    return not (
-        {"ALWAYS", "SAME", "DROP"} & (current.marks ^ clause.marks) and "PAUSE" in clause.joiners
-    )
+        return current.tests_lead and not (clause.has("ALSO") and is_after_comma)
+    differs = {"ALWAYS", "SAME", "DROP"} & (current.marks ^ clause.marks)
+    return not (differs and is_after_comma)
 
 
 def _add(instruction: Instruction, clause: Clause, dialect: Dialect[Any]) -> None:
@@ -121,12 +167,23 @@ def _add(instruction: Instruction, clause: Clause, dialect: Dialect[Any]) -> Non
     if instruction.acts and (clause.tests or clause.scope is not None):
         instruction.is_guess |= clause.acts or bool(instruction.tests and instruction.tests_lead)
     elif instruction.acts and clause.acts and has_condition:
-        instruction.is_guess |= "PAUSE" in clause.joiners or "BUT" in clause.joiners
-    if clause.tests and instruction.tests:
-        is_and = bool(clause.joiners & {"AND", "BUT"})
+        instruction.is_guess |= bool(clause.joiners & {"PAUSE", "BUT"}) and not (
+            clause.joiners & {"OR", "THEN"} or clause.has("THEN") or clause.only_rejects
+        )
+    if clause.tests and instruction.tests and "(" in clause.joiners:  # it only explains them
+        is_vague = any(one.unknown or one.loose for one in instruction.clauses)
+        is_his = any(test.fact != test.subject for test in instruction.tests[0])
+        exact = dialect.owned(clause.tests) if is_his else clause.tests
+        instruction.tests, instruction.is_guess = exact if is_vague else instruction.tests, True
+    elif clause.tests and instruction.tests:
+        is_and = "OR" not in clause.joiners
+        is_said = bool(clause.joiners & {"AND", "OR", "BUT"})
+        instruction.is_guess |= dialect.rules_are_ordered and not is_said
         instruction.tests = dialect.joined(instruction.tests, clause.tests, is_and=is_and)
     elif clause.tests:
-        instruction.tests = clause.tests
+        earlier = [*instruction.words, *takewhile(lambda x: not x.means("TESTS"), clause.words)]
+        is_his = any_means(dropwhile(lambda x: not x.means("IF"), earlier), "he", "she", "THEY")
+        instruction.tests = dialect.owned(clause.tests) if is_his else clause.tests
         instruction.tests_lead = clause.tests_lead and not instruction.acts
     instruction.old_tests += clause.old_tests
     instruction.scope = instruction.scope if clause.scope is None else clause.scope

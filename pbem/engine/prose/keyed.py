@@ -6,7 +6,7 @@ from typing import Any
 
 from pbem.engine.match import OrdersT
 from pbem.engine.prose.dialect import Dialect, Rule, Setting, Unclear, key_entries
-from pbem.engine.prose.words import Lexicon, common_lexicon
+from pbem.engine.prose.lexicon import Lexicon, common_lexicon
 from pbem.engine.reading import Line, Reading, lines_of
 
 

@@ -3,40 +3,61 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from pbem.engine.prose.words import Word
+from pbem.engine.prose.words import Word, any_means
 
 NOT_MEANT = ("HEARSAY", "REGRET", "LATER")  # each reaches as far as a "but" or a "so"
 _TURNS = ("BUT", "SO")
-_BREAKS = ("PAUSE", "BECAUSE", *_TURNS)
+_BREAKS = ("PAUSE", "BECAUSE", "REQUEST", *_TURNS)
 
 
 def is_question(words: Sequence[Word]) -> bool:
     """Whether a sentence asks something. "Could you bench 4?" asks for something."""
-    if any(word.means("REQUEST") for word in words):
+    if any_means(words, "REQUEST", "RESOLVE"):
         return False
-    opening = next((word for word in words if not word.means("CHAT", "PAUSE", "AND", "SO")), None)
-    if opening and opening.means("can", "could"):  # "Could Cora come in for Ivo?"
-        return any(word.means("ASKING") and not word.means("FILLER") for word in words)
-    if any(word.means("which", "why") for word in words) and any(
-        word.means("OR") for word in words
-    ):
+    if any_means(words, "which", "why") and any_means(words, "OR"):
         return True
-    return bool(opening and opening.means("ASKING")) or any(word.means("?") for word in words)
+    if any_means(words, "can", "could") and any_means(words, "?"):  # "Could Cora come in for Ivo?"
+        return any(word.means("ASKING") and not word.means("FILLER") for word in words)
+    opening = [word for word in words if not word.means("CHAT", "PAUSE", "AND", "SO")][:1]
+    return any_means(opening, "ASKING") or any_means(words, "?")
 
 
-def what_is_meant(words: Sequence[Word]) -> tuple[list[Word], list[Sequence[Word]]]:
-    """Parts a sentence into the words that may be instructions, and the stretches that are not."""
+def what_is_meant(
+    words: Sequence[Word], *, is_endorsed: bool = False
+) -> tuple[list[Word], list[Sequence[Word]]]:
+    """Parts a sentence into the words that may be instructions, and the stretches that are not.
+
+    Hearsay is meant if the mail endorses it, as with "make it so".
+    """
     meant: list[Word] = []
     asides: list[Sequence[Word]] = []
-    for part, following in pairwise([*_cut_before(words, _TURNS), []]):
-        if any(word.means(*NOT_MEANT) for word in part) or _is_a_reason(part, following):
-            asides.append(part)
-            continue
-        for clause in _cut_before(part, _BREAKS):
+    for part, following in pairwise([*_parts(words), []]):
+        is_unmeant = any_means(part, *NOT_MEANT) and not is_endorsed
+        aside = _where_aside_starts(part) if is_unmeant else len(part)
+        if _is_a_reason(part, following):
+            aside = 0
+        for clause in _cut_before(part[:aside], _BREAKS):
             story = _where_story_starts(clause)
             meant += clause[:story]
-            asides += [clause[story:]] * (story < len(clause))
-    return meant, asides
+            asides.append(clause[story:])
+        asides.append(part[aside:])
+    return meant, [one for one in asides if one]
+
+
+def _parts(words: Sequence[Word]) -> Iterator[list[Word]]:
+    """Cuts at "but" and "so", and at a "let's" that ends some musing."""
+    for part in _cut_before(words, _TURNS):
+        resolve = next((at for at, word in enumerate(part) if word.means("RESOLVE")), 0)
+        is_musing = any_means(part[:resolve], "LATER", "REGRET", "PAST")
+        yield from [part[:resolve], part[resolve:]] if is_musing else [part]
+
+
+def _where_aside_starts(part: Sequence[Word]) -> int:
+    """Where hearsay or the like starts. In "bench 4, Dave says he's awful" it is only a reason."""
+    marker = next(at for at, word in enumerate(part) if word.means(*NOT_MEANT))
+    breaks = [at for at, word in enumerate(part[:marker]) if word.means(*_BREAKS, "AND")]
+    has_own_matter = sum(word.typed[:1].isalnum() for word in part[marker:]) > 3
+    return breaks[-1] if breaks and has_own_matter else 0
 
 
 def _is_a_reason(part: Sequence[Word], following: Sequence[Word]) -> bool:
@@ -67,6 +88,8 @@ def _where_story_starts(clause: Sequence[Word]) -> int:
         is_past = word.means("PAST") and not (
             at and word.means("played") and clause[at - 1].means("VALUE")
         )
+        is_past &= not any_means(clause[:at], "WISHING")
+        is_past &= not (is_condition and word.means("had", "took", "made", "were", "lost"))
         if is_past or (not is_condition and _opens_story(word, after, clause[at + 2 :])):
             return subjects[-1]
     return len(clause)
@@ -78,12 +101,18 @@ def _has_content(words: Sequence[Word]) -> bool:
 
 def _opens_story(word: Word, after: Word, rest: Sequence[Word]) -> bool:
     """Whether two words are such as "we charged", "they blitz", "he dives" or "Wasp is awful"."""
-    if word.means("SUBJECT") and after.ending == "ed":
+    if (word.means("SUBJECT") and after.ending == "ed") or (
+        word.means("RESOLVE") and word.ending == "ed"
+    ):
         return True
+    if word.means("THEY") and after.means("will", "has", "usually", "always"):
+        return not after.means("has") or any(one.ending == "ed" or one.means("put") for one in rest)
     if word.means("they"):
         return not after.means("are", "have")
     if word.means("THEY") or (word.means("always", "never") and not word.means("VALUE")):
         return after.ending == "s" and after.means("USE", "VALUE", "KEY")
+    if word.means("it") and after.means("s", "is") and rest and rest[0].means("a"):
+        return True
     if word.means("he", "she"):
         return after.means("always", "never", "keeps") or (
             after.means("VALUE") and bool(after.ending)
@@ -92,4 +121,4 @@ def _opens_story(word: Word, after: Word, rest: Sequence[Word]) -> bool:
         verdict = next((one for one in rest if not one.means("FILLER", "NOT")), None)
         is_possessive = after.means("s") and word.means("PLAYER")
         return bool(verdict and verdict.means("UNKNOWN", "OPINION") and not is_possessive)
-    return word.means("VALUE") and after.means("OPINION")
+    return word.means("VALUE") and after.means("OPINION") and not after.means("ADD")

@@ -5,16 +5,31 @@ from itertools import product
 from typing import Any
 
 from pbem.engine.prose.clauses import Clause, Named
-from pbem.engine.prose.dialect import Setting, Unclear
+from pbem.engine.prose.dialect import Dialect, Setting, Unclear
 from pbem.engine.prose.instructions import Instruction
-from pbem.engine.prose.phrases import Choice, Test
+from pbem.engine.prose.phrases import Choice, Step, Test
+from pbem.engine.prose.words import Word
 
 _SHIFTS = {("<", "<="): -1, (">", ">="): 1}  # from what was said to a key's own comparison
 
 
-def fill_in_settings(instruction: Instruction, settings: Mapping[str, Setting]) -> None:
+def fill_in_settings(instruction: Instruction, dialect: Dialect[Any]) -> None:
     """Fills in `new` and `old`. A condition that is really a key's number is taken from `tests`."""
-    _Filler(instruction, settings).fill()
+    _Filler(instruction, dialect.settings).fill()
+    if not (instruction.new or instruction.old or instruction.has("RULE", "RULES")):
+        _take_as_a_limit(instruction, dialect)
+
+
+def _take_as_a_limit(one: Instruction, dialect: Dialect[Any]) -> None:
+    """Reads a last test with no "if" as a setting: "keep my stamina above 2"."""
+    clause = next((x for x in reversed(one.clauses) if x.tests or x.old_tests), None)
+    if not clause or clause.has("IF"):
+        return
+    said = [clause] if one.has("IF") else one.clauses
+    limits = [tests for each in said for tests in (*each.tests, *each.old_tests)]
+    if implied := dialect.implied(limits):
+        one.new, one.old_tests, one.is_guess = implied, [], True
+        one.tests = [x for each in one.clauses if each not in said for x in each.tests]
 
 
 class _Filler:
@@ -22,30 +37,54 @@ class _Filler:
         self._instruction, self._settings = instruction, settings
         self._keys: list[tuple[Named, Clause]] = []  # the words that can only be naming a key
         self._amounts: list[tuple[Named, Clause]] = []
+        self._last_amount: Test | Step | None = None  # for "both floors to 0"
         self._valued: set[tuple[str, bool]] = set()  # each key, and whether a value was rejected
 
     def fill(self) -> None:
-        instruction = self._instruction
-        for clause in instruction.clauses:
+        one = self._instruction
+        for clause in one.clauses:
             for named in clause.named:
                 self._read(named, clause)
-        for named, clause in self._keys:
-            kinds = [False, True] if named.is_rejected or len(clause.named) > 1 else [False]
-            if self._valued.isdisjoint(product(named.word.meanings["KEY"], kinds)):
+        for named, clause in sorted(self._keys, key=lambda key: not key[0].is_rejected):
+            if not self._has_a_value(named, clause):
                 self._read_bare_key(named, clause)
-        for key, values in instruction.new.items():
-            values[:] = [one for one in values if one not in instruction.old.get(key, ())] or values
+        if not (one.new or one.old) and (one.tests or one.has("USE")):
+            self._take_a_lone_value()
+        for key, values in one.new.items():
+            values[:] = [value for value in values if value not in one.old.get(key, ())] or values
         for named, _ in self._amounts:
-            if named.word.means("AMOUNT") and not named.is_rejected:  # "when I'm on 12 or more"
-                amount = named.word.meanings["AMOUNT"]
-                instruction.tests = [(*tests, amount) for tests in instruction.tests or [()]]
-            elif (
-                (instruction.old_tests or instruction.about)
-                and not instruction.tests
-                and not named.is_rejected
+            if not named.is_rejected:
+                self._read_spare_amount(named.word)
+
+    def _has_a_value(self, key: Named, clause: Clause) -> bool:
+        """Whether a key was given one. In "cheat, but no weapons" it is still bare."""
+        kinds = [False, True] if key.is_rejected or len(clause.named) > 1 else [False]
+        return not self._valued.isdisjoint(product(key.word.meanings["KEY"], kinds))
+
+    def _read_spare_amount(self, word: Word) -> None:
+        """Finds a use for a number that no key has taken."""
+        one = self._instruction
+        names_rule = bool(one.old_tests or one.about)
+        if word.means("AMOUNT"):  # "when I'm on 12 or more"
+            one.tests = [(*tests, word.meanings["AMOUNT"]) for tests in one.tests or [()]]
+        elif word.means("STEP") and names_rule:  # "move the pins rule up one"
+            one.marks.add("FIRST" if word.meanings["STEP"].plus > 0 else "LAST")
+        elif word.means("NUMBER") and names_rule and not one.tests and not one.old:
+            one.tests = [(Test("", "~", word.meanings["NUMBER"]),)]  # "make the pins rule 2"
+        one.is_guess |= not word.means("FILLER")
+
+    def _take_a_lone_value(self) -> None:
+        """Guesses from a value that needs its key, as in "run when he's down"."""
+        for named in (one for clause in self._instruction.clauses for one in clause.named):
+            choices = named.word.meanings.get("VALUE", ())
+            is_its_name = bool(choices) and named.word.means(str(choices[0].value))
+            if (
+                is_its_name
+                and len({one.key for one in choices}) == 1
+                and not named.word.means("NOT", "now")
             ):
-                instruction.tests = [(Test("", "~", named.word.meanings["NUMBER"]),)]
-            instruction.is_guess |= not named.is_rejected and not named.word.means("FILLER")
+                self._give(choices[0].key, choices[0].value, named.is_rejected)
+                self._instruction.is_guess = True
 
     def _read(self, named: Named, clause: Clause) -> None:
         word = named.word
@@ -56,12 +95,18 @@ class _Filler:
         ):
             self._instruction.marks.discard("SAME")  # "keep Never Surrender"
         if word.means("VALUE") and (choice := self._choice(named, clause)):
-            self._give(choice.key, choice.value, named.is_rejected)
+            later = clause.named[clause.named.index(named) + 1 :]
+            is_passive = (
+                len(later) == 1
+                and later[0].is_rejected
+                and choice.key in later[0].word.meanings.get("KEY", ())
+            )
+            self._give(choice.key, choice.value, named.is_rejected or is_passive)
             if named.names_rule:
                 self._instruction.about[choice.key] = [choice.value]
         elif word.means("KEY"):
             self._keys.append((named, clause))
-        elif word.means("AMOUNT", "NUMBER"):
+        elif word.means("AMOUNT", "NUMBER", "STEP"):
             self._amounts.append((named, clause))
         elif not word.means("FILLER", "ALWAYS", "SAME", "USE", "FIRST", "LAST", "WAIT"):
             self._instruction.is_guess = True
@@ -103,7 +148,7 @@ class _Filler:
             if (number := self._number_for(key, named, clause)) is not None:
                 is_limit = self._settings[key].counts is not None  # "never go below 2"
                 self._give(key, number, named.is_rejected and not is_limit)
-                instruction.is_guess |= named.is_rejected
+                instruction.is_guess |= named.is_rejected and not (is_limit and clause.has("UNTIL"))
                 instruction.marks -= {"UNTIL", "UNLESS", "ONLY", "NOT"} if is_limit else set()
                 return
         setting = self._settings[keys[0]]
@@ -111,30 +156,41 @@ class _Filler:
             return
         if named.is_rejected:
             self._give(keys[0], None, True)
+            instruction.about |= {keys[0]: []} if named.names_rule else {}
         elif named.names_rule:
             instruction.about[keys[0]] = []
         elif setting.on is not None:
             self._give(keys[0], setting.on, False)
         else:
-            instruction.lacking.append(keys[0])
             instruction.is_guess = True
 
-    def _number_for(self, key: str, named: Named, clause: Clause) -> int | None:
+    def _number_for(self, key: str, named: Named, clause: Clause) -> int | Step | None:
         """Takes the number that belongs to a key: one beside it, or a test of what it counts."""
         setting = self._settings[key]
         if not setting.numbers or named.names_rule:
             return None
         said = self._take_amount(named, clause) or self._take_test(setting)
-        if said is None:
-            return None
+        self._instruction.is_guess |= said is None and self._last_amount is not None
+        said = self._last_amount = said or (
+            self._last_amount if setting.on is None and not named.is_rejected else None
+        )
+        if said is None or isinstance(said, Step):
+            return said
         wanted = setting.counts.comparison if setting.counts else "="
+        vague = () if setting.counts else ("<=",)  # "turn the risk up to 3"
         shift = _SHIFTS.get((said.comparison, wanted), 0)
-        self._instruction.is_guess |= not shift and said.comparison not in ("", "~", "=", wanted)
+        self._instruction.is_guess |= not shift and said.comparison not in (
+            "",
+            "~",
+            "=",
+            wanted,
+            *vague,
+        )
         if said.number + shift not in setting.numbers:
             raise Unclear
         return said.number + shift
 
-    def _take_amount(self, key: Named, clause: Clause) -> Test | None:
+    def _take_amount(self, key: Named, clause: Clause) -> Test | Step | None:
         fitting = [one for one in self._amounts if one[0].is_rejected <= key.is_rejected]
         if not fitting:
             return None
@@ -145,11 +201,20 @@ class _Filler:
         self._amounts.remove(taken)
         self._instruction.is_guess |= taken[1] is not clause
         meanings = taken[0].word.meanings
-        return meanings.get("AMOUNT") or Test("", "", meanings["NUMBER"])
+        return meanings.get("STEP") or meanings.get("AMOUNT") or Test("", "", meanings["NUMBER"])
 
     def _take_test(self, setting: Setting) -> Test | None:
         instruction, fact = self._instruction, setting.counts and setting.counts.fact
-        found = [test for tests in instruction.tests for test in tests if test.fact == fact]
+        said = [test for tests in instruction.tests for test in tests]
+        found = [test for test in said if test.fact == fact]
+        if (
+            not found
+            and fact
+            and instruction.clauses[-1].tests
+            and not instruction.clauses[-1].has("IF")
+        ):
+            found = [test for test in said if test.fact == Test(fact).subject]  # "pin from level 2"
+            instruction.is_guess |= bool(found)
         if not found:
             return None
         rest = (

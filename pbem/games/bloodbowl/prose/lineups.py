@@ -2,211 +2,172 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
-from parsy import Parser, alt, peek, seq
+from parsy import Parser, alt, seq
 
-from pbem.engine.prose.dialect import Unclear
-from pbem.engine.prose.phrases import maybe, meaning, only_if, tag
+from pbem.engine.prose.phrases import maybe, meaning, not_before, only_if, tag
 from pbem.engine.prose.words import Word
+from pbem.games.bloodbowl.prose.moves import (
+    END,
+    Move,
+    Who,
+    Whoever,
+    beside,
+    placed,
+    shifted,
+    swapped,
+)
 
-Move = Callable[[list[int]], list[int]]
-_END = -1  # as a place
+_A_WHOLE_LIST = 6  # players, who in a row can only be a lineup
 
 
-class Place(NamedTuple):
-    """Whoever stands at a place in the lineup, counted from 0."""
-
-    index_: int
+def _move(change: Callable[..., list[int]], *arguments: Any, is_guess: bool = False) -> list[Word]:
+    return meaning("MOVE", Move(change, arguments), is_guess=is_guess)
 
 
-Who = int | Place
+def _put(place: int, some: Sequence[Who], *, is_guess: bool = False) -> list[Word]:
+    is_odd = len(some) > 1 and place not in (0, END)
+    return _move(placed, some, place, is_guess=is_guess or is_odd)
+
+
+def _list_of(first: Parser, further: Parser) -> Parser:
+    return seq(first, further.many()).combine(lambda first, rest: [first, *rest])
+
+
+_NUMBER = tag("NUMBER") << not_before("TOUCHDOWN")
+_COMMA = tag(",", "AND", "THEN", "-", ";").many()
+_VERB = maybe("REPLACE", "SWAP", "MOVE_VERB", "DROP")
+_UP_OR_DOWN = maybe("UP", "DOWN")
+
+# Places in the lineup.
+_PLACE = alt(
+    (tag("ORDINAL") << tag("BOTTOM")).map(lambda place: -place),  # "second from last"
+    tag("NEXT_TO_LAST").result(END - 1),
+    (tag("SLOT") >> tag("NUMBER")).map(lambda place: place - 1),  # "slot 3"
+    (tag("ORDINAL") << maybe("SLOT")).map(lambda place: place - 1),  # "third"
+    (
+        tag("NUMBER")
+        << tag("SLOT", adjacent=True)
+        << not_before("UP", "DOWN", "BEFORE", "AFTER", adjacent=False)
+    ).map(lambda place: place - 1),  # "the 3 spot"
+    tag("TOP").result(0) << maybe("SLOT"),
+    tag("BOTTOM").result(END) << maybe("SLOT"),
+)
+
+# Players.
+_NAME = tag("PLAYER")
+_ONE = alt(
+    _NAME << (tag("(") >> tag("NUMBER", "ORDINAL") << tag(")")).optional(),  # "Tam (3)"
+    (tag("WHOEVER") >> _PLACE).map(Whoever),  # "whoever is last"
+    _NUMBER << (tag("(") >> _NAME << tag(")")).optional(),  # "3 (Tam)"
+    tag("(") >> _NUMBER << tag(")"),
+    (_PLACE << tag("WHOEVER")).map(Whoever),  # "my first guy"
+)
+_LISTED = _list_of(_ONE, _COMMA >> _ONE)
+_OWN_ERRAND = alt(  # after a player, as in "bench 4 and 7 in for 9"
+    tag("BENCH", "IN_FOR", "INSTEAD_OF", "SWAPS", "UP", "DOWN", "AFTER", "BEFORE", "SCORE"),
+    tag("in", "for", "with", adjacent=True) >> _ONE,
+    tag("TOP", "ORDINAL") << not_before("GAME"),
+)
+_SEVERAL = _list_of(_ONE, _COMMA >> _ONE << _OWN_ERRAND.should_fail("another move"))
+
+# Swaps. Each gives a pair.
+_WITH = maybe("SWAPS") >> maybe("GONE") >> maybe("AND", "IN_FOR", "INSTEAD_OF", "SWAPS", "<")
+_IN_FOR = tag("IN_FOR", "INSTEAD_OF", "for", "SWAPS", "SWAP") << maybe("with")
+_GOES_OUT = alt(
+    tag("BENCH", "GONE", "OUT", "DROP") >> _ONE, _VERB >> _ONE << tag("BENCH", "GONE", "OUT")
+)
+_COMES_IN = alt(
+    _VERB >> _ONE << tag("COMES_IN", "in", "on", adjacent=True),
+    _VERB >> tag("COMES_IN", "in") >> _ONE,
+)
+_TAKEN_OFF = alt(_VERB >> _ONE << tag("OUT"), tag("OUT") >> _ONE)
+_PAIR = alt(
+    seq(_VERB >> _ONE << _IN_FOR, _ONE << maybe("SLOT")),  # "13 in for 6"
+    seq(_NAME << tag("4"), _NAME),  # "Cora 4 Ivo"
+    seq(_ONE << maybe("AND", ","), _ONE << tag("SWAPS", "SWAP", "EXCHANGE")),  # "4 and 7 swap"
+    seq(_VERB >> _ONE, _ONE << tag("s") << tag("SLOT", "JOB")),  # "Fitz takes Olaf's place"
+    seq(_VERB >> _ONE << tag("SLOT", "JOB") << tag("of"), _ONE),  # "Fitz gets the place of Tam"
+    seq(_VERB >> _ONE << tag("where"), _ONE << tag("is", "was", "s", "SAME")),  # "4 where 7 is"
+    seq(_GOES_OUT << _COMMA, _VERB >> _ONE << maybe("HE") << tag("HIS_PLACE", "INSTEAD")),
+    seq(_TAKEN_OFF << _COMMA, _COMES_IN << _ONE.should_fail("")),  # "6 out, 13 in"
+    seq(_COMES_IN << _COMMA, _TAKEN_OFF),  # "13 in, 6 out"
+)
+_NAMED_SWAPS = tag("SWAP", "SWAPS") >> _list_of(  # "swap 4 and 7, 2 with 9"
+    seq(_ONE << _WITH, _ONE) << maybe("SWAPS"),
+    tag("AND", ",").at_least(1) >> seq(_ONE << tag("with", "for", "AND"), _ONE),
+)
+_SWAPS_OF_PLACES = seq(  # "swap the second and fifth"
+    tag("SWAP", "WHOEVER") >> _PLACE.map(Whoever) << tag("AND", "with"), _PLACE.map(Whoever)
+) << maybe("SWAPS", "SWAP")
+_SWAPS = (_NAMED_SWAPS | (_PAIR | _SWAPS_OF_PLACES).map(lambda pair: [pair])).map(
+    lambda pairs: [word for pair in pairs for word in _move(swapped, *pair)]
+)
+
+# Moves beside another player: "Ivo just before Hob", "Ivo between Hob and Tam".
+_SIDE = tag("AFTER").result(True) | tag("BEFORE").result(False)
+_BESIDE = alt(
+    seq(_VERB >> _SEVERAL << _UP_OR_DOWN << (tag("one") >> tag("SLOT")).optional(), _SIDE, _ONE),
+    seq(_VERB >> _SEVERAL, tag("between").result(True), _ONE << tag("AND") << _ONE),
+).combine(partial(_move, beside))
+
+# Moves by some steps: "Tam up two", "move Tam two places down", "demote Tam a slot".
+_SLOTS = (tag("NUMBER") | tag("a").result(1)) << tag("SLOT")
+_STEPS = _SLOTS | tag("NUMBER")
+_WAY = tag("UP").result(-1) | tag("DOWN").result(1)
+_VERB_OF_WAY = tag("promote", "raise").result(-1) | tag("demote", "drop", "lower").result(1)
+_SHIFT = alt(
+    seq(_VERB >> _ONE, _WAY << not_before("to", "into"), _STEPS),
+    seq(tag("MOVE_VERB") >> _ONE | _NAME, _STEPS, _WAY),
+    seq(_VERB_OF_WAY, _ONE, not_before("to", "into") >> _SLOTS).combine(
+        lambda way, who, steps: (who, way, steps)
+    ),
+).combine(lambda who, one, other: _move(shifted, who, one * other))
+
+# Moves to a place.
+_TO_THE_BENCH = alt(
+    _VERB >> _LISTED << _UP_OR_DOWN << tag("BENCH") << maybe("BENCH", "BOTTOM"),  # "Olaf sits"
+    _VERB >> _LISTED << tag("OUT") << not_before("for", "NUMBER", "injured"),  # "take Olaf off"
+)
+_BENCHED = alt(
+    tag("BENCH", "DROP") >> _SEVERAL << maybe("DOWN", "OUT") << maybe("BOTTOM"),  # "bench Olaf"
+    tag("NOT") >> tag("play", "start", "pick", "field", "use") >> _SEVERAL,  # "don't play Olaf"
+    tag("SUBS") >> only_if(_LISTED, lambda some: len(some) > 1),  # "subs: 4, 7"
+)
+_TO_A_PLACE = seq(_VERB >> _LISTED << _UP_OR_DOWN, _PLACE << not_before("TOUCHDOWN", "GAME"))
+_SO_MANY = only_if(  # "top three: 9, 6, 1"
+    seq(
+        tag("TOP").result(0) | tag("BOTTOM", "BENCH").result(END),
+        tag("NUMBER") << maybe("WHOEVER", "SLOT"),
+        _LISTED,
+    ),
+    lambda found: found[1] == len(found[2]) > 1,
+)
+_TO_A_NUMBER = seq(tag("MOVE_VERB") >> _ONE << _UP_OR_DOWN << tag("to", "at", "into"), _NUMBER)
 
 
 def lineup_phrases(on_field: int) -> Parser:
     """The grammar. Each phrase gives a MOVE."""
-    number = tag("NUMBER") << tag("TOUCHDOWN", adjacent=True).should_fail("a score")
-    place = alt(
-        tag("SLOT") >> tag("NUMBER"),
-        tag("ORDINAL")
-        << tag("to", "from", adjacent=True).optional()
-        << peek(tag("BOTTOM")).should_fail(""),
-        tag("NUMBER") << tag("SLOT", adjacent=True),
-    ).map(lambda place: place - 1) << maybe("SLOT")
-    from_end = (tag("ORDINAL") << tag("BOTTOM")).map(lambda place: -place)
-    where = from_end | place | tag("TOP").result(0) | tag("BOTTOM").result(_END)
-    named = tag("PLAYER") << tag("PLAYER", adjacent=True).should_fail("") | tag("PLAYER")
-    one = alt(
-        seq(named, (tag("(") >> number << tag(")")).optional()).map(lambda found: found[0]),
-        number
-        << (
-            tag("(") >> named << tag(")") | tag("PLAYER", adjacent=True).should_fail("")
-        ).optional(),
-        tag("(") >> number << tag(")"),
-        (tag("WHOEVER") >> where).map(Place),
-        (where << tag("WHOEVER")).map(Place),
-    )
-    comma = tag(",", "AND", "THEN").many()
-    does = tag("BENCH", "IN_FOR", "INSTEAD_OF", "SWAPS", "UP", "DOWN", "AFTER", "BEFORE", "SCORE")
-    further = (
-        comma >> one << (does | tag("in", "for", "with", adjacent=True) >> one).should_fail("")
-    )
-    several = seq(one, further.many()).combine(lambda first, rest: [first, *rest])
-    listed = seq(one, (comma >> one).many()).combine(lambda first, rest: [first, *rest])
-
-    verb = tag("REPLACE", "SWAP", "MOVE_VERB", "DROP").optional()
-    with_ = (
-        maybe("SWAPS")
-        >> maybe("GONE")
-        >> tag("AND", "with", "for", "by", "IN_FOR", "INSTEAD_OF", "SWAPS", "<", "<->").optional()
-    )
-    more = (tag("AND", ",").at_least(1) >> seq(one << tag("with", "for", "AND"), one)).many()
-    his_place = maybe("HE") >> tag("HIS_PLACE", "INSTEAD")
-    out = tag("BENCH", "GONE", "OUT")
-    swaps = alt(
-        seq(tag("SWAP") >> seq(one << with_, one) << maybe("SWAPS"), more).combine(
-            lambda a, b: [a, *b]
-        ),
-        seq(
-            verb >> one << tag("IN_FOR", "INSTEAD_OF", "for", "SWAPS", "SWAP") << maybe("with"),
-            one << maybe("SLOT"),
-        ).map(lambda x: [x]),
-        seq(named << only_if(tag("NUMBER"), lambda n: n == 4), named).map(
-            lambda x: [x]
-        ),  # as "for"
-        seq(tag("OUT") >> tag("LINK") >> one, tag("in") >> one).map(lambda x: [x]),
-        seq(one << maybe("AND", ","), one << tag("SWAPS", "SWAP", "EXCHANGE")).map(lambda x: [x]),
-        seq(
-            verb >> one << tag("takes", "take", "gets", "in", "into", "to"),
-            one << tag("s") << tag("SLOT"),
-        ).map(lambda x: [x]),
-        seq(alt(out >> one, verb >> one << out) << comma, verb >> one << his_place).map(
-            lambda x: [x]
-        ),
-        seq(verb >> one << tag("OUT") << comma, one << tag("in", "on", "COMES_IN")).map(
-            lambda x: [x]
-        ),
-        seq(one << tag("in", "on", "COMES_IN") << comma, one << tag("OUT")).map(lambda x: [x]),
-        seq(verb >> one << tag("where"), one << tag("is", "was", "s", "SAME")).map(lambda x: [x]),
-    )
-    steps = (tag("NUMBER") | tag("a").result(1)) << maybe("SLOT")
-    way = tag("UP").result(-1) | tag("DOWN").result(1)
-    side = tag("AFTER").result(1) | tag("BEFORE").result(0)
-    to = maybe("UP", "DOWN")
+    three_or_more = only_if(_LISTED, lambda some: len(some) > 2)
     return alt(
-        swaps.map(lambda pairs: [word for pair in pairs for word in _move(_swap, *pair)]),
-        seq(verb >> several << to, side, one).combine(partial(_move, _beside)),
-        seq(verb >> one << tag("between"), one << tag("AND") << one).combine(
-            lambda who, other: _move(_beside, [who], 1, other)
+        _SWAPS,
+        _BESIDE,
+        _SHIFT,
+        _SO_MANY.combine(lambda place, _, some: _put(place, some)),
+        (tag("STARTERS") >> three_or_more).map(
+            lambda some: _put(0, some, is_guess=len(some) < on_field)
         ),
-        seq(verb >> one, way << tag("to").should_fail(""), steps).combine(
-            lambda who, way, steps: _move(_shift, who, way * steps)
-        ),
-        seq(tag("MOVE_VERB") >> one, steps, way).combine(
-            lambda who, steps, way: _move(_shift, who, way * steps)
-        ),
-        (tag("TOP") >> seq(tag("NUMBER") << maybe("WHOEVER"), listed)).bind(partial(_counted, 0)),
-        (tag("BOTTOM", "BENCH") >> seq(tag("NUMBER") << maybe("WHOEVER"), listed)).bind(
-            partial(_counted, _END)
-        ),
-        (tag("STARTERS") >> only_if(listed, lambda some: len(some) > 2)).map(_starters(on_field)),
-        (tag("SUBS") >> only_if(listed, lambda some: len(some) > 1)).map(partial(_put, _END)),
-        (
-            verb
-            >> listed
-            << to
-            << (tag("BENCH") | tag("OUT") << tag("for", adjacent=True).should_fail(""))
-            << maybe("BENCH", "BOTTOM")
-        ).map(partial(_put, _END)),
-        seq(verb >> listed << to, where << tag("TOUCHDOWN").should_fail("")).combine(
-            lambda some, place: _put(place, some)
-        ),
-        (tag("BENCH") >> several).map(partial(_put, _END)),
-        (tag("DROP") >> several).map(partial(_put, _END)),
-        (tag("NOT") >> tag("play", "start", "pick", "field") >> several).map(partial(_put, _END)),
-        (tag("LEAD_WITH") >> listed).map(partial(_put, 0)),
-        seq(where, several).combine(partial(_put, is_guess=True)),
-        (tag("LINEUP") >> only_if(listed, lambda some: len(some) > 2)).map(
+        only_if(_LISTED, lambda some: len(some) >= _A_WHOLE_LIST).map(
             partial(_put, 0, is_guess=True)
         ),
-        seq(tag("MOVE_VERB") >> one << to << tag("to"), number).combine(
-            lambda who, place: _put(place - 1, [who], is_guess=True)
-        ),
+        _TO_THE_BENCH.map(partial(_put, END)),
+        _TO_A_PLACE.combine(lambda some, place: _put(place, some)),
+        _BENCHED.map(partial(_put, END)),
+        (tag("LEAD_WITH") >> _LISTED).map(partial(_put, 0)),
+        seq(_PLACE, _SEVERAL).combine(partial(_put, is_guess=True)),  # "first: Nell"
+        (tag("LINEUP") >> three_or_more).map(partial(_put, 0, is_guess=True)),
+        _TO_A_NUMBER.combine(lambda who, place: _put(place - 1, [who], is_guess=True)),
         tag("REVERSE").result(_move(lambda lineup: lineup[::-1])),
         tag("BY_NUMBER").result(_move(sorted)),
     )
-
-
-def likely_move(players: Sequence[int], words: Sequence[Word]) -> Move | None:
-    """A swap or a move for players who are named near a word for one, in any order of words."""
-    if any(word.means("NOT", "SAME", "TOUCHDOWN", "IF") for word in words):
-        return None
-    if len(players) == 2:
-        cues = ("SWAP", "SWAPS", "IN_FOR", "INSTEAD_OF", "HIS_PLACE", "SLOT", "EXCHANGE")
-        is_swap = any(word.means(*cues) for word in words)
-        return (lambda lineup: _swap(lineup, *players)) if is_swap else None
-    places = [
-        _END if word.means("BENCH", "BOTTOM") else word.meanings.get("ORDINAL", 1) - 1
-        for word in words
-        if word.means("BENCH", "BOTTOM", "TOP", "ORDINAL")
-    ]
-    return (
-        (lambda lineup: _placed(lineup, players, places[0]))
-        if len(players) == 1 and places
-        else None
-    )
-
-
-def _move(change: Callable[..., list[int]], *arguments: Any, is_guess: bool = False) -> list[Word]:
-    return meaning("MOVE", lambda lineup: change(lineup, *arguments), is_guess=is_guess)
-
-
-def _put(place: int, some: Sequence[Who], *, is_guess: bool = False) -> list[Word]:
-    return _move(
-        _placed, some, place, is_guess=is_guess or (len(some) > 1 and place not in (0, _END))
-    )
-
-
-def _counted(place: int, found: tuple[int, list[Who]]) -> Parser:
-    """Checks the count in "top three: 9, 6, 1"."""
-    count, some = found
-    return only_if(alt(tag("").optional()).result(_put(place, some)), lambda _: count == len(some))
-
-
-def _starters(on_field: int) -> Callable[[list[Who]], list[Word]]:
-    return lambda some: _put(0, some, is_guess=len(some) < on_field)
-
-
-def _numbers(lineup: list[int], some: Sequence[Who]) -> list[int]:
-    """Raises `Unclear` for a player who isn't there, or is named twice."""
-    if any(isinstance(who, Place) and who.index_ >= len(lineup) for who in some):
-        raise Unclear
-    numbers = [lineup[who.index_] if isinstance(who, Place) else who for who in some]
-    if len(set(numbers) & set(lineup)) < len(numbers):
-        raise Unclear
-    return numbers
-
-
-def _swap(lineup: list[int], one: Who, other: Who) -> list[int]:
-    first, second = _numbers(lineup, [one, other])
-    return [{first: second, second: first}.get(number, number) for number in lineup]
-
-
-def _placed(lineup: list[int], some: Sequence[Who], place: int) -> list[int]:
-    moved = _numbers(lineup, some)
-    rest = [number for number in lineup if number not in moved]
-    if place >= len(lineup):
-        raise Unclear
-    at = place if place >= 0 else max(len(rest) + place + 1, 0)
-    return [*rest[:at], *moved, *rest[at:]]
-
-
-def _beside(lineup: list[int], some: Sequence[Who], side: int, other: Who) -> list[int]:
-    *moved, anchor = _numbers(lineup, [*some, other])
-    rest = [number for number in lineup if number not in moved]
-    return _placed(lineup, moved, rest.index(anchor) + side)
-
-
-def _shift(lineup: list[int], who: Who, steps: int) -> list[int]:
-    (number,) = _numbers(lineup, [who])
-    return _placed(lineup, [number], min(max(lineup.index(number) + steps, 0), len(lineup) - 1))

@@ -1,16 +1,39 @@
 """The phrases for a score: "two nil down", "when we're winning", "once they have two"."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import Any
 
 from parsy import Parser, alt, peek, seq
 
-from pbem.engine.prose.phrases import Test, Tests, maybe, meaning, only_if, tag
+from pbem.engine.prose.phrases import Test, Tests, flag, maybe, meaning, only_if, tag
 from pbem.engine.prose.words import Word
 
 STANDINGS = ("ahead", "behind", "tied")
 _FLIPPED = {"ahead": "behind", "behind": "ahead", "tied": "tied"}
+_ANY = ("*",)  # as one side's touchdowns
+
+_OPENING = maybe("IF") >> maybe("SCORE_WORD")  # "when the score is"
+_THEY, _IS_NOT, _US = flag("THEY"), flag("not", "no", "NOT"), maybe("us", "them", "me")
+_LEAD = tag("STANDING") | tag("up").result("ahead") | tag("down").result("behind")
+_TOUCHDOWNS, _OR_MORE = maybe("TOUCHDOWN"), flag("OR_MORE")
+
+# "To them", "in our favour", "us".
+_FAVOUR = alt(tag("THEY").result("behind"), tag("us", "our", "me", "my").result("ahead"))
+_IN_FAVOUR = alt(
+    tag("to", "for", "in") >> _FAVOUR << maybe("favor"),
+    tag("us", adjacent=True).result("ahead"),
+    tag("them", adjacent=True).result("behind"),
+    tag("against") >> tag("us", "me").result("behind"),
+)
+
+# "They lead", "we aren't losing", "we're up", "if down", "up:".
+_STANDING = alt(
+    seq(tag("IF") >> _THEY, _IS_NOT, _LEAD << _US),
+    seq(_THEY, _IS_NOT, _LEAD << tag("LINK", "=", "->", adjacent=True)),
+    seq(_OPENING >> _THEY, _IS_NOT, tag("STANDING") << _US),
+    seq(_OPENING >> _THEY, _IS_NOT, tag("WE", "are", "go", "get") >> _LEAD),
+)
 
 
 def tests_for(scores: Iterable[str]) -> list[Tests]:
@@ -19,76 +42,67 @@ def tests_for(scores: Iterable[str]) -> list[Tests]:
 
 def score_phrases(to_win: int) -> Parser:
     """The grammar. Each phrase gives the scores that it covers, own score first."""
-    count = only_if(tag("NUMBER") | tag("no").result(0), lambda number: 0 <= number < to_win)
-    touchdowns = maybe("TOUCHDOWN")
-    they = tag("THEY").result(True).optional(False)
-    opening = maybe("IF") >> maybe("SCORE_WORD")
-    lead = tag("STANDING") | tag("UP").result("ahead") | tag("DOWN").result("behind")
-    us = tag("us", "them", "me").optional()
+    count = only_if(tag("NUMBER") | tag("NIL").result(0), lambda number: 0 <= number < to_win)
+    size = (count | tag("a", adjacent=True).result(1) << peek(tag("TOUCHDOWN"))) << _TOUCHDOWNS
+    sizes = seq(_OR_MORE, size, _OR_MORE << _TOUCHDOWNS).combine(  # "at least one", "two or more"
+        lambda least, size, more: range(size, to_win if least or more else size + 1)
+    )
+    return alt(
+        _OPENING >> _exact_score(count, to_win),
+        _OPENING >> _margin(sizes, to_win),
+        _STANDING.combine(_standing),
+        _tallies(sizes, to_win),
+        (_OPENING >> tag("NIL_NIL")).result(_scores(["0-0"])),
+        (_OPENING >> tag("SUDDEN_DEATH")).result(_scores([f"{to_win - 1}-{to_win - 1}"])),
+    )
 
+
+def _exact_score(count: Parser, to_win: int) -> Parser:
+    """Parses "2-1", "two nil down", "they lead 2 to 1", "one all" and "tied at two"."""
     pair = alt(
         only_if(tag("SCORE"), lambda pair: all(n == "*" or int(n) < to_win for n in pair)),
-        seq(count << touchdowns, tag("to", "-", "/", ":", adjacent=True).optional() >> count),
-        (count << touchdowns << tag("EACH")).map(lambda number: (number, number)),
+        seq(count << _TOUCHDOWNS, tag("-", "/", adjacent=True).optional() >> count),
+        (count << _TOUCHDOWNS << tag("EACH")).map(lambda number: (number, number)),
     )
-    favour = tag("to", "for", "in") >> (tag("THEY").result("behind") | tag("WE").result("ahead"))
-    exact = seq(they, lead.optional() << us, pair, (lead | favour << maybe("favor")).optional())
-
-    or_more = tag("OR_MORE").result(True).optional(False)
-    size = (count | tag("a", adjacent=True).result(1) << peek(tag("TOUCHDOWN"))) << touchdowns
-    by_margin = alt(
-        seq(they, lead << us, or_more, size, or_more << touchdowns),
-        seq(they, or_more, size, or_more << touchdowns, lead).combine(
-            lambda they, least, size, more, lead: (they, lead, least, size, more)
-        ),
+    is_level = only_if(tag("STANDING"), lambda standing: standing == "tied")
+    return alt(
+        seq(_THEY, _LEAD.optional() << _US, pair, (_LEAD | _IN_FAVOUR).optional()).combine(_exact),
+        (is_level >> tag("at", "on") >> count << _TOUCHDOWNS).map(lambda n: _scores([f"{n}-{n}"])),
     )
 
-    standing = alt(
-        seq(they, maybe("not", "no"), tag("STANDING") << us),
-        seq(they, maybe("not", "no"), tag("WE") >> lead | tag("are", "go", "get") >> lead),
-    )
-    when_up = tag("IF") >> seq(they, maybe("not"), lead) | seq(
-        they, maybe("not"), lead << tag("LINK", "=", "->", adjacent=True)
-    )
 
-    tally = alt(
-        seq(or_more, size, or_more << touchdowns),
-        (tag("ORDINAL") << tag("TOUCHDOWN")).map(lambda number: (False, number, False)),
-        tag("not", "YET_TO") >> tag("SCORE_WORD").result((False, 0, False)),
-        tag("NO_SCORE").result((False, 0, False)),
-        tag("ONE_AWAY").result((False, to_win - 1, False)),
-    )
-    verb = maybe("SCORE_WORD")
-    ours = alt(tag("WE"), tag("IF")) >> alt(tally, verb >> tally)
-    theirs = maybe("IF") >> tag("THEY").at_least(1) >> alt(tally, verb >> tally)
-    conceded = maybe("IF") >> tag("CONCEDE") >> tally
-    both = maybe("AND", "BUT", "PAUSE")
+def _margin(sizes: Parser, to_win: int) -> Parser:
+    """Parses "ahead by two" and "a touchdown down"."""
 
-    def covered(tally: tuple[bool, int, bool] | None) -> list[Any]:
-        if tally is None:
-            return ["*"]
-        return list(range(tally[1], to_win)) if tally[0] or tally[2] else [tally[1]]
-
-    def tallies(own: Any, other: Any) -> list[Word]:
-        return _scores(f"{a}-{b}" for a, b in product(covered(own), covered(other)))
-
-    def margins(they: bool, lead: str, least: bool, size: int, more: bool) -> list[Word]:
+    def scores(they: bool, lead: str, gaps: range) -> list[Word]:
+        if lead == "tied" or 0 in gaps:
+            return []
+        pairs = [(low + gap, low) for gap in gaps for low in range(to_win - gap)]
         is_ahead = (lead == "ahead") != they
-        sizes = range(size, to_win) if least or more else [size]
-        pairs = [(low + gap, low) for gap in sizes for low in range(to_win - gap)]
         return _scores((f"{a}-{b}" if is_ahead else f"{b}-{a}" for a, b in pairs), is_guess=True)
 
-    last = f"{to_win - 1}-{to_win - 1}"
+    lead_first = seq(_THEY, _LEAD << _US, sizes).combine(scores)
+    size_first = seq(_THEY, sizes, _LEAD).combine(lambda they, gaps, lead: scores(they, lead, gaps))
+    return only_if(lead_first | size_first, bool)
+
+
+def _tallies(sizes: Parser, to_win: int) -> Parser:
+    """Parses "once they have two", "if we haven't scored" and "we have 1 and they have 2"."""
+    tally = alt(
+        sizes,
+        (only_if(tag("ORDINAL"), lambda n: n < to_win) << tag("TOUCHDOWN")).map(lambda n: [n]),
+        tag("not", "YET_TO") >> tag("SCORE_WORD").result([0]),
+        tag("NO_SCORE").result([0]),
+        tag("ONE_AWAY").result([to_win - 1]),
+    )
+    scored = alt(tally, maybe("SCORE_WORD") >> tally)
+    conceded = alt(tag("CONCEDE") >> tally, tag("not", "YET_TO") >> tag("CONCEDE").result([0]))
+    ours = tag("WE", "IF") >> scored
+    theirs = maybe("IF") >> (tag("THEY").at_least(1) >> scored | conceded)
+    and_ = maybe("AND", "BUT", "PAUSE")
     return alt(
-        (opening >> exact).combine(_exact),
-        (opening >> only_if(by_margin, lambda found: found[3] and found[1] != "tied")).combine(
-            margins
-        ),
-        (when_up | opening >> standing).combine(_standing),
-        seq(ours, (both >> (theirs | conceded)).optional()).combine(tallies),
-        seq(theirs | conceded, (both >> ours).optional()).combine(lambda a, b: tallies(b, a)),
-        (opening >> tag("NIL_NIL")).result(_scores(["0-0"])),
-        (opening >> tag("SUDDEN_DEATH")).result(_scores([last])),
+        seq(ours, (and_ >> theirs).optional(_ANY)).combine(_each_of),
+        seq(theirs, (and_ >> ours).optional(_ANY)).combine(lambda other, own: _each_of(own, other)),
     )
 
 
@@ -96,18 +110,25 @@ def _scores(scores: Iterable[str], *, is_guess: bool = False) -> list[Word]:
     return meaning("TESTS", tests_for(scores), is_guess=is_guess)
 
 
+def _each_of(own: Sequence[Any], other: Sequence[Any]) -> list[Word]:
+    return _scores(f"{a}-{b}" for a, b in product(own, other))
+
+
 def _exact(they: bool, before: str | None, pair: tuple[Any, Any], after: str | None) -> list[Word]:
-    """ "2-1 down" is 1-2, and so is "they lead 2-1"."""
+    """Puts the own score first: "2-1 down" is 1-2, and so is "they lead 2-1"."""
     own, other = map(str, pair)
     standing = before or after
     if standing in ("ahead", "behind"):
         own, other = sorted([own, other], reverse=(standing == "ahead") != they)
     if own == other == "*":
         return meaning("ALWAYS")
-    is_odd = (they and not standing) or (standing == "tied" and own != other)
+    is_odd = (standing == "tied") != (own == other) if standing else they
     return _scores([f"{own}-{other}"], is_guess=is_odd)
 
 
-def _standing(they: bool, is_not: bool | None, standing: str) -> list[Word]:
+def _standing(they: bool, is_not: bool, standing: str) -> list[Word]:
     standing = _FLIPPED[standing] if they else standing
-    return _scores([one for one in STANDINGS if one != standing] if is_not else [standing])
+    if not is_not:
+        return _scores([standing])
+    others = tests_for(one for one in STANDINGS if one != standing)
+    return [Word({"TESTS": others, "DENIED": tests_for([standing])})]

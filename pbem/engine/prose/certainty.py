@@ -1,0 +1,77 @@
+"""Weighs whether words were meant as orders, and whether anything else in the mail puts doubt."""
+
+from collections.abc import Sequence
+
+from pbem.engine.prose.dialect import Unclear
+from pbem.engine.prose.instructions import PLACES, Instruction, Passage
+from pbem.engine.prose.mood import NOT_MEANT
+from pbem.engine.prose.words import Word, any_means
+
+_SHOWS_INTENT = ("USE", "ALWAYS", "EVERYWHERE", "INSTEAD", "INSTEAD_OF", "REPLACE", "DROP", "ADD")
+_MAY_FRAME = (*NOT_MEANT, "IF", "NOT", "RULE", "RULES", "LINK", "TEASING", "SUBSTANCE", "?")
+_UNKNOWN_PER_SIGN = 3  # words that a clause may have beyond our knowledge, for each sign of intent
+
+
+def weigh(one: Instruction, sentence: Sequence[Word]) -> None:
+    """Raises `Unclear` if the game's words seem to be there by chance: "stung by a wasp"."""
+    acting = [clause for clause in one.clauses if clause.acts or clause.moves] or one.clauses
+    names = [named.word for clause in one.clauses for named in clause.named]
+    strange = min(clause.unknown + clause.loose for clause in acting)
+    strange += any(word.is_guess for word in names)
+    signs = [
+        one.tests or one.old_tests or one.scope is not None,
+        one.has(*_SHOWS_INTENT, *PLACES, "AFRESH", "EXCHANGE"),
+        any_means(names, "KEY") and len(names) > 1,
+        len(one.new) + len(one.old) > 1,
+        one.moves or any(not word.typed or " " in word.typed for word in names),  # a whole phrase
+        one.moves or one.old,
+        any_means(sentence, "REQUEST", "RESOLVE", "ASSENT"),
+    ]
+    evidence = sum(map(bool, signs))
+    if strange > 1 + _UNKNOWN_PER_SIGN * evidence:
+        raise Unclear
+    one.is_guess |= not (evidence or one.has("SAME", "CORRECTION")) or one.has("WAIT", "EXCHANGE")
+    is_a_statement = any_means(one.words, "STATED") and not one.has("IF", "UNTIL", "UNLESS")
+    one.is_guess |= is_a_statement  # "we're behind, blitz" may be no condition
+    one.is_guess |= one.has("ONLY") and one.scope is None and not one.has("EVERYWHERE")
+
+
+def is_harmless(one: Instruction) -> bool:
+    """Whether words that edit nothing can't qualify an order either: "the rest as usual"."""
+    qualifiers = ("IF", "UNTIL", "UNLESS", "NOT", "WAIT", "ONLY", "REPLACE", "INSTEAD", "DROP")
+    is_plain = one.has("SAME") or not (one.acts or one.has(*qualifiers, "CORRECTION"))
+    return is_plain and not one.is_guess
+
+
+def leaves_doubt(passages: Sequence[Passage]) -> bool:
+    """Whether an instruction is a guess, or any unread words might change what it means."""
+    has_begun = False
+    for passage in passages:
+        has_begun |= bool(passage.instructions)
+        if any(one.is_guess for one in passage.instructions):
+            return True
+        is_preamble = not has_begun and _is_a_result(passage.sentence.words)
+        unread = passage.unread[_opens_with_a_reason(passage) :]
+        if not is_preamble and not all(map(_is_a_verdict, unread)):
+            return True
+    return False
+
+
+def _is_a_result(words: Sequence[Word]) -> bool:
+    """Whether a sentence only tells how a game went: "Ouch, we lost again"."""
+    return any_means(words, "RESULT") and not any_means(words, *_MAY_FRAME)
+
+
+def _opens_with_a_reason(passage: Passage) -> bool:
+    """True of "it's a cage match, so climb out", if the reason can't be a condition."""
+    reason = passage.unread[0] if passage.unread else []
+    is_before_so = any_means(passage.meant[:1], "SO") and bool(passage.instructions)
+    conditional = ("UNKNOWN", "WE", "GAME", "AGAINST", "NUMBER", "SCORE", "STANDING", "COUNT")
+    return is_before_so and bool(reason) and not any_means(reason, *_MAY_FRAME, *conditional)
+
+
+def _is_a_verdict(words: Sequence[Word]) -> bool:
+    """Whether a stretch is such as "he was awful", with no word that we don't know."""
+    plain = ("FILLER", "PAUSE", "BECAUSE", "VERDICT", "he", "she", "was", "too", "so", "keeps")
+    is_of_a_player = any_means(words, "he", "she") and any_means(words, "VERDICT")
+    return is_of_a_player and all(word.means(*plain) for word in words)
