@@ -31,7 +31,10 @@ def weigh(one: Instruction, sentence: Sequence[Word]) -> None:
     if strange > 1 + _UNKNOWN_PER_SIGN * evidence:
         raise Unclear
     one.is_guess |= not (evidence or one.has("SAME", "CORRECTION")) or one.has("WAIT", "EXCHANGE")
-    is_a_statement = any_means(one.words, "STATED") and not one.has("IF", "UNTIL", "UNLESS")
+    is_a_statement = any_means(one.words, "STATED") and not any_means(
+        one.words, "IF", "UNTIL", "RESOLVE"
+    )
+    one.is_guess |= one.has("RULES") and bool(one.new) and not one.has("EVERYWHERE")
     one.is_guess |= is_a_statement  # "we're behind, blitz" may be no condition
     one.is_guess |= one.has("ONLY") and one.scope is None and not one.has("EVERYWHERE")
 
@@ -39,12 +42,16 @@ def weigh(one: Instruction, sentence: Sequence[Word]) -> None:
 def is_harmless(one: Instruction) -> bool:
     """Whether words that edit nothing can't qualify an order either: "the rest as usual"."""
     qualifiers = ("IF", "UNTIL", "UNLESS", "NOT", "WAIT", "ONLY", "REPLACE", "INSTEAD", "DROP")
-    is_plain = one.has("SAME") or not (one.acts or one.has(*qualifiers, "CORRECTION"))
+    is_plain = one.has("SAME") or not (one.acts or one.has(*qualifiers))
     return is_plain and not one.is_guess
 
 
 def leaves_doubt(passages: Sequence[Passage]) -> bool:
     """Whether an instruction is a guess, or any unread words might change what it means."""
+    edits = [one for passage in passages for one in passage.instructions]
+    is_unplaced = any(one.scope is None and not one.has("ALWAYS", "EVERYWHERE") for one in edits)
+    if is_unplaced and any(one.scope is not None for one in edits):  # the scope may be for all
+        return True
     has_begun = False
     for passage in passages:
         has_begun |= bool(passage.instructions)

@@ -64,17 +64,17 @@ def clauses_of(words: Sequence[Word]) -> list[Clause]:
             goes_on = before and before.only_rejects and _is_more_of_a_list(joiners, part)
             clause = _Reader(part, joiners, is_rejecting=bool(goes_on)).read()
             clause.marks |= before.marks & {"DROP", "NOT"} if before and goes_on else set()
-            if before and before.tests and _denies_a_condition(clause):
+            if before and before.tests and _denies_a_condition(clause, before):
                 clause.tests, clause.old_tests = [], clause.words[0].meanings["DENIED"]
             clauses.append(clause)
             joiners = {"PAUSE"}
     return clauses
 
 
-def _denies_a_condition(clause: Clause) -> bool:
+def _denies_a_condition(clause: Clause, before: Clause) -> bool:
     """True of the end of "when I'm hurt, not injured", which names the old condition."""
-    is_alone = not clause.acts and clause.joiners.isdisjoint({"AND", "OR", "BUT"})
-    return is_alone and clause.words[0].means("DENIED")
+    is_apart = before.has("ONLY", "INSTEAD") or clause.joiners.isdisjoint({"AND", "OR", "BUT"})
+    return is_apart and not clause.acts and clause.words[0].means("DENIED")
 
 
 def _joined(words: Sequence[Word]) -> Iterator[tuple[set[str], list[Word]]]:
@@ -93,6 +93,11 @@ def _joined(words: Sequence[Word]) -> Iterator[tuple[set[str], list[Word]]]:
         joiners.update(word.meanings)
     if own:
         yield joiners, own
+    elif "THEN" in joiners:
+        yield (
+            joiners,
+            [Word({"FILLER": True}, words[-1].start, words[-1].end)],
+        )  # "Kill, afterwards"
 
 
 def _run_together(words: list[Word]) -> Iterator[list[Word]]:
@@ -141,8 +146,12 @@ class _Reader:
             clause.tests += self._rejected_tests  # "don't blitz when ahead"
         else:
             clause.old_tests += self._rejected_tests
-        if self._rejecting == "NOT" and self._words[-1].means("NOT") and not clause.named:
-            clause.loose += 1  # "and I'm not"
+        if self._rejecting and not (
+            self._rejected_tests or any(x.is_rejected for x in clause.named)
+        ):
+            clause.loose += not (
+                clause.moves or clause.scope or clause.old_tests or clause.has("SPECIALS", "RULES")
+            )
         rejected = [one.word for one in clause.named if one.is_rejected]
         if (
             rejected
@@ -150,16 +159,20 @@ class _Reader:
             and not any(x.means("VALUE", "KEY") for x in rejected)
         ):
             clause.marks.discard("NOT")  # "8, not 15"
+            clause.loose += any_means(rejected, "one")
         return clause
 
     def _read(self, word: Word, after: Sequence[Word]) -> None:
         clause = self._clause
         clause.loose += word.means("SUBSTANCE") and not any_means(self._words, "MOVE", "SAME")
-        if self._throws_away(word, after):
+        if self._is_a_second_no(word, after):
+            clause.marks.add("UNMOVED")
+        elif self._throws_away(word, after):
             clause.named = [one._replace(is_rejected=True) for one in clause.named]
             self._rejected_tests, clause.tests = clause.tests, []
             clause.marks.add("DROP")
         elif rejecting := self._rejection(word, after):
+            clause.loose += rejecting == "NOT" and any_means(after[:1], "not")  # "never not"
             self._rejecting, self._has_rejected = rejecting, False
             clause.marks |= {rejecting, *(word.meanings.keys() & {"SPECIALS"})}
         elif word.means("TESTS"):
@@ -172,17 +185,37 @@ class _Reader:
                 {"UNMOVED"} if self._rejecting == "NOT" and not clause.unknown else set()
             )
         elif word.means("IF") and (
-            not after or after[0].means("it", "you", "there", "that", "possible")
+            all(x.means(".", "!") for x in after)
+            or after[0].means("it", "you", "there", "that", "possible")
         ):
             clause.loose += 1  # "whenever it suits" is no condition
+            clause.marks |= word.meanings.keys() & {"EVERYWHERE"}
         else:
             self._read_word(word, after)
+
+    def _is_a_second_no(self, word: Word, after: Sequence[Word]) -> bool:
+        """True of the last verb in "don't stop cheating" and "don't take the Charge off"."""
+        if self._rejecting != "NOT" or not self._clause.has("NOT"):
+            return False
+        if word.means("GONE") and not word.means("NOT"):
+            return self._throws_away(word, after)
+        has_object = any(one.is_rejected for one in self._clause.named) or self._rejected_tests
+        return word.means("DROP", "CEASE") and not word.means("VALUE") and not has_object
 
     def _throws_away(self, word: Word, after: Sequence[Word]) -> bool:
         """Whether a word drops what came before it: "the 2-2 plan can go", "the Kill, delete"."""
         is_last = all(one.means("FILLER", "CHAT") for one in after)
         is_verb = word.means("GONE") or (word.means("DROP") and is_last)
         return is_verb and self._is_about_something and not any_means(after, "VALUE", "KEY")
+
+    def _is_misleading(self, word: Word, following: Sequence[Word]) -> bool:
+        """Whether a small word carries weight here: "Trap for Spiral", "his manager"."""
+        last = [one.word for one in self._clause.named[-1:]]
+        if word.means("for"):
+            return any_means(last, "VALUE") and any_means(following, "VALUE")
+        if word.means("it"):  # "without it, Stop"
+            return self._rejecting == "NOT" and not any(x.is_rejected for x in self._clause.named)
+        return word.means("his", "her") and any_means(following, "KEY")
 
     def _rejection(self, word: Word, after: Sequence[Word]) -> str:
         """The tag under which a word rejects what follows. "Stop" may be a tactic as well."""
@@ -221,6 +254,14 @@ class _Reader:
         ) or (word.means("LINK") and (self._clause.unknown or self._has_rejected)):
             self._rejecting = ""
         marks = word.meanings.keys() & MARKS
+        if (
+            word.means("first")
+            and word.means("FIRST")
+            and clause.named
+            and clause.named[-1].word.end + 1 == word.start
+        ):
+            marks = {"FIRST_CHOICE"}  # "Seize first" is about the card, and not the rule
+        clause.loose += self._is_misleading(word, after[:1])
         clause.marks |= marks
         if word.ending == "ed" and not word.means("FILLER", "KEY"):  # "it's getting my lads killed"
             clause.unknown += 1
@@ -233,6 +274,8 @@ class _Reader:
             self._has_rejected |= bool(self._rejecting) and not word.means("KEY", "FILLER")
         elif word.is_unknown:
             clause.unknown += 1
+        elif word.means("he", "she") and not any_means(after[:1], "must", "should"):
+            clause.loose += 1  # "he pays with momentum" may be gossip
         elif word.means("HE", "them") and not word.is_guess:  # idle, unless a condition is theirs
             clause.loose += any_means(after, "TESTS", "AMOUNT") or (
                 clause.has("IF") and not clause.tests

@@ -38,10 +38,17 @@ class Discourse:
         if self._heading:
             self._passages[-1].unread.append([word for one in self._heading for word in one.words])
         self.is_guess |= self._is_correcting
+        self._place_a_last_scope()
         in_force = set(self._in_force)
         for passage in self._passages:
             passage.instructions = [one for one in passage.instructions if one in in_force]
         return self._passages
+
+    def _place_a_last_scope(self) -> None:
+        """Gives a scope that heads nothing to what came before it: "Bench 4. Game 2 only."."""
+        if self._scope is not None and all(one.scope is None for one in self._in_force):
+            for one in self._in_force[-1:]:
+                one.scope, one.is_guess = self._scope, True
 
     def _read(self, sentence: Sentence, *, is_endorsed: bool) -> None:
         passage, words = Passage(sentence), without_names(sentence.words)
@@ -63,6 +70,7 @@ class Discourse:
             fill_in_settings(one, self._dialect)
             if one.scope is None:
                 one.scope = self._scope
+            _settle_exceptions(one, passage.meant)
             if is_edit := _asks_for_something(one):
                 self._complete(one, passage.meant)
         except Unclear:
@@ -136,20 +144,28 @@ class Discourse:
         elif last.has("EXCHANGE") and one.has("EXCHANGE") and not has_condition:
             raise Unclear  # "switch them over" only repeats it
         elif is_correcting and one.new and last.new and not one.old:
-            self._supersede(one, last.tests if not has_condition else one.tests)
+            self._supersede(one, one.tests if has_condition else last.tests)
             one.new = last.new | one.new
         elif is_correcting and one.tests and last.tests and not (one.new or one.old):
             self._supersede(one, one.tests)
             one.new = last.new
-        elif not one.new or has_condition:
-            return
-        elif one.has("INSTEAD") and _leaves_room(last, one):
+        elif one.new and not has_condition:
+            self._lend_condition(one, last)
+
+    def _lend_condition(self, one: Instruction, last: Instruction) -> None:
+        """Gives a setting with no condition that of the instruction before, if it is meant."""
+        described = self._standing_tests(last)
+        if one.has("INSTEAD") and _leaves_room(last, one):
             self._supersede(one, last.tests or last.old_tests)
-        elif _answers(one, last) and (tests := self._standing_tests(last)):
-            self._supersede(one, tests)
+        elif described and _answers(one, last):
+            self._supersede(one, described)
         elif last.has("OTHERWISE"):
             one.tests = last.tests
             last.marks.add("DEFAULT")
+        elif last.tests and not one.has("EVERYWHERE", "ALSO"):
+            one.is_guess = True
+            if described and not last.has("SAME"):  # "with the Charge when behind, use Kill"
+                one.tests = last.tests
 
     def _supersede(self, one: Instruction, tests: list[Tests]) -> None:
         """Puts an instruction in the last one's stead, with its scope and what it rejected."""
@@ -178,12 +194,19 @@ class Discourse:
             self.is_guess |= bool(one.old_tests)
         elif any(clause.scope is not None for clause in one.clauses):
             self._scope = one.scope
-            self.is_guess |= one.is_guess or bool(self._in_force and one.has("ONLY"))
-            if one.has("ONLY") and self._in_force and self._in_force[-1].scope is None:
-                self._in_force[-1].scope = one.scope  # "Bench 4. Game 2 only."
+            self.is_guess |= one.is_guess
         else:
             return False
         return True
+
+
+def _settle_exceptions(one: Instruction, sentence: Sequence[Word]) -> None:
+    """Reads "all the same except for Trap" and "keep only the 2-2 plan"."""
+    if one.has("UNLESS") and not one.tests and any_means(sentence, "SAME"):
+        one.marks -= {"UNLESS", "SAME"}
+        one.is_guess = True
+    elif {"SAME", "ONLY"} <= one.marks and one.old_tests and not (one.new or one.old):
+        one.marks = {"DROP", "SPECIALS", "UNLESS"}
 
 
 def _asks_for_something(one: Instruction) -> bool:

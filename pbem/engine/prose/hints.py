@@ -146,6 +146,9 @@ class _Mentions:
         held = {*(test.number for test in counted), *numeric.values()}
         said = {one.number for word in self.words for one in _numbers(word)}
         fresh = [one for word in self.meant for one in _numbers(word) if one.number not in held]
+        fresh = fresh or [
+            x for word in self.meant for x in tests_in(word) if _is_recompared(x, counted)
+        ]
         steps = [word.meanings["STEP"] for word in self.meant if word.means("STEP")]
         if len({one.number for one in fresh}) > 1 or not (fresh or steps):
             return
@@ -209,6 +212,12 @@ def _numbers(word: Word) -> list[Test]:
         return [Test("", "~", word.meanings["NUMBER"])]
     is_counted = word.means("COUNTED")
     return [test for test in tests_in(word) if is_counted]
+
+
+def _is_recompared(said: Test, held: Sequence[Test]) -> bool:
+    """True of "4 dice or more", for a rule that has "more than 4"."""
+    is_explicit = said.comparison not in ("", "~")
+    return is_explicit and any(one.fact == said.fact and one != said for one in held)
 
 
 def _renumbered(test: Test, said: Test | Step) -> Test:

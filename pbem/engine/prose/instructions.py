@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from pbem.engine.prose.clauses import Clause
 from pbem.engine.prose.dialect import Dialect
 from pbem.engine.prose.phrases import Tests
+from pbem.engine.prose.references import is_nameable
 from pbem.engine.prose.sentences import Sentence
 from pbem.engine.prose.words import Word, any_means
 
@@ -155,6 +156,8 @@ def _continues(current: Instruction, clause: Clause) -> bool:
         return not current.has("UNTIL", "UNLESS") or current.has("WAIT")
     if _drops_a_rule(current):
         return False
+    if not any(map(is_nameable, clause.words)):  # "play to the crowd if ahead, with small dice"
+        return True
     is_after_comma = "PAUSE" in clause.joiners
     if current.tests:
         return current.tests_lead and not (clause.has("ALSO") and is_after_comma)
@@ -170,15 +173,23 @@ def _add(instruction: Instruction, clause: Clause, dialect: Dialect[Any]) -> Non
         instruction.is_guess |= bool(clause.joiners & {"PAUSE", "BUT"}) and not (
             clause.joiners & {"OR", "THEN"} or clause.has("THEN") or clause.only_rejects
         )
+    is_exception = "BUT" in clause.joiners and bool(instruction.clauses) and not clause.has("ONLY")
+    instruction.is_guess |= is_exception and instruction.is_complete and not clause.acts
     if clause.tests and instruction.tests and "(" in clause.joiners:  # it only explains them
-        is_vague = any(one.unknown or one.loose for one in instruction.clauses)
+        is_vague = any(word.is_guess for word in instruction.words)
+        is_vague |= any(test.comparison == "~" for test in instruction.tests[0])
+        is_vague |= any_means(clause.words, "COUNTED") and not any_means(
+            instruction.words, "COUNTED"
+        )
         is_his = any(test.fact != test.subject for test in instruction.tests[0])
         exact = dialect.owned(clause.tests) if is_his else clause.tests
         instruction.tests, instruction.is_guess = exact if is_vague else instruction.tests, True
     elif clause.tests and instruction.tests:
         is_and = "OR" not in clause.joiners
         is_said = bool(clause.joiners & {"AND", "OR", "BUT"})
-        instruction.is_guess |= dialect.rules_are_ordered and not is_said
+        is_mixed = len(instruction.tests) > 1 if is_and else len(instruction.tests[0]) > 1
+        is_mixed |= not is_and and any_means(instruction.words, "DENIED")  # "not hurt or injured"
+        instruction.is_guess |= dialect.rules_are_ordered and (is_mixed or not is_said)
         instruction.tests = dialect.joined(instruction.tests, clause.tests, is_and=is_and)
     elif clause.tests:
         earlier = [*instruction.words, *takewhile(lambda x: not x.means("TESTS"), clause.words)]

@@ -25,7 +25,8 @@ _TOKEN = re.compile(
 _ENDINGS = {"n't": "not", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will", "'d": "would"}
 _INFLECTED = re.compile(r"(.{3,}?)(ing|ed|es|s)")
 _SMALL_WORDS = {"the", "a", "an", "my", "our", "some", "any"}  # which a set phrase may have or lack
-_SHORTEST_TYPO, _LONG_WORD = 4, 8  # letters; a long word may have two slips
+_WITH_NAMES = 3  # layers: English, a game, and the names of one reading
+_SHORTEST_NAME, _SHORTEST_TYPO, _LONG_WORD = 3, 4, 8  # letters; a long word may have two slips
 
 
 class _Token(NamedTuple):
@@ -71,7 +72,7 @@ class Lexicon:
             first, last = tokens[at].word, tokens[end - 1].word
             if end == at + 1:
                 meanings = {tokens[at].spellings[0]: True, **first.meanings, **meanings}
-                meanings |= {} if len(meanings) > 1 else {_kind_of(first.typed): True}
+                meanings |= {} if len(meanings) > 1 else dict.fromkeys(_tags_of(first.typed), True)
             ending = next((one.word.ending for one in tokens[at:end] if one.word.ending), "")
             is_guess = "DOUBTFUL" in meanings or any(one.word.is_guess for one in tokens[at:end])
             typed = text[first.start : last.end]
@@ -126,7 +127,7 @@ class Lexicon:
             bases, ending = self._bases(word)
             is_name = typed.istitle() and match.start() > 0  # as in "use Spinal"
             is_word = bases or self._has(word) or (word in _real_words() and not is_name)
-            guess = None if is_word else self._correction(word)
+            guess = None if is_word else self._correction(word) or self._misspelt_name(typed)
             spellings = (guess,) if guess else (word, *bases)
             yield _Token(spellings, Word({}, *match.span(), typed, ending, bool(guess)))
 
@@ -152,6 +153,15 @@ class Lexicon:
         slips = 2 if len(word) >= _LONG_WORD else 1
         best = process.extractOne(word, choices, scorer=OSA.distance, score_cutoff=slips)
         return _spelt(best[0])[0] if best else None
+
+    def _misspelt_name(self, typed: str) -> str | None:
+        """The name that a capitalised word may be. The last layer has the names."""
+        if len(self._layers) < _WITH_NAMES or len(typed) < _SHORTEST_NAME or not typed.istitle():
+            return None
+        slips = 1 + (len(typed) > _SHORTEST_TYPO)
+        names = self._fixes.get(typed[0].lower(), ())
+        best = process.extractOne(typed.lower(), names, scorer=OSA.distance, score_cutoff=slips)
+        return best[0] if best and typed.lower() not in _real_words() else None
 
     @cached_property
     def _fixes(self) -> dict[str, list[str]]:
@@ -192,6 +202,6 @@ def _spelt(typed: str) -> list[str]:
     return word.split("'")
 
 
-def _kind_of(unlisted: str) -> str:
-    """Pictures and stray marks say nothing. Those that may are listed."""
-    return "UNKNOWN" if unlisted[0].isalnum() else "FILLER"
+def _tags_of(unlisted: str) -> tuple[str, ...]:
+    """Any phrase may pass over a picture or a stray mark, but it may be a wink."""
+    return ("UNKNOWN",) if unlisted[0].isalnum() else ("FILLER", "DOUBTFUL")

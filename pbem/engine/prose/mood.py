@@ -7,18 +7,24 @@ from pbem.engine.prose.words import Word, any_means
 
 NOT_MEANT = ("HEARSAY", "REGRET", "LATER")  # each reaches as far as a "but" or a "so"
 _TURNS = ("BUT", "SO")
-_BREAKS = ("PAUSE", "BECAUSE", "REQUEST", *_TURNS)
+_BREAKS = ("PAUSE", "BECAUSE", "REQUEST", "RESOLVE", *_TURNS)
 
 
 def is_question(words: Sequence[Word]) -> bool:
     """Whether a sentence asks something. "Could you bench 4?" asks for something."""
-    if any_means(words, "REQUEST", "RESOLVE"):
+    if any_means(words, "REQUEST", "RESOLVE") and not any_means(words[:1], "ASKING"):
         return False
     if any_means(words, "which", "why") and any_means(words, "OR"):
         return True
     if any_means(words, "can", "could") and any_means(words, "?"):  # "Could Cora come in for Ivo?"
         return any(word.means("ASKING") and not word.means("FILLER") for word in words)
     opening = [word for word in words if not word.means("CHAT", "PAUSE", "AND", "SO")][:1]
+    if any_means(
+        opening, "can", "could", "will", "would", "do", "may", "must", "have"
+    ) and any_means(
+        words[words.index(opening[0]) + 1 :][:1], "he", "she", "THEY", "it", "that", "i", "we", "my"
+    ):
+        return not any_means(opening, "do", "have") or any_means(words[:3], "i", "we", "THEY")
     return any_means(opening, "ASKING") or any_means(words, "?")
 
 
@@ -114,8 +120,11 @@ def _opens_story(word: Word, after: Word, rest: Sequence[Word]) -> bool:
     if word.means("it") and after.means("s", "is") and rest and rest[0].means("a"):
         return True
     if word.means("he", "she"):
-        return after.means("always", "never", "keeps") or (
-            after.means("VALUE") and bool(after.ending)
+        is_habit = after.ending == "s" and after.means("USE", "KEY")
+        return (
+            is_habit
+            or after.means("always", "never", "keeps", "put")
+            or (after.means("VALUE") and bool(after.ending))
         )
     if word.means("VALUE", "KEY", "PLAYER", "it", "that") and after.means("is", "s", "are", "has"):
         verdict = next((one for one in rest if not one.means("FILLER", "NOT")), None)

@@ -12,7 +12,7 @@ from parsy import Parser, Result
 
 from pbem.engine.prose.words import Word, any_means, english
 
-_MOST_SKIPPED = 7  # fillers and unknown words, between two words of a phrase
+_MOST_SKIPPED = 10  # fillers and unknown words, between two words of a phrase
 _NEEDS_A_PHRASE = ("PLAYER", "NUMBER", "THEY", "STATE", "COUNT", "STANDING", "ORDINAL")
 
 
@@ -118,6 +118,10 @@ def meaning(name: str, value: Any = True, *, is_guess: bool = False) -> list[Wor
     return [Word({name: value}, is_guess=is_guess)]
 
 
+def doubted(words: Sequence[Word]) -> list[Word]:
+    return [replace(word, is_guess=True) for word in words]
+
+
 def with_phrases(words: Sequence[Word], grammar: Parser) -> list[Word]:
     """Puts the meaning of each phrase in its place.
 
@@ -127,7 +131,7 @@ def with_phrases(words: Sequence[Word], grammar: Parser) -> list[Word]:
     if not (left := _left_over(strict)):
         return strict
     loose = _scan([_passable(word) for word in words], words, grammar)
-    return [replace(word, is_guess=True) for word in loose] if _left_over(loose) < left else strict
+    return doubted(loose) if _left_over(loose) < left else strict
 
 
 def _left_over(words: Sequence[Word]) -> int:
@@ -161,7 +165,8 @@ def _standing_for(phrase: Sequence[Word], given: Sequence[Word]) -> list[Word]:
     """The words that a grammar gave for a phrase, with its place and its doubts."""
     is_test = given[0].means("TESTS")
     kept = [word for word in phrase if word.is_unknown or (is_test and word.means("IF"))]
-    stated = {"STATED": True} if is_test and any_means(phrase, "is", "are", "am", "s") else {}
+    is_stated = any_means(phrase, "is", "are", "am", "s") and given[0].means("TESTS", "MOVE")
+    stated = {"STATED": True} if is_stated and not any_means(phrase, "LINEUP", "STARTERS") else {}
     is_guess = any(word.is_guess for word in (*phrase, *given))
     start, end = phrase[0].start, phrase[-1].end
     return kept + [Word({**one.meanings, **stated}, start, end, is_guess=is_guess) for one in given]

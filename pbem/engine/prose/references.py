@@ -1,5 +1,6 @@
 """Settles words that depend on others: "sorry, I mean 7", "play it", "for or more"."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -9,6 +10,7 @@ from pbem.engine.prose.words import Word, any_means
 
 _KINDS = (("NUMBER", "PLAYER"), ("SCORE",), ("ORDINAL",))  # of words that can stand for each other
 _CLAUSE_ENDS = ("PAUSE", "AND", "BUT", "SO", ".", "!", "?")
+_AS_MY_USUAL = re.compile(r"as (?:my|our|the) \w+", re.IGNORECASE)  # which is not "as usual"
 _REACH = 12  # words, within which a clause must end or a slip be mended
 
 
@@ -25,8 +27,14 @@ def _sense(before: Word, word: Word, after: Word, *, is_asking: bool) -> Word:
     is_labelled = before.means("COUNT", "number", "risk") and is_last
     if word.means("HOMOPHONE") and (is_labelled or after.means("AFTER_NUMBER")):  # "for or more"
         return replace(word, meanings={"NUMBER": word.meanings["HOMOPHONE"]}, is_guess=True)
-    if word.means("too") and not is_last and not after.means("please", "CHAT", "IF"):  # "too late"
+    if word.means("too") and after.means(
+        "UNKNOWN", "OPINION", "VERDICT", "TOPIC", "VALUE"
+    ):  # "too late"
         return replace(word, meanings={"too": True, "OPINION": True})
+    if word.means("SAME") and _AS_MY_USUAL.fullmatch(word.typed):
+        return replace(word, meanings={"ALWAYS": True})
+    if word.means("once") and (is_last or before.means("BEFORE_NUMBER")):  # "at least once"
+        return replace(word, meanings={"NUMBER": 1}, is_guess=True)
     if word.means("should") and after.means("WE", "THEY", "HE") and not is_asking:
         is_inverted = not before.means("SUBJECT", "VALUE", "KEY", "PLAYER")  # "should he lead"
         return replace(word, meanings={"IF": True}) if is_inverted else word
@@ -77,16 +85,23 @@ def _mend(said: list[Word], right: list[Word]) -> bool:
 
 
 def with_values_for_pronouns(sentences: Sequence[Sentence]) -> Iterator[Sentence]:
-    """Gives "play it" and "switch me to that" the value or key last spoken of, as a guess."""
+    """Gives "play it" and "switch me to that" the value last spoken of, and "there" the score."""
     latest: Word | None = None
+    score: Word | None = None
     for sentence in sentences:
-        words = list(sentence.words)
+        words, settled = sentence.words, list[Word]()
         for at, word in enumerate(words):
-            if latest and word.means("it", "them", "that") and _wants_a_value(words, at):
-                words[at] = replace(word, meanings=latest.meanings, is_guess=True)
-            elif is_nameable(word) and not any_means(words[at + 1 : at + 2], "it", "them"):
+            same = [replace(word, meanings=latest.meanings, is_guess=True)] if latest else []
+            if same and word.means("it", "them", "that") and _wants_a_value(words, at):
+                settled += same
+            elif score and word.means("there") and _ends_a_clause(words, at):
+                settled.append(replace(word, meanings=score.meanings, is_guess=True))
+            else:
+                settled += [word, *same] if _is_a_bare_do_not(words, at) else [word]
+            if is_nameable(word) and not any_means(words[at + 1 : at + 2], "it", "them"):
                 latest = word
-        yield sentence._replace(words=words)
+            score = word if word.means("SCORE") else score
+        yield sentence._replace(words=settled)
 
 
 def is_nameable(word: Word) -> bool:
@@ -104,6 +119,16 @@ def _wants_a_value(words: Sequence[Word], at: int) -> bool:
         return False
     is_last = not after and before[0].means("to", "for", "with") and any_means(before, "USE")
     return is_last or before[0].means("KEY", "use", "play", "run", "try", "save", "reserve")
+
+
+def _is_a_bare_do_not(words: Sequence[Word], at: int) -> bool:
+    """True at the end of "tag when I'm hurt, and when he is, don't"."""
+    is_after_do = any_means(words[max(at - 1, 0) : at], "do")
+    return is_after_do and words[at].means("not") and _ends_a_clause(words, at)
+
+
+def _ends_a_clause(words: Sequence[Word], at: int) -> bool:
+    return not any(map(_is_within_clause, words[at + 1 : at + 2]))
 
 
 def _is_within_clause(word: Word) -> bool:

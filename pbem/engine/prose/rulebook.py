@@ -19,7 +19,9 @@ class Rulebook:
     def carry_out(self, one: Instruction) -> None:
         """Raises `Unclear` if the instruction does nothing that can be done."""
         self._enter(one.scope)
-        if one.revision:
+        if one.has("UNMOVED"):
+            self.rules.doubt()
+        elif one.revision:
             self._revise(one.revision)
         elif one.moves:
             self._move(one)
@@ -52,7 +54,7 @@ class Rulebook:
     def _move(self, one: Instruction) -> None:
         if one.tests:
             raise Unclear
-        for move in () if one.has("UNMOVED") else one.moves:
+        for move in one.moves:
             self.rules.doubt(self._dialect.move(move, one.scope))
         self.rules.doubt(one.new or one.old or one.marks - {"USE", "ALSO", "THEN", "ONLY", "SAME"})
 
@@ -69,13 +71,16 @@ class Rulebook:
         """Drops every rule, or every one but the default: "scrap the special cases"."""
         rules = self.rules
         if one.has("AFRESH", "DROP", "NOT") and not one.has("SAME"):
-            keeps_default = one.has("SPECIALS") and rules.scope is None
+            keeps_default = (one.has("SPECIALS") or _has_exception(one)) and rules.scope is None
             has_scopes = keeps_default and any(rule.scope is not None for rule in rules.all)
             doomed = rules.all if rules.scope is None else rules.in_scope()
-            rules.remove([rule for rule in doomed if rule.tests or rule.scope or not keeps_default])
+            spared = rules.named([*one.tests, *one.old_tests]) if _has_exception(one) else []
+            spared += [rule for rule in doomed if keeps_default and not (rule.tests or rule.scope)]
+            rules.remove([rule for rule in doomed if rule not in spared])
             if rules.scope is not None or one.has("EVERYTHING"):
                 self._dialect.forget(EVERY_SCOPE if rules.scope is None else rules.scope)
-            rules.doubt(has_scopes or one.has("NOT", "AFRESH") or one.tests or one.old)
+            is_abrupt = one.has("NOT") or (one.has("AFRESH") and (doomed or one.has("EVERYTHING")))
+            rules.doubt(has_scopes or is_abrupt or one.tests or one.old or one.old_tests)
         else:
             rules.doubt(not one.has("SAME"))
         if one.new:
@@ -95,7 +100,13 @@ class Rulebook:
             tests = [rule.tests for rule in named] or list(said)
             self.rules.doubt(one.new and one.has("NOT", "DROP"))
         elif tests and (rule := self._rule_to_adjust(tests[0], one)):
-            is_new_test = one.has("ONLY") and _facts(rule.tests).isdisjoint(_facts(tests[0]))
+            if one.has("SAME"):  # "still no cheating after two warnings"
+                return
+            is_new_test = (
+                one.has("ONLY")
+                and not one.has("UNTIL")
+                and _facts(rule.tests).isdisjoint(_facts(tests[0]))
+            )
             is_added = is_new_test and self._dialect.rules_are_ordered
             rule.tests = tests[0] = (*rule.tests, *tests[0]) if is_added else tests[0]
             self.rules.doubt()
@@ -266,11 +277,18 @@ def _exchanges_rules(one: Instruction) -> bool:
 def _is_about_all_rules(one: Instruction) -> bool:
     """True of "start afresh" and "drop the plans", and not of "drop the 0-0 and 2-2 plans"."""
     says_which = bool(one.tests or one.old_tests or one.old)
-    if one.has("AFRESH"):
+    if one.has("AFRESH") or (
+        one.has("DROP") and one.has("RULES", "SPECIALS") and _has_exception(one)
+    ):
         return True
     if one.has("SPECIALS"):
         return not one.has(*PLACES) and not (one.tests or one.old_tests)
     return one.has("DROP") and one.has("RULES") and not says_which
+
+
+def _has_exception(one: Instruction) -> bool:
+    """True of "drop all the plans but the 2-1 one"."""
+    return one.has("UNLESS") or any("BUT" in clause.joiners for clause in one.clauses[1:])
 
 
 def _merged(old: Tests, new: list[Tests]) -> list[Tests]:

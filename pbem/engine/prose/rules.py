@@ -19,6 +19,7 @@ class Rules:
         self.scope: Any = None
         self.latest: list[Rule] = []  # the rules that "it" would mean
         self.added: list[Rule] = []  # and those that "both" would
+        self.written: set[tuple[Rule, str]] = set()  # each with the key that the mail has set
         self.is_guess = False
 
     def doubt(self, reason: object = True) -> None:

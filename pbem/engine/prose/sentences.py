@@ -55,10 +55,15 @@ def _unwrapped(lines: Sequence[Line]) -> Iterator[tuple[str, list[int]]]:
         yield text, numbers
 
 
+def _may_be_a_name(word: Word) -> bool:
+    is_strange = word.is_unknown or (word.is_guess and not word.means("VALUE", "KEY"))
+    return is_strange and word.typed.istitle()
+
+
 def is_a_name(words: Sequence[Word]) -> bool:
     """Whether a sentence is such as "Sam Jones"."""
     named = [word for word in words if not word.means("PAUSE", "FILLER")]
-    return 0 < len(named) <= 2 and all(word.is_unknown and word.typed.istitle() for word in named)
+    return 0 < len(named) <= 2 and all(map(_may_be_a_name, named))
 
 
 def without_names(words: Sequence[Word]) -> list[Word]:
@@ -68,7 +73,7 @@ def without_names(words: Sequence[Word]) -> list[Word]:
     for word in words:
         if word.means("SIGNATURE"):
             break
-        if not (may_be_name and word.typed.istitle() and (word.is_unknown or word.is_guess)):
+        if not (may_be_name and _may_be_a_name(word)):
             kept.append(word)
             may_be_name = word.means("CHAT") or (may_be_name and word.means("PAUSE", "FILLER"))
     return kept

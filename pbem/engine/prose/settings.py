@@ -1,14 +1,14 @@
 """Works out which keys an instruction sets or rejects, and to what."""
 
 from collections.abc import Mapping, Sequence
-from itertools import product
+from itertools import pairwise, product
 from typing import Any
 
 from pbem.engine.prose.clauses import Clause, Named
 from pbem.engine.prose.dialect import Dialect, Setting, Unclear
 from pbem.engine.prose.instructions import Instruction
 from pbem.engine.prose.phrases import Choice, Step, Test
-from pbem.engine.prose.words import Word
+from pbem.engine.prose.words import Word, any_means
 
 _SHIFTS = {("<", "<="): -1, (">", ">="): 1}  # from what was said to a key's own comparison
 
@@ -48,13 +48,26 @@ class _Filler:
         for named, clause in sorted(self._keys, key=lambda key: not key[0].is_rejected):
             if not self._has_a_value(named, clause):
                 self._read_bare_key(named, clause)
-        if not (one.new or one.old) and (one.tests or one.has("USE")):
+        if (
+            not one.new
+            and (not one.old or one.has("INSTEAD_OF"))
+            and (one.tests or one.has("USE", "EVERYWHERE", "ALWAYS", "ONLY"))
+        ):
             self._take_a_lone_value()
         for key, values in one.new.items():
             values[:] = [value for value in values if value not in one.old.get(key, ())] or values
+            if self._settings[key].is_list and self._names_the_later_first:
+                values.reverse()
+                one.is_guess = True
         for named, _ in self._amounts:
             if not named.is_rejected:
                 self._read_spare_amount(named.word)
+
+    @property
+    def _names_the_later_first(self) -> bool:
+        """True of "Seize after Choice Heat"."""
+        words = (word for word in self._instruction.words if not word.means("FILLER"))
+        return any(one.means("after") and other.means("VALUE") for one, other in pairwise(words))
 
     def _has_a_value(self, key: Named, clause: Clause) -> bool:
         """Whether a key was given one. In "cheat, but no weapons" it is still bare."""
@@ -76,14 +89,15 @@ class _Filler:
     def _take_a_lone_value(self) -> None:
         """Guesses from a value that needs its key, as in "run when he's down"."""
         for named in (one for clause in self._instruction.clauses for one in clause.named):
-            choices = named.word.meanings.get("VALUE", ())
-            is_its_name = bool(choices) and named.word.means(str(choices[0].value))
+            word, choices = named.word, named.word.meanings.get("VALUE", [])
             if (
-                is_its_name
-                and len({one.key for one in choices}) == 1
-                and not named.word.means("NOT", "now")
+                named.is_rejected
+                or len({one.key for one in choices}) != 1
+                or word.means("NOT", "now")
             ):
-                self._give(choices[0].key, choices[0].value, named.is_rejected)
+                continue
+            if word.means(str(choices[0].value)) or not word.means("FILLER"):
+                self._give(choices[0].key, choices[0].value, is_rejected=False)
                 self._instruction.is_guess = True
 
     def _read(self, named: Named, clause: Clause) -> None:
@@ -102,6 +116,7 @@ class _Filler:
                 and choice.key in later[0].word.meanings.get("KEY", ())
             )
             self._give(choice.key, choice.value, named.is_rejected or is_passive)
+            self._instruction.marks -= {"WAIT"} & word.meanings.keys()  # "save my grit"
             if named.names_rule:
                 self._instruction.about[choice.key] = [choice.value]
         elif word.means("KEY"):
@@ -161,8 +176,13 @@ class _Filler:
             instruction.about[keys[0]] = []
         elif setting.on is not None:
             self._give(keys[0], setting.on, False)
+            instruction.is_guess |= any(
+                x.word.means("VALUE") and not x.word.means("FILLER", "KEY") for x in clause.named
+            )
         else:
             instruction.is_guess = True
+            if setting.numbers and any_means(clause.words, "MORE", "LESS"):  # "take more risks"
+                self._give(keys[0], Step(1 if any_means(clause.words, "MORE") else -1), False)
 
     def _number_for(self, key: str, named: Named, clause: Clause) -> int | Step | None:
         """Takes the number that belongs to a key: one beside it, or a test of what it counts."""

@@ -20,7 +20,11 @@ class KeyEdit:
         self._old: list[Any] | None = one.old.get(key)  # if empty, any value is rejected
 
     def carry_out(self) -> None:
+        if self._change_places():
+            return
         self._sort_old_from_new()
+        if self._old and self._one.has("SAME") and self._new and self._is_so_already(self._tests):
+            self._new = []  # "keep the dive, but not the weapon"
         if self._old is None:
             self._set(self._tests or [self._tests_implied()])
         elif self._new:
@@ -33,14 +37,35 @@ class KeyEdit:
         values, marks = self._new, self._one.marks
         if len(values) != 2 or self._old is not None:
             return
+        self._rules.doubt(self._one.has("REPLACE") and len(self._held(values)) == 2)
         if self._dialect.is_sequence(self._key, values, marks):
             return
+        if self._setting.off in values and not self._one.has("REPLACE"):  # "my normal attack"
+            self._new = [value for value in values if value != self._setting.off]
+            self._rules.doubt()
+            return
         is_marked = self._one.has("REPLACE", "EVERYWHERE")
-        held = [value for value in values if self._rules.holders(self._key, [value])]
+        held = self._held(values)
         if held or is_marked:
             old = (held or values)[0]
             self._rules.doubt(not is_marked or old != values[0] or not held)
             self._old, self._new = [old], [value for value in values if value != old]
+
+    def _held(self, values: list[Any]) -> list[Any]:
+        return [value for value in values if self._rules.holders(self._key, [value])]
+
+    def _change_places(self) -> bool:
+        """Swaps two values that are in one list: "swap Seize and Choice Heat"."""
+        is_asked = self._setting.is_list and self._one.has("REPLACE", "EXCHANGE")
+        if not is_asked or len(self._new) != 2 or self._old is not None:
+            return False
+        other = dict(zip(self._new, reversed(self._new), strict=True))
+        for rule in self._rules.holders(self._key, self._new, self._tests):
+            if other.keys() <= {*(held := rule.settings[self._key])}:
+                rule.settings[self._key] = tuple(other.get(item, item) for item in held)
+                self._rules.doubt()
+                return True
+        return False
 
     def _tests_implied(self) -> Tests:
         """Where an unconditional setting goes: the default, unless one rule alone has its key."""
@@ -62,7 +87,8 @@ class KeyEdit:
             inherited = rules.value_at(key, each) if self._builds_on_default else None
             rule = rules.at(each)
             rule.settings[key] = self._combined(rule.settings.get(key, inherited), self._new)
-            rules.doubt(one.has("SAME"))
+            rules.doubt(one.has("SAME") or (rule, key) in rules.written)
+            rules.written.add((rule, key))
         others = [rule for rule in rules.all if key in rule.settings and rule not in rules.latest]
         if one.has("ONLY") and any(tests):
             self._confine(others)
@@ -123,7 +149,10 @@ class KeyEdit:
     def _swapped(self, held: Any, old: list[Any]) -> Any:
         if self._setting.is_list and len(held) > 1 and len(self._new) == 1:
             swapped = (self._new[0] if self._rules.holds((x,), old) else x for x in held)
-            return self._dialect.combined(self._key, None, list(dict.fromkeys(swapped)), set())[0]
+            value = self._dialect.combined(self._key, None, list(dict.fromkeys(swapped)), set())[0]
+            if self._rules.holds(value, self._new):
+                return value
+            self._rules.doubt()
         return self._combined(None, self._new)
 
     # Rejecting
@@ -132,7 +161,12 @@ class KeyEdit:
         """Takes a value out of its rules, and switches it off where it would still apply."""
         rules, one = self._rules, self._one
         holders = rules.holders(self._key, old, self._tests)
+        if not old and not one.has("DROP"):  # a rule that switches it off already is left alone
+            holders = [x for x in holders if x.settings[self._key] != self._setting.off]
         specials = [rule for rule in holders if rule.tests]
+        rules.doubt(one.has("INSTEAD_OF"))  # and we haven't read what is to be instead
+        rules.doubt(self._setting.numbers and self._setting.off is None)  # "no minimum stamina"
+        rules.doubt(one.has("RULE") and not one.has("DROP") and not one.old_tests)
         rules.doubt(len(holders) > 1 and not one.has("EVERYWHERE"))
         if specials and self._drops_whole_rules:
             rules.doubt(any(len(rule.settings) > 1 for rule in specials))

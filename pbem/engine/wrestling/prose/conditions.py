@@ -17,7 +17,7 @@ _MIRRORED = {"ahead": "behind", "behind": "ahead", "tied": "tied"}
 
 
 class Reach(NamedTuple):
-    """How far a counted fact has got. The comparison may be empty, "worse" or "better"."""
+    """How far a counted fact has got. The comparison may be empty, "worse", "better" or "after"."""
 
     fact: str
     comparison: str
@@ -42,10 +42,12 @@ class Conditions:
             return []
         rises = self._tables.get(reach.fact, {}).get("rises", False)
         vague = {"worse": ">=" if rises else "<=", "better": "<=" if rises else ">="}
+        vague["after"] = ">=" if rises else ">"  # after two warnings, but after minute 20
+        is_guess = is_not or (rises and reach.comparison == "after")
         comparison = vague.get(reach.comparison, reach.comparison)
         comparison = _OPPOSITES[comparison or "="] if is_not else comparison or "~"
         test = (Unowned if who is None else Test)(name, comparison, reach.number)
-        return [Word({"TESTS": [(test,)], "COUNTED": True}, is_guess=is_not)]
+        return [Word({"TESTS": [(test,)], "COUNTED": True}, is_guess=is_guess)]
 
     def once(self, phrase: list[Word]) -> list[Word]:
         """Makes "once I have 2 warnings" 2 or more, for a fact that only rises."""
@@ -60,7 +62,9 @@ class Conditions:
         name = f"{who or ''}{fact}"
         if name not in self._facts or least >= most:
             return []
-        return meaning("TESTS", [(Test(name, ">=", least), Test(name, "<=", most))], is_guess=True)
+        tests = (Test(name, ">=", least), Test(name, "<=", most))
+        is_from_the_start = fact in _CLOCKS and least <= 1
+        return meaning("TESTS", [tests[is_from_the_start:]], is_guess=True)
 
     def state(self, who: str | None, fact: str, holds: bool) -> list[Word]:
         name = f"{who or ''}{fact}"
@@ -68,7 +72,10 @@ class Conditions:
             name = _MIRRORED.get(fact, name)
         test = (Unowned if who is None else Test)(name, "=", int(holds))
         denied = {"DENIED": [(test._replace(number=1),)]} if who is None and not holds else {}
-        return [Word({"TESTS": [(test,)], **denied})] if name in self._facts else []
+        is_guess = who is None and self._tables.get(fact, {}).get("needs_owner", False)
+        return (
+            [Word({"TESTS": [(test,)], **denied}, is_guess=is_guess)] if name in self._facts else []
+        )
 
     def of_both(self, who: str, fact: str, holds_for_other: bool) -> list[Word]:
         """Gives "he's hurt and I'm not" and "we are both hurt"."""

@@ -11,7 +11,7 @@ from pbem.engine.prose.phrases import Step, Test, Tests
 from pbem.engine.prose.sentences import Sentence
 from pbem.engine.prose.words import Word, any_means
 from pbem.engine.reading import squash
-from pbem.engine.wrestling.prose.conditions import OPPONENT
+from pbem.engine.wrestling.prose.conditions import OPPONENT, Unowned
 from pbem.engine.wrestling.prose.language import Language
 from pbem.engine.wrestling.strategy import Condition, Strategies, Strategy, When
 
@@ -83,6 +83,7 @@ class WrestlingDialect(Dialect[Strategies]):
     def joined(self, first: list[Tests], second: list[Tests], *, is_and: bool) -> list[Tests]:
         if first[-1][-1].fact.startswith(OPPONENT):
             second = self.owned(second)
+            self.is_guess |= isinstance(second[0][0], Unowned)
         groups = [{*group} for group in self._language.vocabulary.exclusive]
         both = {test.fact for test in (*first[-1], *second[0]) if test.number}
         is_same = first[-1][-1][:2] == second[0][0][:2]  # "at level 3 and at level 4"

@@ -1,12 +1,11 @@
 """The phrases of wrestling: conditions, amounts, and the names and places of rules."""
 
-from dataclasses import replace
-
 from parsy import Parser, alt, peek, seq, success
 
 from pbem.engine.prose.phrases import (
     Step,
     Test,
+    doubted,
     flag,
     maybe,
     meaning,
@@ -18,6 +17,8 @@ from pbem.engine.prose.phrases import (
 from pbem.engine.prose.rules import NTH_RULE
 from pbem.engine.prose.words import Word
 from pbem.engine.wrestling.prose.conditions import OPPONENT, PARTNER, Conditions, Reach
+
+_PLAINLY = {"after": ">", "worse": "~", "better": "~"}  # where no fact is said
 
 # Whom a fact is about: "my partner", "he", "I".
 _ANOTHER = alt(
@@ -66,11 +67,16 @@ _FACT_FIRST = seq(  # "after minute 8", "stamina is empty"
     _COUNT << maybe("COUNT"),
     (_AMOUNT | tag("EMPTY").result(("=", 0))) << _OWN_COUNT,
 ).combine(lambda before, fact, amount: Reach(fact, amount[0] or before, amount[1]))
-_BETWEEN = alt(  # "between minute 5 and 10", "rounds 3 to 6"
+_BETWEEN = alt(  # "between minute 5 and 10", "rounds 1 to 3", "rounds 3-6"
     seq(
         tag("between", "from") >> _COUNT,
         _NUMBER,
         tag("and", "to", "UNTIL") >> maybe("COUNT") >> _NUMBER,
+    ),
+    seq(
+        _COUNT,
+        tag("1", "one", adjacent=True).result(1),
+        tag("and", "to", "through") >> tag("NUMBER") << not_before("COUNT"),
     ),
     seq(_COUNT << tag("between"), _NUMBER, tag("and") >> _NUMBER),
     seq(_COUNT, tag("SCORE")).combine(
@@ -82,6 +88,7 @@ _ANY = (
 ).map(
     lambda fact: Reach(fact, ">=", 1)  # "I've had a warning"
 )
+_ANY |= (tag("been") >> _COUNT).map(lambda fact: Reach(fact, ">=", 1))  # "I've been warned"
 _REACH = alt(_FIRST_SO_MANY, _NTH, _AMOUNT_FIRST, _FACT_FIRST, _ANY)
 
 # The names of rules. Each gives a test that the rule has.
@@ -113,7 +120,9 @@ _STEPS = alt(
     tag("NUMBER") << tag("NOTCH"), tag("NOTCH").result(1), tag("by") >> tag("NUMBER", adjacent=True)
 )
 _STEP = alt(
-    seq(_WAY, _STEPS | tag("one", adjacent=True)).combine(lambda way, steps: Step(way * steps)),
+    seq(_WAY, _STEPS | tag("NUMBER", adjacent=True) << not_before("COUNT")).combine(
+        lambda way, steps: Step(way * steps)
+    ),
     seq(_STEPS | tag("one", adjacent=True), _WAY).combine(lambda steps, way: Step(way * steps)),
     tag("HALF").result(Step(times=0.5)),
     tag("DOUBLE").result(Step(times=2)),
@@ -133,7 +142,7 @@ def wrestling_phrases(conditions: Conditions) -> Parser:
         (peek(tag("ONCE")) >> maybe("IF") >> test).map(conditions.once),
         maybe("IF") >> test,
         _STEP.map(lambda step: meaning("STEP", step, is_guess=True)),
-        _COMPARED.combine(lambda comparison, n: meaning("AMOUNT", Test("", comparison, n))),
+        _COMPARED.combine(lambda way, n: meaning("AMOUNT", Test("", _PLAINLY.get(way) or way, n))),
         (tag("MINUS") >> tag("NUMBER")).map(lambda number: meaning("NUMBER", -number)),
     )
 
@@ -166,9 +175,7 @@ def _test(conditions: Conditions) -> Parser:
         seq(
             _WHO << maybe("am", "is", "s"),
             tag("OWNED_STATE", adjacent=True) << not_before("to", "NUMBER"),
-        ).combine(
-            lambda who, fact: [replace(x, is_guess=True) for x in conditions.state(who, fact, True)]
-        ),
+        ).combine(lambda who, fact: doubted(conditions.state(who, fact, True))),
         seq(_WHO, bare_number).combine(
             lambda who, amount: conditions.counted(who, Reach(conditions.usual_fact, *amount))
         ),

@@ -88,6 +88,8 @@ class BloodBowlDialect(Dialect[Orders]):
 
     def opposite(self, tests: list[Tests]) -> list[Tests]:
         scores = {test.fact for each in tests for test in each}
+        if len(scores) == 1 and (score := min(scores)) in ("1-*", "*-1"):  # "until we score"
+            return tests_for([score.replace("1", "0")])
         if not scores < {*STANDINGS}:
             raise Unclear
         return tests_for(one for one in STANDINGS if one not in scores)

@@ -28,7 +28,7 @@ def likely_move(meant: Sequence[Word], words: Sequence[Word], found: Sequence[Mo
         return move
     if found:
         return None
-    if len(named) >= _A_LIST or (len(named) > 2 and any_means(meant, "LINEUP", "TOP")):
+    if len(named) >= _A_LIST or (len(named) > 2 and _is_a_running_order(meant)):
         return Move(placed, (named, 0))
     if len(named) == 1 and (places := _places(meant)):
         return Move(placed, (named, places[-1]))
@@ -36,6 +36,11 @@ def likely_move(meant: Sequence[Word], words: Sequence[Word], found: Sequence[Mo
         steps = numbers[0] if has_steps else 1
         return Move(shifted, (named[0], -steps if any_means(meant, "UP") else steps))
     return None
+
+
+def _is_a_running_order(words: Sequence[Word]) -> bool:
+    is_bare = all(word.means("PLAYER", "FILLER", "PAUSE", "CHAT", "SAME") for word in words)
+    return is_bare or any_means(words, "LINEUP", "TOP")
 
 
 def _names(words: Sequence[Word]) -> list[int]:

@@ -7,7 +7,7 @@ from parsy import Parser, alt, peek, seq
 
 from pbem.engine.prose.dialect import EVERY_SCOPE, key_entries
 from pbem.engine.prose.lexicon import Lexicon, common_lexicon
-from pbem.engine.prose.phrases import Choice, maybe, meaning, not_before, only_if, tag
+from pbem.engine.prose.phrases import Choice, doubted, maybe, meaning, not_before, only_if, tag
 from pbem.engine.prose.words import Entry, Word, entries, tagged
 from pbem.games.bloodbowl.orders import Call
 from pbem.games.bloodbowl.prose.lineups import lineup_phrases
@@ -17,6 +17,7 @@ from pbem.games.bloodbowl.rules import GAMES_A_ROUND, Rules
 OFF, DEF = "OFF", "DEF"
 TURNOVER = "to"  # a tactic whose name is too common a word to stand for it by itself
 
+_NOT_A_SHIRT = not_before("TOUCHDOWN", "UP", "DOWN", "IN_FOR")
 _NOT_IN_THE_LINEUP = (tag("in", "on", "of", adjacent=True) >> tag("LINEUP")).should_fail("a player")
 _GAME_NUMBER = alt(
     tag("GAME") >> maybe("number", "no") >> tag("NUMBER", adjacent=True),  # "game 2"
@@ -26,9 +27,18 @@ _GAME_NUMBER = alt(
     tag("RIVAL_TEAM") << tag("GAME"),  # "the Kettleby game"
 )
 _GAME = only_if(_GAME_NUMBER, lambda number: 1 <= number <= GAMES_A_ROUND) << maybe("OF_THE_TWO")
+_ORDINAL_ALONE = only_if(tag("ORDINAL", adjacent=True), lambda n: n <= GAMES_A_ROUND) << not_before(
+    "GAME", "one", "SLOT", "WHOEVER", "TOUCHDOWN", "OF_THE_TWO", "RULE", "UNKNOWN"
+)
 _GAMES = alt(
+    (tag("not", "UNLESS") >> _GAME << not_before("IF")).map(  # "but not in game 1"
+        lambda game: meaning("SCOPE", GAMES_A_ROUND + 1 - game, is_guess=True)
+    ),
     (tag("LIKE") >> _GAME).map(  # "like game 1", which drops what the other has of its own
         lambda game: [*meaning("DROP", is_guess=True), *meaning("SCOPE", GAMES_A_ROUND + 1 - game)]
+    ),
+    (tag("in", "for") >> tag("the", adjacent=True) >> _ORDINAL_ALONE).map(  # "in the second"
+        lambda game: meaning("SCOPE", game, is_guess=True)
     ),
     (_GAME | tag("BOTH_GAMES").result(EVERY_SCOPE)).map(lambda scope: meaning("SCOPE", scope)),
 )
@@ -68,30 +78,36 @@ def _tactics(rules: Rules, words: Mapping[str, Any]) -> Iterator[Entry]:
 def _target_phrases(marking: str, most_players: int) -> Parser:
     """Parses "go after their 2, then their 6", and "once he's off", which only leads on."""
 
-    def targets(numbers: Sequence[int], *, is_guess: bool = False) -> list[Word]:
-        choices = (Choice(DEF, Call(marking, number)) for number in numbers)
-        return [Word({"VALUE": [choice]}, is_guess=is_guess) for choice in choices]
+    def targets(numbers: Sequence[int]) -> list[Word]:
+        return [Word({"VALUE": [Choice(DEF, Call(marking, number))]}) for number in numbers]
+
+    def changed(new: int, old: int) -> list[Word]:
+        return [*targets([new]), *meaning("INSTEAD_OF"), *targets([old])]
 
     verb = only_if(tag("VALUE"), lambda choices: choices[0].value == Call(marking))
     shirt = only_if(tag("NUMBER"), lambda number: 1 <= number <= most_players)
     man = maybe("THEY") >> maybe("WHOEVER") >> (shirt | tag("RIVAL")) << maybe("THEY")
-    is_off = tag("DOWNED") | tag("NOT") >> tag("ON_FIELD")
-    gone = maybe("IF", "UNTIL", "after") >> (man | tag("HE", "they", "both", "PLAYER")) >> is_off
-    onward = alt(tag("AND", "THEN", "OR", ",", "first").at_least(1), gone).many()
-    next_man = onward >> verb.optional() >> man << not_before("TOUCHDOWN", "UP", "DOWN", "IN_FOR")
-    men = seq(man, next_man.many()).combine(lambda first, rest: [first, *rest])
+
+    # "Once their 4 is off", "if he isn't playing"; but "when we're 2 down" is a score.
+    named = peek(tag("their", "number", "RIVAL") | tag("NUMBER", adjacent=True)) >> man
+    is_off = not_before("down") >> tag("DOWNED") | tag("NOT") >> tag("ON_FIELD")
+    is_gone = tag("IF", "UNTIL", "after", "with") >> (named | tag("HE", "both")) >> is_off
+    once_gone = is_gone << maybe("DOWNED")
+
+    and_then = tag("AND", "THEN", "OR", ",", "first")
+    next_man = (and_then | is_gone).many() >> verb.optional() >> man << _NOT_A_SHIRT
+    men = seq(man, next_man.many()).combine(lambda first, rest: targets([first, *rest]))
+    onward = (and_then.many() >> once_gone).result(meaning("THEN")).optional([])
     return alt(
         seq(verb >> tag("from", "off") >> man, maybe("AND") >> man).combine(  # "from 4 to 7"
-            lambda old, new: [*targets([new]), *meaning("INSTEAD_OF"), *targets([old])]
+            lambda old, new: changed(new, old)
         ),
-        seq(verb >> man, maybe(",") >> tag("INSTEAD_OF", "not") >> man).combine(  # "7, not 4"
-            lambda new, old: [*targets([new]), *meaning("INSTEAD_OF"), *targets([old])]
-        ),
-        (verb >> men).map(targets),
-        (peek(tag("IF", "UNTIL", "after", "with")) >> gone << maybe("DOWNED")).result(
-            meaning("THEN")
-        ),
-        (peek(tag("their")) >> men << verb.optional() << not_before("TOUCHDOWN", "STANDING")).map(
-            lambda numbers: targets(numbers, is_guess=True)
-        ),
+        seq(verb >> man, maybe(",") >> tag("INSTEAD_OF", "not") >> man).combine(changed),
+        (verb >> men) + onward,
+        verb >> tag("WHOEVER") >> tag(",", "(", "-") >> men,  # "go for their star man, 3"
+        once_gone.result([*meaning("THEN"), *meaning("FILLER", is_guess=True)]),
+        peek(tag("their"))
+        >> men.map(doubted)
+        << verb.optional()
+        << not_before("STANDING", "TOUCHDOWN"),
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from parsy import Parser, alt, seq
+from parsy import Parser, alt, peek, seq
 
 from pbem.engine.prose.phrases import maybe, meaning, not_before, only_if, tag
 from pbem.engine.prose.words import Word
@@ -37,7 +37,7 @@ def _list_of(first: Parser, further: Parser) -> Parser:
 
 _NUMBER = tag("NUMBER") << not_before("TOUCHDOWN")
 _COMMA = tag(",", "AND", "THEN", "-", ";").many()
-_VERB = maybe("REPLACE", "SWAP", "MOVE_VERB", "DROP")
+_VERB = maybe("REPLACE", "SWAP", "MOVE_VERB", "DROP", "leave")
 _UP_OR_DOWN = maybe("UP", "DOWN")
 
 # Places in the lineup.
@@ -64,13 +64,17 @@ _ONE = alt(
     tag("(") >> _NUMBER << tag(")"),
     (_PLACE << tag("WHOEVER")).map(Whoever),  # "my first guy"
 )
-_LISTED = _list_of(_ONE, _COMMA >> _ONE)
+_NEXT = alt(  # with no comma, nothing may come between: "4 to 6" is no list
+    tag(",", "AND", "THEN", "-", ";").at_least(1) >> _ONE,
+    peek(tag("NUMBER", "PLAYER", "number", adjacent=True)) >> _ONE,
+)
+_LISTED = _list_of(_ONE, _NEXT)
 _OWN_ERRAND = alt(  # after a player, as in "bench 4 and 7 in for 9"
     tag("BENCH", "IN_FOR", "INSTEAD_OF", "SWAPS", "UP", "DOWN", "AFTER", "BEFORE", "SCORE"),
     tag("in", "for", "with", adjacent=True) >> _ONE,
     tag("TOP", "ORDINAL") << not_before("GAME"),
 )
-_SEVERAL = _list_of(_ONE, _COMMA >> _ONE << _OWN_ERRAND.should_fail("another move"))
+_SEVERAL = _list_of(_ONE, _NEXT << _OWN_ERRAND.should_fail("another move"))
 
 # Swaps. Each gives a pair.
 _WITH = maybe("SWAPS") >> maybe("GONE") >> maybe("AND", "IN_FOR", "INSTEAD_OF", "SWAPS", "<")
@@ -101,6 +105,11 @@ _NAMED_SWAPS = tag("SWAP", "SWAPS") >> _list_of(  # "swap 4 and 7, 2 with 9"
 _SWAPS_OF_PLACES = seq(  # "swap the second and fifth"
     tag("SWAP", "WHOEVER") >> _PLACE.map(Whoever) << tag("AND", "with"), _PLACE.map(Whoever)
 ) << maybe("SWAPS", "SWAP")
+_PICKED = alt(tag("COMES_IN", "play") >> _ONE, _ONE << tag("COMES_IN", "on", "in", adjacent=True))
+_LEFT_OUT = alt(_GOES_OUT, tag("not") >> _ONE, _ONE << tag("not") << not_before("UNKNOWN"))
+_ONE_IN_ONE_OUT = alt(  # "Rook starts and Olaf sits", "play Rook, not Olaf"
+    seq(_PICKED << _COMMA, _LEFT_OUT), seq(_GOES_OUT << _COMMA, _PICKED << _ONE.should_fail(""))
+) << not_before("TOP", "BOTTOM", "ORDINAL", "SLOT", "AFTER", "BEFORE", adjacent=False)
 _SWAPS = (_NAMED_SWAPS | (_PAIR | _SWAPS_OF_PLACES).map(lambda pair: [pair])).map(
     lambda pairs: [word for pair in pairs for word in _move(swapped, *pair)]
 )
@@ -135,7 +144,10 @@ _BENCHED = alt(
     tag("NOT") >> tag("play", "start", "pick", "field", "use") >> _SEVERAL,  # "don't play Olaf"
     tag("SUBS") >> only_if(_LISTED, lambda some: len(some) > 1),  # "subs: 4, 7"
 )
-_TO_A_PLACE = seq(_VERB >> _LISTED << _UP_OR_DOWN, _PLACE << not_before("TOUCHDOWN", "GAME"))
+_AGAIN = _COMMA >> tag("MOVE_VERB", "USE") >> tag("HE", "them")  # "take Ivo and put him last"
+_TO_A_PLACE = seq(
+    _VERB >> _LISTED << _AGAIN.optional() << _UP_OR_DOWN, _PLACE << not_before("TOUCHDOWN", "GAME")
+)
 _SO_MANY = only_if(  # "top three: 9, 6, 1"
     seq(
         tag("TOP").result(0) | tag("BOTTOM", "BENCH").result(END),
@@ -152,6 +164,7 @@ def lineup_phrases(on_field: int) -> Parser:
     three_or_more = only_if(_LISTED, lambda some: len(some) > 2)
     return alt(
         _SWAPS,
+        _ONE_IN_ONE_OUT.combine(partial(_move, swapped, is_guess=True)),
         _BESIDE,
         _SHIFT,
         _SO_MANY.combine(lambda place, _, some: _put(place, some)),

@@ -6,7 +6,7 @@ from typing import Any
 
 from parsy import Parser, alt, peek, seq
 
-from pbem.engine.prose.phrases import Test, Tests, flag, maybe, meaning, only_if, tag
+from pbem.engine.prose.phrases import Test, Tests, doubted, flag, maybe, meaning, only_if, tag
 from pbem.engine.prose.words import Word
 
 STANDINGS = ("ahead", "behind", "tied")
@@ -48,6 +48,9 @@ def score_phrases(to_win: int) -> Parser:
         lambda least, size, more: range(size, to_win if least or more else size + 1)
     )
     return alt(
+        _OPENING
+        >> tag("from")
+        >> _exact_score(count, to_win).map(doubted),  # it may mean "on from"
         _OPENING >> _exact_score(count, to_win),
         _OPENING >> _margin(sizes, to_win),
         _STANDING.combine(_standing),
