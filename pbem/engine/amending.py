@@ -15,9 +15,8 @@ AFRESH = "START AFRESH"  # on a line of its own, it drops all that stands
 
 _AFRESH = {"startafresh", "startfresh", "freshstart"}
 _PLAINLY_PROPER = re.compile(r"(?:[A-Za-z]=|[A-Z]{3} ?=)|^\W*LINEUP\b")
-_QUOTES_AN_ORDER = re.compile(
-    r'\w\w[ :,]+["“][^"“”=]{0,60}=[^"“”]{0,200}["”]'
-)  # it says "OFF=Wasp"
+# As in: the rules have the example "Score behind OFF=Charge"
+_QUOTES_AN_ORDER = re.compile(r'\w\w[ :,]+["“][^"“”=]{0,60}=[^"“”]{0,200}["”]')
 _MOST_REREADINGS = 3
 
 
@@ -89,9 +88,9 @@ class AmendmentReader:
             prose = self._read_prose(proper, lines, is_afresh=is_afresh)
             if doubted <= prose.taken:
                 return proper, prose
-        return typed, Reading() if typed.errors else self._read_prose(
-            typed, lines, is_afresh=is_afresh
-        )
+        if typed.errors:
+            return typed, Reading()
+        return typed, self._read_prose(typed, lines, is_afresh=is_afresh)
 
     def _read_typed(self, lines: Sequence[Line]) -> Reading[Any]:
         lines = [line for line in lines if not _QUOTES_AN_ORDER.search(line.text)]
@@ -103,17 +102,25 @@ class AmendmentReader:
     ) -> Reading[Any]:
         if not (left := self._left_by(typed, lines)):
             return Reading()
-        fresh = self.game.default_orders()
-        before = fresh if is_afresh else self._standing
-        first_typed = min(typed.taken, default=0)
-        if preface := [line for line in left if line.number < first_typed]:
-            cleared = self.game.read_prose(preface, before, self.roster, self._opponents)
-            if cleared.found and cleared.value == fresh != before:  # "Clean sheet, please:"
-                value = Amendment(typed.value).taken(self.game, fresh)
-                return replace(cleared, value=value, is_guess=True)
+        before = self.game.default_orders() if is_afresh else self._standing
+        if cleared := self._clean_sheet(typed, left, before):
+            return cleared
         before = Amendment(typed.value).taken(self.game, before)
         prose = self.game.read_prose(left, before, self.roster, self._opponents)
         return Reading() if prose.is_guess and prose.value == before else prose
+
+    def _clean_sheet(
+        self, typed: Reading[Any], left: Sequence[Line], before: Any
+    ) -> Reading[Any] | None:
+        """Proposes the proper lines alone, if the words above them drop all that stands."""
+        first_typed, fresh = min(typed.taken, default=0), self.game.default_orders()
+        preface = [line for line in left if line.number < first_typed]
+        if not preface or before == fresh:
+            return None
+        prose = self.game.read_prose(preface, before, self.roster, self._opponents)
+        if prose.value != fresh:
+            return None
+        return replace(prose, value=Amendment(typed.value).taken(self.game, fresh), is_guess=True)
 
     def _left_by(self, typed: Reading[Any], lines: Sequence[Line]) -> tuple[Line, ...]:
         """The lines, and the ends of lines, that are no proper orders, sign-up or roster change."""

@@ -1,6 +1,10 @@
 """Scores the reader of plain words on files of cases.
 
-python -m tests.prose.scoring [-v] FILE...
+    python -m tests.prose.scoring [-v|-vv] FILE...
+
+-v lists the failures, and -vv also what was only proposed. A case has the `game`, the `standing`
+orders, the coach's `text`, and the whole orders that it `means`, or null for chat. The cases are
+model-written and model-labelled.
 """
 
 import json
@@ -72,42 +76,37 @@ def judge(case):
     amendment = None if reading.errors else reading.value
     taken = amendment.taken(game, standing) if amendment else standing
     proposal = amendment.proposal if amendment else None
-    wanted = how_they_play(key, orders_of(key, case["means"]) if case["means"] else standing)
-    is_changed = how_they_play(key, taken) != how_they_play(key, standing)
-    is_partly = (
-        amendment
-        and amendment.whole is None
-        and (
-            proposal
-            or reading.passed_over
-            or len(reading.taken) < len(case["text"].strip().splitlines())
-        )
-    )
-    if is_changed and how_they_play(key, taken) != wanted and not (is_partly and case["means"]):
+    before, after = how_they_play(key, standing), how_they_play(key, taken)
+    wanted = how_they_play(key, orders_of(key, case["means"] or case["standing"]))
+    if after not in (before, wanted) and not _took_only_proper_lines(case, reading):
         return "TAKEN WRONGLY", taken
     if not case["means"]:
         return ("chat with a proposal", proposal) if proposal else ("left alone", taken)
     if proposal:
-        return "proposed" if how_they_play(
-            key, proposal
-        ) == wanted else "proposed wrongly", proposal
-    return "taken at once" if how_they_play(key, taken) == wanted else "not read", taken
+        is_right = how_they_play(key, proposal) == wanted
+        return "proposed" if is_right else "proposed wrongly", proposal
+    return "taken at once" if after == wanted else "not read", taken
+
+
+def _took_only_proper_lines(case, reading):
+    """Whether the typed part of a mail was taken, and the rest proposed or reported as unread."""
+    amendment = reading.value
+    has_more = reading.passed_over or len(reading.taken) < len(case["text"].strip().splitlines())
+    return case["means"] and amendment.whole is None and (amendment.proposal or has_more)
 
 
 def main(arguments):
+    is_listing = not {"-v", "-vv"}.isdisjoint(arguments)
+    unlisted = RIGHT[:3] if "-v" in arguments else ("taken at once", "left alone")
     for path in (one for one in arguments if not one.startswith("-")):
         counts = Counter()
         for case in cases_in(path):
             outcome, orders = judge(case)
             counts[outcome] += 1
-            shown = RIGHT[:3] if "-v" in arguments else RIGHT[::2]
-            if {"-v", "-vv"} & {*arguments} and outcome not in shown:
+            if is_listing and outcome not in unlisted:
                 _show(case, outcome, orders)
-        right = sum(counts[one] for one in RIGHT)
-        print(
-            f"{Path(path).name}: {right / counts.total():.0%} of {counts.total()} right",
-            dict(counts),
-        )
+        share = sum(counts[one] for one in RIGHT) / counts.total()
+        print(f"{Path(path).name}: {share:.0%} of {counts.total()} right", dict(counts))
 
 
 def _show(case, outcome, orders):
@@ -120,10 +119,9 @@ def _show(case, outcome, orders):
         gone = [f"-{line[:24]}" for line in standing if line not in lines and line[:1] != "L"]
         return " | ".join([f"+{line}" for line in lines if line not in standing] + gone)
 
-    print(
-        f"{outcome}: {case['text']!r}\n   want {changes(wanted)}",
-        *[f"\n   got  {changes(got)}"] * (got != standing),
-    )
+    print(f"{outcome}: {case['text']!r}\n   want {changes(wanted)}")
+    if got != standing:
+        print(f"   got  {changes(got)}")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, Generic, NamedTuple
 
 from parsy import Parser, fail
@@ -14,6 +15,8 @@ from pbem.engine.prose.sentences import Sentence
 from pbem.engine.prose.words import Entry, Word, entries
 
 EVERY_SCOPE = "*"  # "in both games"
+
+_MOST_ALTERNATIVES = 32  # far more than a coach means; they multiply in a mail that rambles
 
 
 class Unclear(Exception):
@@ -117,6 +120,12 @@ class Dialect(ABC, Generic[OrdersT]):
     def forget(self, scope: Any) -> None:
         """Drops what the game keeps beside the rules, for one scope or for `EVERY_SCOPE`."""
         return
+
+
+def all_of(first: Sequence[Tests], second: Sequence[Tests]) -> list[Tests]:
+    """The alternatives under which both conditions hold. Any beyond a few are left out."""
+    both = ((*one, *other) for one in first for other in second)
+    return list(islice(both, _MOST_ALTERNATIVES))
 
 
 def key_entries(key: str, values: Mapping[str, Any], table: Mapping[str, Any]) -> Iterator[Entry]:

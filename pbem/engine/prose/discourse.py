@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from pbem.engine.prose.certainty import is_harmless, weigh
-from pbem.engine.prose.clauses import Clause, clauses_of
+from pbem.engine.prose.clauses import clauses_of
 from pbem.engine.prose.dialect import Dialect, Unclear
 from pbem.engine.prose.instructions import PLACES, Instruction, Passage, instructions_of
 from pbem.engine.prose.mood import NOT_MEANT, is_question, what_is_meant
-from pbem.engine.prose.phrases import Tests, with_phrases
-from pbem.engine.prose.references import is_nameable, with_values_for_pronouns
+from pbem.engine.prose.phrases import Tests, is_nameable, with_phrases
+from pbem.engine.prose.references import with_values_for_pronouns
+from pbem.engine.prose.roles import Clause
 from pbem.engine.prose.rules import Rules
 from pbem.engine.prose.sentences import Sentence, without_names
 from pbem.engine.prose.settings import fill_in_settings
@@ -54,7 +55,8 @@ class Discourse:
         passage, words = Passage(sentence), without_names(sentence.words)
         self._passages.append(passage)
         passage.meant, passage.unread = what_is_meant(words, is_endorsed=is_endorsed)
-        clauses = clauses_of(with_phrases(passage.meant, self._dialect.grammar))
+        passage.phrases = with_phrases(passage.meant, self._dialect.grammar)
+        clauses = clauses_of(passage.phrases)
         if self._is_quoting or (is_question(words) and not _is_only_a_condition(clauses)):
             passage.meant, passage.unread, clauses = [], [words], []
         if sentence.text.endswith(":"):
@@ -129,11 +131,7 @@ class Discourse:
         """The tests of the special rule that an instruction only describes, if it does."""
         said = one.tests or one.old_tests
         rules = self._standing.named(said) if said else self._standing.specials()
-        described = [
-            rule.tests
-            for rule in rules
-            if all(self._standing.holds(rule.settings.get(k), new) for k, new in one.new.items())
-        ]
+        described = [rule.tests for rule in rules if self._standing.does(rule, one.new)]
         return described if one.new and not one.old and len(described) == 1 else []
 
     def _relate(self, one: Instruction, last: Instruction, *, is_correcting: bool) -> None:

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from itertools import dropwhile, takewhile
 from typing import Any, NamedTuple
 
-from pbem.engine.prose.clauses import Clause
 from pbem.engine.prose.dialect import Dialect
-from pbem.engine.prose.phrases import Tests
-from pbem.engine.prose.references import is_nameable
+from pbem.engine.prose.phrases import Tests, is_nameable
+from pbem.engine.prose.roles import Clause
 from pbem.engine.prose.sentences import Sentence
 from pbem.engine.prose.words import Word, any_means
 
@@ -64,6 +63,7 @@ class Passage:
 
     sentence: Sentence
     meant: list[Word] = field(default_factory=list)  # its words, less questions and stories
+    phrases: list[Word] = field(default_factory=list)  # those words, after the grammar
     instructions: list[Instruction] = field(default_factory=list)
     unread: list[Sequence[Word]] = field(default_factory=list)
 
@@ -114,7 +114,7 @@ def _drops_a_rule(current: Instruction) -> bool:
 def _is_new_matter(current: Instruction, clause: Clause) -> bool:
     """Whether a clause has a move, a second scope, or only something to leave as it is."""
     has_both_scopes = clause.scope is not None and current.scope is not None
-    is_left_alone = clause.has("SAME") and not clause.acts
+    is_left_alone = clause.has("SAME") and not any(map(is_nameable, clause.words))
     return bool(clause.moves) or ";" in clause.joiners or has_both_scopes or is_left_alone
 
 
@@ -165,41 +165,56 @@ def _continues(current: Instruction, clause: Clause) -> bool:
     return not (differs and is_after_comma)
 
 
-def _add(instruction: Instruction, clause: Clause, dialect: Dialect[Any]) -> None:
-    has_condition = bool(instruction.tests or instruction.scope is not None)
-    if instruction.acts and (clause.tests or clause.scope is not None):
-        instruction.is_guess |= clause.acts or bool(instruction.tests and instruction.tests_lead)
-    elif instruction.acts and clause.acts and has_condition:
-        instruction.is_guess |= bool(clause.joiners & {"PAUSE", "BUT"}) and not (
-            clause.joiners & {"OR", "THEN"} or clause.has("THEN") or clause.only_rejects
-        )
-    is_exception = "BUT" in clause.joiners and bool(instruction.clauses) and not clause.has("ONLY")
-    instruction.is_guess |= is_exception and instruction.is_complete and not clause.acts
-    if clause.tests and instruction.tests and "(" in clause.joiners:  # it only explains them
-        is_vague = any(word.is_guess for word in instruction.words)
-        is_vague |= any(test.comparison == "~" for test in instruction.tests[0])
-        is_vague |= any_means(clause.words, "COUNTED") and not any_means(
-            instruction.words, "COUNTED"
-        )
-        is_his = any(test.fact != test.subject for test in instruction.tests[0])
-        exact = dialect.owned(clause.tests) if is_his else clause.tests
-        instruction.tests, instruction.is_guess = exact if is_vague else instruction.tests, True
-    elif clause.tests and instruction.tests:
-        is_and = "OR" not in clause.joiners
-        is_said = bool(clause.joiners & {"AND", "OR", "BUT"})
-        is_mixed = len(instruction.tests) > 1 if is_and else len(instruction.tests[0]) > 1
-        is_mixed |= not is_and and any_means(instruction.words, "DENIED")  # "not hurt or injured"
-        instruction.is_guess |= dialect.rules_are_ordered and (is_mixed or not is_said)
-        instruction.tests = dialect.joined(instruction.tests, clause.tests, is_and=is_and)
+def _add(one: Instruction, clause: Clause, dialect: Dialect[Any]) -> None:
+    one.is_guess |= _joins_loosely(one, clause) or bool(clause.loose or clause.unknown)
+    one.is_guess |= any(word.is_guess for word in clause.words)
+    if clause.tests and not one.tests:
+        one.tests = dialect.owned(clause.tests) if _is_of_another(one, clause) else clause.tests
+        one.tests_lead = clause.tests_lead and not one.acts
+    elif clause.tests and "(" in clause.joiners:
+        _take_the_clearer(one, clause, dialect)
     elif clause.tests:
-        earlier = [*instruction.words, *takewhile(lambda x: not x.means("TESTS"), clause.words)]
-        is_his = any_means(dropwhile(lambda x: not x.means("IF"), earlier), "he", "she", "THEY")
-        instruction.tests = dialect.owned(clause.tests) if is_his else clause.tests
-        instruction.tests_lead = clause.tests_lead and not instruction.acts
-    instruction.old_tests += clause.old_tests
-    instruction.scope = instruction.scope if clause.scope is None else clause.scope
-    instruction.moves += clause.moves
-    instruction.marks |= clause.marks
-    instruction.is_guess |= bool(clause.loose or clause.unknown)
-    instruction.is_guess |= any(word.is_guess for word in clause.words)
-    instruction.clauses.append(clause)
+        one.is_guess |= dialect.rules_are_ordered and _is_ambiguous(one, clause)
+        one.tests = dialect.joined(one.tests, clause.tests, is_and="OR" not in clause.joiners)
+    one.old_tests += clause.old_tests
+    one.scope = one.scope if clause.scope is None else clause.scope
+    one.moves += clause.moves
+    one.marks |= clause.marks
+    one.clauses.append(clause)
+
+
+def _joins_loosely(one: Instruction, clause: Clause) -> bool:
+    """Whether a clause might as well not belong: the end of "when ahead, Wasp, Trap"."""
+    if "BUT" in clause.joiners and not clause.has("ONLY") and not clause.acts and one.is_complete:
+        return True  # it may be an exception
+    if not one.acts:  # "if ahead, blitz when they have 2" has a condition on each side
+        return bool(one.tests and clause.tests) and clause.acts and not clause.tests_lead
+    if clause.tests or clause.scope is not None:
+        return clause.acts or bool(one.tests and one.tests_lead)
+    has_condition = bool(one.tests) or one.scope is not None
+    is_tied = bool(clause.joiners & {"OR", "THEN"}) or clause.has("THEN") or clause.only_rejects
+    return has_condition and clause.acts and bool(clause.joiners & {"PAUSE", "BUT"}) and not is_tied
+
+
+def _is_of_another(one: Instruction, clause: Clause) -> bool:
+    """True of "if he's in trouble, level 3", where the tests don't say whose they are."""
+    earlier = [*one.words, *takewhile(lambda word: not word.means("TESTS"), clause.words)]
+    return any_means(dropwhile(lambda word: not word.means("IF"), earlier), "he", "she", "THEY")
+
+
+def _take_the_clearer(one: Instruction, brackets: Clause, dialect: Dialect[Any]) -> None:
+    """Chooses between a condition and its gloss: "when he's nearly home (space 13+)"."""
+    is_vague = any(word.is_guess for word in one.words)
+    is_vague |= any(test.comparison == "~" for test in one.tests[0])
+    is_vague |= any_means(brackets.words, "COUNTED") and not any_means(one.words, "COUNTED")
+    is_his = any(test.fact != test.subject for test in one.tests[0])
+    if is_vague:
+        one.tests = dialect.owned(brackets.tests) if is_his else brackets.tests
+    one.is_guess = True
+
+
+def _is_ambiguous(one: Instruction, clause: Clause) -> bool:
+    """True of "hurt, behind", "hurt or injured and behind" and "not hurt or injured"."""
+    if "OR" in clause.joiners:
+        return len(one.tests[0]) > 1 or any_means(one.words, "DENIED")
+    return len(one.tests) > 1 or clause.joiners.isdisjoint({"AND", "BUT"})

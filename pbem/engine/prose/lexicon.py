@@ -4,13 +4,12 @@ import re
 from collections import ChainMap
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from pbem.engine.prose.words import Entry, Word, english, tagged
+from pbem.engine.prose.words import ENGLISH, Entry, Word, english, tagged
 
 Phrase = tuple[str, ...]
 
@@ -170,9 +169,8 @@ class Lexicon:
         telling = (phrase for phrase, tags in self._phrases.items() if never.isdisjoint(tags))
         fixes: dict[str, list[str]] = {}
         words = {word for phrase in telling for word in phrase}
-        words |= {
-            one for one, usual in english()["spellings"].items() if usual in words and len(one) > 6
-        }
+        others = (one for one, usual in _spellings().items() if usual in words)
+        words |= {one for one in others if len(one) >= _LONG_WORD - 1}  # "ofence", for "offence"
         for word in sorted(words):
             if len(word) >= _SHORTEST_TYPO:
                 fixes.setdefault(word[0], []).append(word)
@@ -186,15 +184,21 @@ def common_lexicon() -> Lexicon:
 
 
 @cache
+def _spellings() -> dict[str, str]:
+    """What each other spelling stands for."""
+    return {one: usual for usual, some in english()["spellings"].items() for one in some.split()}
+
+
+@cache
 def _real_words() -> frozenset[str]:
-    lines = Path(__file__).with_name("real_words.txt").read_text(encoding="utf-8").splitlines()
+    lines = (ENGLISH / "real_words.txt").read_text(encoding="utf-8").splitlines()
     return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
 
 
 def _spelt(typed: str) -> list[str]:
     """A word in lower case and in its usual spelling, or the two that it is short for."""
     word = typed.lower().replace("`", "'")
-    if usual := english()["spellings"].get(word):
+    if usual := _spellings().get(word):
         return list(usual.split())
     for ending, meant in _ENDINGS.items():
         if word.endswith(ending):

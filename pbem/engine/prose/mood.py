@@ -1,8 +1,9 @@
 """Tells what a coach wants done now from questions, stories, hearsay and plans for later."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
+from pbem.engine.prose.stories import where_story_starts
 from pbem.engine.prose.words import Word, any_means
 
 NOT_MEANT = ("HEARSAY", "REGRET", "LATER")  # each reaches as far as a "but" or a "so"
@@ -18,14 +19,16 @@ def is_question(words: Sequence[Word]) -> bool:
         return True
     if any_means(words, "can", "could") and any_means(words, "?"):  # "Could Cora come in for Ivo?"
         return any(word.means("ASKING") and not word.means("FILLER") for word in words)
-    opening = [word for word in words if not word.means("CHAT", "PAUSE", "AND", "SO")][:1]
-    if any_means(
-        opening, "can", "could", "will", "would", "do", "may", "must", "have"
-    ) and any_means(
-        words[words.index(opening[0]) + 1 :][:1], "he", "she", "THEY", "it", "that", "i", "we", "my"
-    ):
-        return not any_means(opening, "do", "have") or any_means(words[:3], "i", "we", "THEY")
-    return any_means(opening, "ASKING") or any_means(words, "?")
+    opening = list(dropwhile(lambda word: word.means("CHAT", "PAUSE", "AND", "SO"), words))
+    return any_means(opening[:1], "ASKING") or any_means(words, "?") or _is_inverted(opening)
+
+
+def _is_inverted(words: Sequence[Word]) -> bool:
+    """True of "can he escape" and "do we blitz", which need no question mark."""
+    if any_means(words[:1], "do", "have"):
+        return any_means(words[1:2], "i", "we", "THEY")
+    is_modal = any_means(words[:1], "can", "could", "will", "would", "may", "must")
+    return is_modal and any_means(words[1:2], "SUBJECT", "THEY", "that", "my")
 
 
 def what_is_meant(
@@ -43,7 +46,7 @@ def what_is_meant(
         if _is_a_reason(part, following):
             aside = 0
         for clause in _cut_before(part[:aside], _BREAKS):
-            story = _where_story_starts(clause)
+            story = where_story_starts(clause)
             meant += clause[:story]
             asides.append(clause[story:])
         asides.append(part[aside:])
@@ -68,66 +71,12 @@ def _where_aside_starts(part: Sequence[Word]) -> int:
 
 def _is_a_reason(part: Sequence[Word], following: Sequence[Word]) -> bool:
     """Whether it is the first half of "his arm is hurt, so work the arm"."""
-    is_statement = any(word.means("is", "s", "are", "am", "has", "have") for word in part)
-    is_order = any(word.means("IF", "USE", "BENCH", "SWAP", "DROP", "INSTEAD_OF") for word in part)
-    return bool(following and following[0].means("SO") and is_statement and not is_order)
+    is_statement = any_means(part, "is", "s", "are", "am", "has", "have")
+    is_order = any_means(part, "IF", "USE", "BENCH", "SWAP", "DROP", "INSTEAD_OF")
+    return any_means(following[:1], "SO") and is_statement and not is_order
 
 
 def _cut_before(words: Sequence[Word], tags: Sequence[str]) -> Iterator[list[Word]]:
     starts = [at for at, word in enumerate(words) if at and word.means(*tags)]
     for start, end in pairwise([0, *starts, len(words)]):
         yield list(words[start:end])
-
-
-def _where_story_starts(clause: Sequence[Word]) -> int:
-    """The place from which a clause only tells how things are or were. Its length, if none.
-
-    People leave out commas, so a subject starts a story too: "bench 4 he was awful".
-    """
-    if clause and clause[0].means("BECAUSE"):
-        return 0
-    subjects, is_condition = [0], False
-    for at, (word, after) in enumerate(pairwise([*clause, Word({})])):
-        is_condition |= word.means("IF", "UNTIL", "UNLESS")
-        if word.means("SUBJECT") and not is_condition and _has_content(clause[:at]):
-            subjects.append(at)
-        is_past = word.means("PAST") and not (
-            at and word.means("played") and clause[at - 1].means("VALUE")
-        )
-        is_past &= not any_means(clause[:at], "WISHING")
-        is_past &= not (is_condition and word.means("had", "took", "made", "were", "lost"))
-        if is_past or (not is_condition and _opens_story(word, after, clause[at + 2 :])):
-            return subjects[-1]
-    return len(clause)
-
-
-def _has_content(words: Sequence[Word]) -> bool:
-    return any(word.means("VALUE", "KEY", "PLAYER", "NUMBER") for word in words)
-
-
-def _opens_story(word: Word, after: Word, rest: Sequence[Word]) -> bool:
-    """Whether two words are such as "we charged", "they blitz", "he dives" or "Wasp is awful"."""
-    if (word.means("SUBJECT") and after.ending == "ed") or (
-        word.means("RESOLVE") and word.ending == "ed"
-    ):
-        return True
-    if word.means("THEY") and after.means("will", "has", "usually", "always"):
-        return not after.means("has") or any(one.ending == "ed" or one.means("put") for one in rest)
-    if word.means("they"):
-        return not after.means("are", "have")
-    if word.means("THEY") or (word.means("always", "never") and not word.means("VALUE")):
-        return after.ending == "s" and after.means("USE", "VALUE", "KEY")
-    if word.means("it") and after.means("s", "is") and rest and rest[0].means("a"):
-        return True
-    if word.means("he", "she"):
-        is_habit = after.ending == "s" and after.means("USE", "KEY")
-        return (
-            is_habit
-            or after.means("always", "never", "keeps", "put")
-            or (after.means("VALUE") and bool(after.ending))
-        )
-    if word.means("VALUE", "KEY", "PLAYER", "it", "that") and after.means("is", "s", "are", "has"):
-        verdict = next((one for one in rest if not one.means("FILLER", "NOT")), None)
-        is_possessive = after.means("s") and word.means("PLAYER")
-        return bool(verdict and verdict.means("UNKNOWN", "OPINION") and not is_possessive)
-    return word.means("VALUE") and after.means("OPINION") and not after.means("ADD")

@@ -1,18 +1,18 @@
-"""The parts that a game's grammar is built from, and the search for its phrases in a sentence.
+"""What a game's phrases can mean, and the search for them in a sentence.
 
-A grammar is a parsy parser over tagged words. It gives the words that stand for a phrase, such as
-one that means TESTS for "when we are two nil down".
+A grammar gives the words that stand for a phrase, such as one that means TESTS for "when we are
+two nil down".
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from parsy import Parser, Result
+from parsy import Parser
 
+from pbem.engine.prose.parsers import Stream, openings
 from pbem.engine.prose.words import Word, any_means, english
 
-_MOST_SKIPPED = 10  # fillers and unknown words, between two words of a phrase
 _NEEDS_A_PHRASE = ("PLAYER", "NUMBER", "THEY", "STATE", "COUNT", "STANDING", "ORDINAL")
 
 
@@ -50,6 +50,16 @@ class Choice(NamedTuple):
     stands_alone: bool = True  # or else the key must be named too
 
 
+def stands_alone(word: Word) -> bool:
+    """Whether a word is a value that needs no key beside it."""
+    return any(choice.stands_alone for choice in word.meanings.get("VALUE", ()))
+
+
+def is_nameable(word: Word) -> bool:
+    """Whether a word is a key or such a value, and no filler."""
+    return not word.means("FILLER") and (word.means("KEY") or stands_alone(word))
+
+
 def tests_in(word: Word) -> list[Test]:
     return [test for tests in word.meanings.get("TESTS", ()) for test in tests]
 
@@ -59,58 +69,6 @@ def subjects_of(word: Word) -> list[str]:
     bare = [word.meanings[tag] for tag in ("COUNT", "STATE", "TOPIC") if word.means(tag)]
     is_incidental = word.means("FILLER", "VALUE", "KEY")
     return [test.subject for test in tests_in(word)] + ([] if is_incidental else bare)
-
-
-def tag(*tags: str, adjacent: bool = False) -> Parser:
-    """Parses the next word that has one of these tags or spellings, and gives its value."""
-
-    def parse(words: Sequence[Word], start: int) -> Result:
-        for at in range(start, min(start + (1 if adjacent else _MOST_SKIPPED), len(words))):
-            meanings = words[at].meanings
-            for name in tags:
-                if name in meanings:
-                    return Result.success(at + 1, meanings[name])
-            if "FILLER" not in meanings and "UNKNOWN" not in meanings:
-                break
-        return Result.failure(start, tags[0])
-
-    return Parser(parse)
-
-
-def maybe(*tags: str) -> Parser:
-    return tag(*tags).optional()
-
-
-def only_if(parser: Parser, holds: Callable[[Any], object]) -> Parser:
-    """Fails where the parser's value doesn't pass."""
-
-    def parse(words: Sequence[Word], start: int) -> Result:
-        result = parser(words, start)
-        return Result.failure(start, "") if result.status and not holds(result.value) else result
-
-    return Parser(parse)
-
-
-def flag(*tags: str) -> Parser:
-    """Parses such a word if there is one, and gives whether there was."""
-    return tag(*tags).result(True).optional(False)
-
-
-def not_before(*tags: str, adjacent: bool = True) -> Parser:
-    """Fails where the next word has one of these tags."""
-    return tag(*tags, adjacent=adjacent).should_fail(tags[0])
-
-
-def spanned(parser: Parser) -> Parser:
-    """Gives the words that a parser takes, in place of its value."""
-
-    def parse(words: Sequence[Word], start: int) -> Result:
-        result = parser(words, start)
-        return (
-            Result.success(result.index, words[start : result.index]) if result.status else result
-        )
-
-    return Parser(parse)
 
 
 def meaning(name: str, value: Any = True, *, is_guess: bool = False) -> list[Word]:
@@ -149,9 +107,10 @@ def _passable(word: Word) -> Word:
 def _scan(words: Sequence[Word], shown: Sequence[Word], grammar: Parser) -> list[Word]:
     """Words that are in no phrase come from `shown`. Unknown ones in a phrase stay, before it."""
     found: list[Word] = []
-    at = 0
+    at, stream, may_open = 0, Stream(words), openings(grammar)
     while at < len(words):
-        result = None if words[at].means("UNKNOWN", "PAUSE") else grammar(words, at)
+        is_idle = words[at].means("PAUSE") or may_open.isdisjoint(words[at].meanings)
+        result = None if is_idle else grammar(stream, at)
         if not result or not result.status or result.index == at:
             found.append(shown[at])
             at += 1
@@ -164,7 +123,9 @@ def _scan(words: Sequence[Word], shown: Sequence[Word], grammar: Parser) -> list
 def _standing_for(phrase: Sequence[Word], given: Sequence[Word]) -> list[Word]:
     """The words that a grammar gave for a phrase, with its place and its doubts."""
     is_test = given[0].means("TESTS")
-    kept = [word for word in phrase if word.is_unknown or (is_test and word.means("IF"))]
+    opening = next((at for at, word in enumerate(phrase) if word.means("IF")), 0)
+    kept = [word for word in phrase[:opening] if is_test and word.means("VALUE")]  # "run when"
+    kept += [word for word in phrase if word.is_unknown or (is_test and word.means("IF"))]
     is_stated = any_means(phrase, "is", "are", "am", "s") and given[0].means("TESTS", "MOVE")
     stated = {"STATED": True} if is_stated and not any_means(phrase, "LINEUP", "STARTERS") else {}
     is_guess = any(word.is_guess for word in (*phrase, *given))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
+from pbem.engine.prose.phrases import is_nameable
 from pbem.engine.prose.sentences import Sentence
 from pbem.engine.prose.words import Word, any_means
 
@@ -102,13 +103,6 @@ def with_values_for_pronouns(sentences: Sequence[Sentence]) -> Iterator[Sentence
                 latest = word
             score = word if word.means("SCORE") else score
         yield sentence._replace(words=settled)
-
-
-def is_nameable(word: Word) -> bool:
-    """Whether a word is a key, or a value that needs none."""
-    if word.means("FILLER"):
-        return False
-    return word.means("KEY") or any(one.stands_alone for one in word.meanings.get("VALUE", ()))
 
 
 def _wants_a_value(words: Sequence[Word], at: int) -> bool:

@@ -1,4 +1,4 @@
-"""Carries out instructions on whole rules: adds, drops, reorders and gives other tests."""
+"""Carries out instructions on whole rules: adds them, drops them and gives them other tests."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,9 +6,11 @@ from typing import Any
 
 from pbem.engine.prose.dialect import EVERY_SCOPE, Dialect, Rule, Unclear
 from pbem.engine.prose.instructions import PLACES, Instruction, Revision
+from pbem.engine.prose.ordering import exchange, put_in_place, reorder
 from pbem.engine.prose.phrases import Tests
 from pbem.engine.prose.rules import Rules
 from pbem.engine.prose.values import KeyEdit
+from pbem.engine.prose.words import any_means
 
 
 class Rulebook:
@@ -19,7 +21,7 @@ class Rulebook:
     def carry_out(self, one: Instruction) -> None:
         """Raises `Unclear` if the instruction does nothing that can be done."""
         self._enter(one.scope)
-        if one.has("UNMOVED"):
+        if one.has("UNDONE"):
             self.rules.doubt()
         elif one.revision:
             self._revise(one.revision)
@@ -28,7 +30,7 @@ class Rulebook:
         elif one.about and (rule := self._rule_about(one)):
             self.carry_out(_naming(rule, one))
         elif _exchanges_rules(one):
-            self._exchange(self.rules.named([*one.old_tests, *one.tests]))
+            exchange(self.rules, self.rules.named([*one.old_tests, *one.tests]))
         elif _is_about_all_rules(one):
             self._clear(one)
         elif one.new or one.old:
@@ -71,20 +73,26 @@ class Rulebook:
         """Drops every rule, or every one but the default: "scrap the special cases"."""
         rules = self.rules
         if one.has("AFRESH", "DROP", "NOT") and not one.has("SAME"):
-            keeps_default = (one.has("SPECIALS") or _has_exception(one)) and rules.scope is None
-            has_scopes = keeps_default and any(rule.scope is not None for rule in rules.all)
             doomed = rules.all if rules.scope is None else rules.in_scope()
-            spared = rules.named([*one.tests, *one.old_tests]) if _has_exception(one) else []
-            spared += [rule for rule in doomed if keeps_default and not (rule.tests or rule.scope)]
+            rules.doubt(one.has("NOT") or one.tests or one.old or one.old_tests)
+            rules.doubt(one.has("AFRESH") and (doomed or one.has("EVERYTHING")))
+            spared = self._spared_by(one)
             rules.remove([rule for rule in doomed if rule not in spared])
             if rules.scope is not None or one.has("EVERYTHING"):
                 self._dialect.forget(EVERY_SCOPE if rules.scope is None else rules.scope)
-            is_abrupt = one.has("NOT") or (one.has("AFRESH") and (doomed or one.has("EVERYTHING")))
-            rules.doubt(has_scopes or is_abrupt or one.tests or one.old or one.old_tests)
         else:
             rules.doubt(not one.has("SAME"))
         if one.new:
             self._edit(one)
+
+    def _spared_by(self, one: Instruction) -> list[Rule]:
+        """The rules that a clearing excepts by name, and the default unless it is meant too."""
+        rules = self.rules
+        spared = rules.named([*one.tests, *one.old_tests]) if _has_exception(one) else []
+        if rules.scope is None and (one.has("SPECIALS") or _has_exception(one)):
+            rules.doubt(any(rule.scope is not None for rule in rules.all))
+            spared += filter(None, [rules.find(())])
+        return spared
 
     # Instructions that set or reject something
 
@@ -102,18 +110,13 @@ class Rulebook:
         elif tests and (rule := self._rule_to_adjust(tests[0], one)):
             if one.has("SAME"):  # "still no cheating after two warnings"
                 return
-            is_new_test = (
-                one.has("ONLY")
-                and not one.has("UNTIL")
-                and _facts(rule.tests).isdisjoint(_facts(tests[0]))
-            )
-            is_added = is_new_test and self._dialect.rules_are_ordered
+            is_added = self._dialect.rules_are_ordered and _adds_a_test(one, rule, tests[0])
             rule.tests = tests[0] = (*rule.tests, *tests[0]) if is_added else tests[0]
             self.rules.doubt()
         self.rules.latest = []
         for key in dict.fromkeys([*one.old, *one.new]):
             KeyEdit(self.rules, one, key, tests).carry_out()
-        self._put_in_place(one)
+        put_in_place(self.rules, one)
 
     def _change_condition(
         self, named: list[Rule], tests: list[Tests], one: Instruction
@@ -121,9 +124,7 @@ class Rulebook:
         """Gives a rule other tests, or just those of its settings that the instruction repeats."""
         self.rules.doubt()
         for rule in named:
-            repeated = [
-                k for k, new in one.new.items() if self.rules.holds(rule.settings.get(k), new)
-            ]
+            repeated = [key for key, new in one.new.items() if self.rules.does(rule, {key: new})]
             if 0 < len(repeated) < len(rule.settings) and not one.has("RULE"):
                 for key in repeated:
                     self.rules.strip(key, [rule])
@@ -136,11 +137,11 @@ class Rulebook:
         """The rule that does the same under like tests: "dive from minute 5", for minute 8."""
         if self.rules.find(tests) or one.has("ADD") or one.old:
             return None
-        is_moved = one.has("INSTEAD") and not one.has("INSTEAD_OF")
+        is_moved = one.has("INSTEAD", "INSTEAD_OF", "NOT") and not any_means(one.words, "NUMBER")
         is_narrowed = one.has("ONLY") and self._dialect.rules_are_ordered
         for rule in self.rules.specials():
-            is_same = all(self.rules.holds(rule.settings.get(k), v) for k, v in one.new.items())
-            if is_same and (_is_alike(rule.tests, tests) or is_moved or is_narrowed):
+            may_change = is_moved or is_narrowed or _is_alike(rule.tests, tests)
+            if may_change and self.rules.does(rule, one.new):
                 return rule
         return None
 
@@ -158,12 +159,12 @@ class Rulebook:
 
     def _rearrange(self, one: Instruction) -> None:
         named, is_dropping = self.rules.named(one.old_tests), one.has("DROP", "NOT")
-        if one.has("SAME") and not is_dropping:
+        if one.has("SAME") and not is_dropping and not _extends_a_rule(one):
             return
         if one.has("REPLACE") and len(named) == 2 and not one.has(*PLACES):
-            self._exchange(named)
+            exchange(self.rules, named)
         elif one.has(*PLACES) and self._dialect.rules_are_ordered and not is_dropping:
-            self._reorder([*named, *self.rules.named(one.tests)], one)
+            reorder(self.rules, [*named, *self.rules.named(one.tests)], one)
         elif one.tests and (rules := named or self._rules_referred_to(one)):
             self._give_condition(rules[0], one)
         elif is_dropping or (one.tests and one.has("ALWAYS")):
@@ -212,50 +213,6 @@ class Rulebook:
         latest = self.rules.latest
         return bool(latest) and all(rule.scope not in (None, self.rules.scope) for rule in latest)
 
-    def _exchange(self, pair: list[Rule]) -> None:
-        """Swaps two rules' places or, where their order doesn't count, what they set."""
-        self.rules.doubt()
-        if len(pair) != 2 and len(pair := self.rules.specials()) != 2:
-            raise Unclear
-        first, second = pair
-        first.settings, second.settings = second.settings, first.settings
-        if self._dialect.rules_are_ordered:
-            first.tests, second.tests = second.tests, first.tests
-
-    def _reorder(self, named: list[Rule], one: Instruction) -> None:
-        """Moves the rule that is named, or else the one last spoken of or typed."""
-        rules = self.rules
-        implied = rules.added if one.has("RULES") else rules.latest
-        rules.doubt(not (named or implied) or len(named) > 1 or len(rules.added) > 1)
-        rules.latest = named[:1] or implied or rules.specials()[-1:]
-        if not rules.latest:
-            raise Unclear
-        self._put_in_place(one)
-
-    def _put_in_place(self, one: Instruction) -> None:
-        rules, places = self.rules, [place for place in PLACES if one.has(place)]
-        moved = [rule for rule in rules.latest if rule.tests]
-        if not (places and moved and self._dialect.rules_are_ordered):
-            rules.doubt(places)
-            return
-        before = rules.specials().index(moved[0]) if moved[0] in rules.specials() else 0
-        rules.remove(moved)
-        others = rules.specials()
-        place = self._place_among(others, one, before)
-        at = rules.all.index(others[place]) if place < len(others) else len(rules.all)
-        rules.all[at:at] = moved
-        rules.doubt(len(places) > 1 or one.has("SECOND"))
-
-    def _place_among(self, others: list[Rule], one: Instruction, before: int) -> int:
-        """Where a rule goes that was at `before`: "on top", "up one", "after the pins rule"."""
-        for word in one.words:
-            fits = [self.rules.fit(rule, word.meanings.get("ANCHOR", ())) for rule in others]
-            if max(fits, default=0) > 0:
-                return fits.index(max(fits)) + word.means("LAST")
-            if word.means("STEP") and not one.new:
-                return max(before - int(word.meanings["STEP"].plus), 0)
-        return 1 if one.has("SECOND") else 0 if one.has("FIRST") else len(others)
-
 
 def _naming(rule: Rule, one: Instruction) -> Instruction:
     """The instruction with "the crowd rule" put as that rule's tests."""
@@ -277,13 +234,23 @@ def _exchanges_rules(one: Instruction) -> bool:
 def _is_about_all_rules(one: Instruction) -> bool:
     """True of "start afresh" and "drop the plans", and not of "drop the 0-0 and 2-2 plans"."""
     says_which = bool(one.tests or one.old_tests or one.old)
-    if one.has("AFRESH") or (
-        one.has("DROP") and one.has("RULES", "SPECIALS") and _has_exception(one)
-    ):
+    drops_many = one.has("DROP") and one.has("RULES", "SPECIALS")
+    if one.has("AFRESH") or (drops_many and _has_exception(one)):
         return True
     if one.has("SPECIALS"):
         return not one.has(*PLACES) and not (one.tests or one.old_tests)
-    return one.has("DROP") and one.has("RULES") and not says_which
+    return drops_many and not says_which
+
+
+def _adds_a_test(one: Instruction, rule: Rule, tests: Tests) -> bool:
+    """True of "only dive if I have 6 stamina", for a rule that dives on some other fact."""
+    is_narrowing = one.has("ONLY") and not one.has("UNTIL")
+    return is_narrowing and _facts(rule.tests).isdisjoint(_facts(tests))
+
+
+def _extends_a_rule(one: Instruction) -> bool:
+    """True of "the same plan as at 2-0 for 1-0 also"."""
+    return bool(one.tests and one.old_tests) and one.has("ALSO")
 
 
 def _has_exception(one: Instruction) -> bool:

@@ -1,6 +1,6 @@
 """A coach's rules while they are being edited, and the ways to find one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from pbem.engine.prose.dialect import Dialect, Rule
@@ -95,6 +95,10 @@ class Rules:
         if not values:
             return bool(items)
         return any(self.dialect.matches(item, value) for item in items for value in values)
+
+    def does(self, rule: Rule, settings: Mapping[str, list[Any]]) -> bool:
+        """Whether a rule gives each key one of its values already."""
+        return all(self.holds(rule.settings.get(key), values) for key, values in settings.items())
 
     def value_at(self, key: str, tests: Tests) -> Any:
         """What a key is under these tests, by their own rule or by default."""

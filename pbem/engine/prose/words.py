@@ -10,8 +10,10 @@ from typing import Any
 
 Entry = tuple[str, str, Any]  # a phrase, a tag, and the value that it has under that tag
 
+ENGLISH = Path(__file__).with_name("english")
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Word:
     """A word, a set phrase or a parsed phrase. Its `meanings` have tags, and its own spelling."""
 
@@ -34,9 +36,20 @@ def any_means(words: Iterable[Word], *tags: str) -> bool:
     return any(word.means(*tags) for word in words)
 
 
+def among(words: Iterable[Word], others: Iterable[Word]) -> list[Word]:
+    """Those words or phrases that end within any of some others, of the same sentence."""
+    ends = {end for other in others for end in range(other.start + 1, other.end + 1)}
+    return [word for word in words if word.end in ends]
+
+
 @cache
 def english() -> Mapping[str, Any]:
-    return read_words(Path(__file__).with_name("english.toml"))
+    """The files of the `english` folder, as one table."""
+    merged: dict[str, Any] = {}
+    for path in sorted(ENGLISH.glob("*.toml")):
+        for name, part in read_words(path).items():
+            merged[name] = merged.get(name, {}) | part if isinstance(part, dict) else part
+    return merged
 
 
 def read_words(path: Path) -> dict[str, Any]:

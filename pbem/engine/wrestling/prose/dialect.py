@@ -4,7 +4,7 @@ from collections.abc import Sequence, Set
 from dataclasses import replace
 from typing import Any
 
-from pbem.engine.prose.dialect import Dialect, Rule, Unclear
+from pbem.engine.prose.dialect import Dialect, Rule, Unclear, all_of
 from pbem.engine.prose.lexicon import Lexicon
 from pbem.engine.prose.opponents import Opponent, name_entries
 from pbem.engine.prose.phrases import Step, Test, Tests
@@ -53,6 +53,8 @@ class WrestlingDialect(Dialect[Strategies]):
             strategy = strategies.get(rule.scope) or Strategy()
             if not rule.tests:
                 strategy = replace(strategy, always=rule.settings)
+            elif any(self.settings[key].only_by_default for key in rule.settings):
+                raise Unclear
             elif rule.settings:
                 when = When(tuple(Condition(*test) for test in rule.tests), rule.settings)
                 strategy = replace(strategy, whens=(*strategy.whens, when))
@@ -93,7 +95,7 @@ class WrestlingDialect(Dialect[Strategies]):
             or any(len(both & group) > 1 for group in groups)
         ):
             return [*first, *second]
-        return [(*one, *other) for one in first for other in second]
+        return all_of(first, second)
 
     def owned(self, tests: list[Tests]) -> list[Tests]:
         return [tuple(self._conditions.owned(test, OPPONENT) for test in each) for each in tests]

@@ -1,19 +1,9 @@
 """The phrases of wrestling: conditions, amounts, and the names and places of rules."""
 
-from parsy import Parser, alt, peek, seq, success
+from parsy import Parser, peek, seq, success
 
-from pbem.engine.prose.phrases import (
-    Step,
-    Test,
-    doubted,
-    flag,
-    maybe,
-    meaning,
-    not_before,
-    only_if,
-    spanned,
-    tag,
-)
+from pbem.engine.prose.parsers import flag, maybe, not_before, one_of, only_if, spanned, tag
+from pbem.engine.prose.phrases import Step, Test, doubted, meaning
 from pbem.engine.prose.rules import NTH_RULE
 from pbem.engine.prose.words import Word
 from pbem.engine.wrestling.prose.conditions import OPPONENT, PARTNER, Conditions, Reach
@@ -21,15 +11,15 @@ from pbem.engine.wrestling.prose.conditions import OPPONENT, PARTNER, Conditions
 _PLAINLY = {"after": ">", "worse": "~", "better": "~"}  # where no fact is said
 
 # Whom a fact is about: "my partner", "he", "I".
-_ANOTHER = alt(
+_ANOTHER = one_of(
     tag("PARTNER").result(PARTNER) << maybe("HE"),
-    tag("THEY", "HE").at_least(1).result(OPPONENT),
+    tag("THEY", "HE").times(1, 3).result(OPPONENT),
 )
 _WHO = _ANOTHER | tag("WE").result("")
 _ON_WHOM = tag("on", "against", "for", "of", adjacent=True) >> _WHO  # "on me", "of the opponent"
 _IS_NOT = flag("not", "no")
 
-_SO_IS_THE_OTHER = tag("AND", "BUT", "while") >> alt(  # "and I'm not", "and so is he"
+_SO_IS_THE_OTHER = tag("AND", "BUT", "while") >> one_of(  # "and I'm not", "and so is he"
     _WHO
     >> tag("not").result(False)
     << not_before("STATE", "NOT_STATE", "COUNT", "NUMBER", adjacent=False),
@@ -40,14 +30,15 @@ _SO_IS_THE_OTHER = tag("AND", "BUT", "while") >> alt(  # "and I'm not", "and so 
 # Amounts. Each gives a comparison, which may be empty, and a number.
 _NUMBER = seq(flag("MINUS"), tag("NUMBER")).combine(lambda minus, n: -n if minus else n)
 _BEFORE, _AFTER, _COUNT = tag("BEFORE_NUMBER"), tag("AFTER_NUMBER"), tag("COUNT")
-_AMOUNT = alt(
-    seq(_BEFORE.many(), _NUMBER, _AFTER.optional()).combine(  # "at least 3", "3 or more", "3"
+_AMOUNT = one_of(
+    seq(_BEFORE.at_most(2), _NUMBER, _AFTER.optional()).combine(  # "at least 3", "3 or more", "3"
         lambda before, number, after: (after or "".join(before[-1:]), number)
     ),
     tag("SIGN").map(lambda comparison: (comparison, 0)),  # "negative"
 )
 _COMPARED = only_if(_AMOUNT, lambda amount: amount[0])
 
+_FROM_TO = seq(tag("from") >> _NUMBER, tag("to") >> _NUMBER)
 _OWN_COUNT = (tag("COUNT", adjacent=True) << not_before("NUMBER", "BEFORE_NUMBER")).should_fail("")
 
 # A counted fact with its amount. Each gives a `Reach`.
@@ -67,7 +58,7 @@ _FACT_FIRST = seq(  # "after minute 8", "stamina is empty"
     _COUNT << maybe("COUNT"),
     (_AMOUNT | tag("EMPTY").result(("=", 0))) << _OWN_COUNT,
 ).combine(lambda before, fact, amount: Reach(fact, amount[0] or before, amount[1]))
-_BETWEEN = alt(  # "between minute 5 and 10", "rounds 1 to 3", "rounds 3-6"
+_BETWEEN = one_of(  # "between minute 5 and 10", "rounds 1 to 3", "rounds 3-6"
     seq(
         tag("between", "from") >> _COUNT,
         _NUMBER,
@@ -89,7 +80,7 @@ _ANY = (
     lambda fact: Reach(fact, ">=", 1)  # "I've had a warning"
 )
 _ANY |= (tag("been") >> _COUNT).map(lambda fact: Reach(fact, ">=", 1))  # "I've been warned"
-_REACH = alt(_FIRST_SO_MANY, _NTH, _AMOUNT_FIRST, _FACT_FIRST, _ANY)
+_REACH = one_of(_FIRST_SO_MANY, _NTH, _AMOUNT_FIRST, _FACT_FIRST, _ANY)
 
 # The names of rules. Each gives a test that the rule has.
 _BY_FACT = seq(  # "my pins rule", "the one about his space"
@@ -107,7 +98,7 @@ _BY_FACT |= seq(
     _COUNT << _AMOUNT.should_fail("a test"),
 )
 _BY_FACT_AND_ONE = _COUNT << peek(tag("one", adjacent=True))  # "the space one" is not space 1
-_NTH_RULE = alt(  # "the second rule", "my last WHEN line", "rule 2"
+_NTH_RULE = one_of(  # "the second rule", "my last WHEN line", "rule 2"
     (tag("ORDINAL") | tag("LAST").result(0) | tag("top").result(1))
     << maybe("when")
     << tag("RULE", adjacent=True),
@@ -116,10 +107,10 @@ _NTH_RULE = alt(  # "the second rule", "my last WHEN line", "rule 2"
 
 # "Up a notch", "down by two", "one higher".
 _WAY = tag("MORE").result(1) | tag("LESS").result(-1)
-_STEPS = alt(
+_STEPS = one_of(
     tag("NUMBER") << tag("NOTCH"), tag("NOTCH").result(1), tag("by") >> tag("NUMBER", adjacent=True)
 )
-_STEP = alt(
+_STEP = one_of(
     seq(_WAY, _STEPS | tag("NUMBER", adjacent=True) << not_before("COUNT")).combine(
         lambda way, steps: Step(way * steps)
     ),
@@ -133,11 +124,11 @@ _STEP = alt(
 
 def wrestling_phrases(conditions: Conditions) -> Parser:
     test = _test(conditions)
-    return alt(
+    return one_of(
         (tag("AGAINST") >> tag("RIVAL")).map(lambda name: meaning("SCOPE", name)),
         _place(test),
         _NTH_RULE.map(lambda place: _rule_named(Test(NTH_RULE, "", place))),
-        (tag("from") >> _NUMBER >> tag("to") >> _NUMBER).map(lambda n: meaning("NUMBER", n)),
+        _FROM_TO.combine(lambda old, new: [Word({"NUMBER": new, "FORMERLY": old})]),
         _BY_FACT.combine(lambda who, fact: _rule_named(Test(who + fact, ""))),
         (peek(tag("ONCE")) >> maybe("IF") >> test).map(conditions.once),
         maybe("IF") >> test,
@@ -180,18 +171,18 @@ def _test(conditions: Conditions) -> Parser:
             lambda who, amount: conditions.counted(who, Reach(conditions.usual_fact, *amount))
         ),
     ]
-    return alt(*(only_if(test, bool) for test in tests))
+    return one_of(*(only_if(test, bool) for test in tests))
 
 
 def _place(test: Parser) -> Parser:
     """Parses where a rule goes: "as my first rule", "above the stamina one"."""
     nth = tag("MAKE_IT") >> only_if(_NTH_RULE, lambda place: place <= 2)
     word = tag("THEY", "HE", "COUNT", "TOPIC", "VALUE", "KEY", "IF", "ORDINAL", "existing", "other")
-    other_rule = (_BY_FACT_AND_ONE | test | word).many() >> tag(
+    other_rule = (_BY_FACT_AND_ONE | test | word).at_most(5) >> tag(
         "RULE", "RULES", "SPECIALS", "one", "EXISTING"
     )
     side = tag("ABOVE").result("FIRST") | tag("BELOW").result("LAST")
-    return alt(
+    return one_of(
         nth.map(lambda place: meaning(("LAST", "FIRST", "SECOND")[place])),
         seq(side, spanned(other_rule) << not_before("COUNT")).combine(
             lambda place, anchor: [Word({place: True, "ANCHOR": anchor}, is_guess=True)]

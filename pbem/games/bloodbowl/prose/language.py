@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from parsy import Parser, alt, peek, seq
+from parsy import Parser, peek, seq
 
 from pbem.engine.prose.dialect import EVERY_SCOPE, key_entries
 from pbem.engine.prose.lexicon import Lexicon, common_lexicon
-from pbem.engine.prose.phrases import Choice, doubted, maybe, meaning, not_before, only_if, tag
+from pbem.engine.prose.parsers import listed, maybe, not_before, one_of, only_if, tag
+from pbem.engine.prose.phrases import Choice, doubted, meaning
 from pbem.engine.prose.words import Entry, Word, entries, tagged
 from pbem.games.bloodbowl.orders import Call
 from pbem.games.bloodbowl.prose.lineups import lineup_phrases
@@ -19,7 +20,7 @@ TURNOVER = "to"  # a tactic whose name is too common a word to stand for it by i
 
 _NOT_A_SHIRT = not_before("TOUCHDOWN", "UP", "DOWN", "IN_FOR")
 _NOT_IN_THE_LINEUP = (tag("in", "on", "of", adjacent=True) >> tag("LINEUP")).should_fail("a player")
-_GAME_NUMBER = alt(
+_GAME_NUMBER = one_of(
     tag("GAME") >> maybe("number", "no") >> tag("NUMBER", adjacent=True),  # "game 2"
     tag("ORDINAL") << tag("GAME", "one", adjacent=True) << _NOT_IN_THE_LINEUP,  # "the first match"
     tag("NTH_GAME"),  # "the opener"
@@ -30,7 +31,7 @@ _GAME = only_if(_GAME_NUMBER, lambda number: 1 <= number <= GAMES_A_ROUND) << ma
 _ORDINAL_ALONE = only_if(tag("ORDINAL", adjacent=True), lambda n: n <= GAMES_A_ROUND) << not_before(
     "GAME", "one", "SLOT", "WHOEVER", "TOUCHDOWN", "OF_THE_TWO", "RULE", "UNKNOWN"
 )
-_GAMES = alt(
+_GAMES = one_of(
     (tag("not", "UNLESS") >> _GAME << not_before("IF")).map(  # "but not in game 1"
         lambda game: meaning("SCOPE", GAMES_A_ROUND + 1 - game, is_guess=True)
     ),
@@ -53,7 +54,7 @@ class Language:
         self.rules = rules
         self.marking = next((key for key, one in rules.defenses.items() if one.marks), "")
         self.lexicon = Lexicon([*tagged(words["tags"]), *_tactics(rules, words)], common_lexicon())
-        self.grammar = alt(
+        self.grammar = one_of(
             _target_phrases(self.marking, rules.squad_sizes[-1]),
             _GAMES,
             lineup_phrases(rules.game.players_on_field),
@@ -94,11 +95,11 @@ def _target_phrases(marking: str, most_players: int) -> Parser:
     is_gone = tag("IF", "UNTIL", "after", "with") >> (named | tag("HE", "both")) >> is_off
     once_gone = is_gone << maybe("DOWNED")
 
-    and_then = tag("AND", "THEN", "OR", ",", "first")
-    next_man = (and_then | is_gone).many() >> verb.optional() >> man << _NOT_A_SHIRT
-    men = seq(man, next_man.many()).combine(lambda first, rest: targets([first, *rest]))
-    onward = (and_then.many() >> once_gone).result(meaning("THEN")).optional([])
-    return alt(
+    and_then = tag("AND", "THEN", "OR", ",", "first", "before")
+    next_man = (and_then | is_gone).at_most(5) >> verb.optional() >> man << _NOT_A_SHIRT
+    men = listed(man, next_man).map(targets)
+    onward = (and_then.at_most(3) >> once_gone).result(meaning("THEN")).optional([])
+    return one_of(
         seq(verb >> tag("from", "off") >> man, maybe("AND") >> man).combine(  # "from 4 to 7"
             lambda old, new: changed(new, old)
         ),

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from parsy import Parser, alt, peek, seq
+from parsy import Parser, peek, seq
 
-from pbem.engine.prose.phrases import maybe, meaning, not_before, only_if, tag
+from pbem.engine.prose.parsers import listed, maybe, not_before, one_of, only_if, tag
+from pbem.engine.prose.phrases import meaning
 from pbem.engine.prose.words import Word
 from pbem.games.bloodbowl.prose.moves import (
     END,
@@ -31,17 +32,13 @@ def _put(place: int, some: Sequence[Who], *, is_guess: bool = False) -> list[Wor
     return _move(placed, some, place, is_guess=is_guess or is_odd)
 
 
-def _list_of(first: Parser, further: Parser) -> Parser:
-    return seq(first, further.many()).combine(lambda first, rest: [first, *rest])
-
-
 _NUMBER = tag("NUMBER") << not_before("TOUCHDOWN")
-_COMMA = tag(",", "AND", "THEN", "-", ";").many()
+_COMMA = tag(",", "AND", "THEN", "-", ";").at_most(3)
 _VERB = maybe("REPLACE", "SWAP", "MOVE_VERB", "DROP", "leave")
 _UP_OR_DOWN = maybe("UP", "DOWN")
 
 # Places in the lineup.
-_PLACE = alt(
+_PLACE = one_of(
     (tag("ORDINAL") << tag("BOTTOM")).map(lambda place: -place),  # "second from last"
     tag("NEXT_TO_LAST").result(END - 1),
     (tag("SLOT") >> tag("NUMBER")).map(lambda place: place - 1),  # "slot 3"
@@ -57,37 +54,37 @@ _PLACE = alt(
 
 # Players.
 _NAME = tag("PLAYER")
-_ONE = alt(
+_ONE = one_of(
     _NAME << (tag("(") >> tag("NUMBER", "ORDINAL") << tag(")")).optional(),  # "Tam (3)"
     (tag("WHOEVER") >> _PLACE).map(Whoever),  # "whoever is last"
     _NUMBER << (tag("(") >> _NAME << tag(")")).optional(),  # "3 (Tam)"
     tag("(") >> _NUMBER << tag(")"),
     (_PLACE << tag("WHOEVER")).map(Whoever),  # "my first guy"
 )
-_NEXT = alt(  # with no comma, nothing may come between: "4 to 6" is no list
-    tag(",", "AND", "THEN", "-", ";").at_least(1) >> _ONE,
+_NEXT = one_of(  # with no comma, nothing may come between: "4 to 6" is no list
+    tag(",", "AND", "THEN", "-", ";").times(1, 3) >> _ONE,
     peek(tag("NUMBER", "PLAYER", "number", adjacent=True)) >> _ONE,
 )
-_LISTED = _list_of(_ONE, _NEXT)
-_OWN_ERRAND = alt(  # after a player, as in "bench 4 and 7 in for 9"
+_LISTED = one_of(listed(_ONE, _NEXT))
+_OWN_ERRAND = one_of(  # after a player, as in "bench 4 and 7 in for 9"
     tag("BENCH", "IN_FOR", "INSTEAD_OF", "SWAPS", "UP", "DOWN", "AFTER", "BEFORE", "SCORE"),
     tag("in", "for", "with", adjacent=True) >> _ONE,
     tag("TOP", "ORDINAL") << not_before("GAME"),
 )
-_SEVERAL = _list_of(_ONE, _NEXT << _OWN_ERRAND.should_fail("another move"))
+_SEVERAL = listed(_ONE, _NEXT << _OWN_ERRAND.should_fail("another move"))
 
 # Swaps. Each gives a pair.
 _WITH = maybe("SWAPS") >> maybe("GONE") >> maybe("AND", "IN_FOR", "INSTEAD_OF", "SWAPS", "<")
 _IN_FOR = tag("IN_FOR", "INSTEAD_OF", "for", "SWAPS", "SWAP") << maybe("with")
-_GOES_OUT = alt(
+_GOES_OUT = one_of(
     tag("BENCH", "GONE", "OUT", "DROP") >> _ONE, _VERB >> _ONE << tag("BENCH", "GONE", "OUT")
 )
-_COMES_IN = alt(
+_COMES_IN = one_of(
     _VERB >> _ONE << tag("COMES_IN", "in", "on", adjacent=True),
     _VERB >> tag("COMES_IN", "in") >> _ONE,
 )
-_TAKEN_OFF = alt(_VERB >> _ONE << tag("OUT"), tag("OUT") >> _ONE)
-_PAIR = alt(
+_TAKEN_OFF = one_of(_VERB >> _ONE << tag("OUT"), tag("OUT") >> _ONE)
+_PAIR = one_of(
     seq(_VERB >> _ONE << _IN_FOR, _ONE << maybe("SLOT")),  # "13 in for 6"
     seq(_NAME << tag("4"), _NAME),  # "Cora 4 Ivo"
     seq(_ONE << maybe("AND", ","), _ONE << tag("SWAPS", "SWAP", "EXCHANGE")),  # "4 and 7 swap"
@@ -98,16 +95,18 @@ _PAIR = alt(
     seq(_TAKEN_OFF << _COMMA, _COMES_IN << _ONE.should_fail("")),  # "6 out, 13 in"
     seq(_COMES_IN << _COMMA, _TAKEN_OFF),  # "13 in, 6 out"
 )
-_NAMED_SWAPS = tag("SWAP", "SWAPS") >> _list_of(  # "swap 4 and 7, 2 with 9"
+_NAMED_SWAPS = tag("SWAP", "SWAPS") >> listed(  # "swap 4 and 7, 2 with 9"
     seq(_ONE << _WITH, _ONE) << maybe("SWAPS"),
-    tag("AND", ",").at_least(1) >> seq(_ONE << tag("with", "for", "AND"), _ONE),
+    tag("AND", ",").times(1, 3) >> seq(_ONE << tag("with", "for", "AND"), _ONE),
 )
 _SWAPS_OF_PLACES = seq(  # "swap the second and fifth"
     tag("SWAP", "WHOEVER") >> _PLACE.map(Whoever) << tag("AND", "with"), _PLACE.map(Whoever)
 ) << maybe("SWAPS", "SWAP")
-_PICKED = alt(tag("COMES_IN", "play") >> _ONE, _ONE << tag("COMES_IN", "on", "in", adjacent=True))
-_LEFT_OUT = alt(_GOES_OUT, tag("not") >> _ONE, _ONE << tag("not") << not_before("UNKNOWN"))
-_ONE_IN_ONE_OUT = alt(  # "Rook starts and Olaf sits", "play Rook, not Olaf"
+_PICKED = one_of(
+    tag("COMES_IN", "play") >> _ONE, _ONE << tag("COMES_IN", "on", "in", adjacent=True)
+)
+_LEFT_OUT = one_of(_GOES_OUT, tag("not") >> _ONE, _ONE << tag("not") << not_before("UNKNOWN"))
+_ONE_IN_ONE_OUT = one_of(  # "Rook starts and Olaf sits", "play Rook, not Olaf"
     seq(_PICKED << _COMMA, _LEFT_OUT), seq(_GOES_OUT << _COMMA, _PICKED << _ONE.should_fail(""))
 ) << not_before("TOP", "BOTTOM", "ORDINAL", "SLOT", "AFTER", "BEFORE", adjacent=False)
 _SWAPS = (_NAMED_SWAPS | (_PAIR | _SWAPS_OF_PLACES).map(lambda pair: [pair])).map(
@@ -116,7 +115,7 @@ _SWAPS = (_NAMED_SWAPS | (_PAIR | _SWAPS_OF_PLACES).map(lambda pair: [pair])).ma
 
 # Moves beside another player: "Ivo just before Hob", "Ivo between Hob and Tam".
 _SIDE = tag("AFTER").result(True) | tag("BEFORE").result(False)
-_BESIDE = alt(
+_BESIDE = one_of(
     seq(_VERB >> _SEVERAL << _UP_OR_DOWN << (tag("one") >> tag("SLOT")).optional(), _SIDE, _ONE),
     seq(_VERB >> _SEVERAL, tag("between").result(True), _ONE << tag("AND") << _ONE),
 ).combine(partial(_move, beside))
@@ -126,7 +125,7 @@ _SLOTS = (tag("NUMBER") | tag("a").result(1)) << tag("SLOT")
 _STEPS = _SLOTS | tag("NUMBER")
 _WAY = tag("UP").result(-1) | tag("DOWN").result(1)
 _VERB_OF_WAY = tag("promote", "raise").result(-1) | tag("demote", "drop", "lower").result(1)
-_SHIFT = alt(
+_SHIFT = one_of(
     seq(_VERB >> _ONE, _WAY << not_before("to", "into"), _STEPS),
     seq(tag("MOVE_VERB") >> _ONE | _NAME, _STEPS, _WAY),
     seq(_VERB_OF_WAY, _ONE, not_before("to", "into") >> _SLOTS).combine(
@@ -135,11 +134,11 @@ _SHIFT = alt(
 ).combine(lambda who, one, other: _move(shifted, who, one * other))
 
 # Moves to a place.
-_TO_THE_BENCH = alt(
+_TO_THE_BENCH = one_of(
     _VERB >> _LISTED << _UP_OR_DOWN << tag("BENCH") << maybe("BENCH", "BOTTOM"),  # "Olaf sits"
     _VERB >> _LISTED << tag("OUT") << not_before("for", "NUMBER", "injured"),  # "take Olaf off"
 )
-_BENCHED = alt(
+_BENCHED = one_of(
     tag("BENCH", "DROP") >> _SEVERAL << maybe("DOWN", "OUT") << maybe("BOTTOM"),  # "bench Olaf"
     tag("NOT") >> tag("play", "start", "pick", "field", "use") >> _SEVERAL,  # "don't play Olaf"
     tag("SUBS") >> only_if(_LISTED, lambda some: len(some) > 1),  # "subs: 4, 7"
@@ -162,7 +161,7 @@ _TO_A_NUMBER = seq(tag("MOVE_VERB") >> _ONE << _UP_OR_DOWN << tag("to", "at", "i
 def lineup_phrases(on_field: int) -> Parser:
     """The grammar. Each phrase gives a MOVE."""
     three_or_more = only_if(_LISTED, lambda some: len(some) > 2)
-    return alt(
+    return one_of(
         _SWAPS,
         _ONE_IN_ONE_OUT.combine(partial(_move, swapped, is_guess=True)),
         _BESIDE,

@@ -13,13 +13,16 @@ _NEVER_AFTER_A_PREPOSITION = ("PAUSE", "AND", "IF", "INSTEAD_OF", "INSTEAD", "CH
 
 
 def with_players_for_pronouns(sentences: Sequence[Sentence]) -> Iterator[Sentence]:
-    """Makes "him" the player last named on either side, as a guess."""
+    """Makes "him" the player last named, as a guess unless it is "once he's off"."""
     latest: dict[str, int] = {}
     for sentence in sentences:
         words = list(_with_whole_names(sentence.words))
         for at, word in enumerate(words):
             if word.means("HE") and latest:
-                words[at] = replace(word, meanings={**word.meanings, **latest}, is_guess=True)
+                is_plain = "PLAYER" not in latest and any_means(words[max(at - 1, 0) : at], "IF")
+                words[at] = replace(
+                    word, meanings={**word.meanings, **latest}, is_guess=not is_plain
+                )
             else:
                 latest |= _player_at(words, at)
         yield sentence._replace(words=words)

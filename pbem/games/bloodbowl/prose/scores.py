@@ -4,9 +4,17 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import Any
 
-from parsy import Parser, alt, peek, seq
+from parsy import Parser, peek, seq
 
-from pbem.engine.prose.phrases import Test, Tests, doubted, flag, maybe, meaning, only_if, tag
+from pbem.engine.prose.parsers import (
+    flag,
+    maybe,
+    not_before,
+    one_of,
+    only_if,
+    tag,
+)
+from pbem.engine.prose.phrases import Test, Tests, doubted, meaning
 from pbem.engine.prose.words import Word
 
 STANDINGS = ("ahead", "behind", "tied")
@@ -19,8 +27,8 @@ _LEAD = tag("STANDING") | tag("up").result("ahead") | tag("down").result("behind
 _TOUCHDOWNS, _OR_MORE = maybe("TOUCHDOWN"), flag("OR_MORE")
 
 # "To them", "in our favour", "us".
-_FAVOUR = alt(tag("THEY").result("behind"), tag("us", "our", "me", "my").result("ahead"))
-_IN_FAVOUR = alt(
+_FAVOUR = one_of(tag("THEY").result("behind"), tag("us", "our", "me", "my").result("ahead"))
+_IN_FAVOUR = one_of(
     tag("to", "for", "in") >> _FAVOUR << maybe("favor"),
     tag("us", adjacent=True).result("ahead"),
     tag("them", adjacent=True).result("behind"),
@@ -28,11 +36,19 @@ _IN_FAVOUR = alt(
 )
 
 # "They lead", "we aren't losing", "we're up", "if down", "up:".
-_STANDING = alt(
+_STANDING = one_of(
     seq(tag("IF") >> _THEY, _IS_NOT, _LEAD << _US),
     seq(_THEY, _IS_NOT, _LEAD << tag("LINK", "=", "->", adjacent=True)),
     seq(_OPENING >> _THEY, _IS_NOT, tag("STANDING") << _US),
     seq(_OPENING >> _THEY, _IS_NOT, tag("WE", "are", "go", "get") >> _LEAD),
+)
+
+# "Before we score", "until they score".
+_BEFORE_ANY = (
+    tag("before", "UNTIL")
+    >> _THEY
+    << tag("SCORE_WORD")
+    << not_before("NUMBER", "ORDINAL", adjacent=False)
 )
 
 
@@ -47,7 +63,7 @@ def score_phrases(to_win: int) -> Parser:
     sizes = seq(_OR_MORE, size, _OR_MORE << _TOUCHDOWNS).combine(  # "at least one", "two or more"
         lambda least, size, more: range(size, to_win if least or more else size + 1)
     )
-    return alt(
+    return one_of(
         _OPENING
         >> tag("from")
         >> _exact_score(count, to_win).map(doubted),  # it may mean "on from"
@@ -55,6 +71,7 @@ def score_phrases(to_win: int) -> Parser:
         _OPENING >> _margin(sizes, to_win),
         _STANDING.combine(_standing),
         _tallies(sizes, to_win),
+        _BEFORE_ANY.map(lambda they: _scores(["*-0" if they else "0-*"], is_guess=True)),
         (_OPENING >> tag("NIL_NIL")).result(_scores(["0-0"])),
         (_OPENING >> tag("SUDDEN_DEATH")).result(_scores([f"{to_win - 1}-{to_win - 1}"])),
     )
@@ -62,13 +79,13 @@ def score_phrases(to_win: int) -> Parser:
 
 def _exact_score(count: Parser, to_win: int) -> Parser:
     """Parses "2-1", "two nil down", "they lead 2 to 1", "one all" and "tied at two"."""
-    pair = alt(
+    pair = one_of(
         only_if(tag("SCORE"), lambda pair: all(n == "*" or int(n) < to_win for n in pair)),
         seq(count << _TOUCHDOWNS, tag("-", "/", adjacent=True).optional() >> count),
         (count << _TOUCHDOWNS << tag("EACH")).map(lambda number: (number, number)),
     )
     is_level = only_if(tag("STANDING"), lambda standing: standing == "tied")
-    return alt(
+    return one_of(
         seq(_THEY, _LEAD.optional() << _US, pair, (_LEAD | _IN_FAVOUR).optional()).combine(_exact),
         (is_level >> tag("at", "on") >> count << _TOUCHDOWNS).map(lambda n: _scores([f"{n}-{n}"])),
     )
@@ -91,19 +108,19 @@ def _margin(sizes: Parser, to_win: int) -> Parser:
 
 def _tallies(sizes: Parser, to_win: int) -> Parser:
     """Parses "once they have two", "if we haven't scored" and "we have 1 and they have 2"."""
-    tally = alt(
+    tally = one_of(
         sizes,
         (only_if(tag("ORDINAL"), lambda n: n < to_win) << tag("TOUCHDOWN")).map(lambda n: [n]),
         tag("not", "YET_TO") >> tag("SCORE_WORD").result([0]),
         tag("NO_SCORE").result([0]),
         tag("ONE_AWAY").result([to_win - 1]),
     )
-    scored = alt(tally, maybe("SCORE_WORD") >> tally)
-    conceded = alt(tag("CONCEDE") >> tally, tag("not", "YET_TO") >> tag("CONCEDE").result([0]))
+    scored = one_of(tally, maybe("SCORE_WORD") >> tally)
+    conceded = one_of(tag("CONCEDE") >> tally, tag("not", "YET_TO") >> tag("CONCEDE").result([0]))
     ours = tag("WE", "IF") >> scored
-    theirs = maybe("IF") >> (tag("THEY").at_least(1) >> scored | conceded)
+    theirs = maybe("IF") >> (tag("THEY").times(1, 3) >> scored | conceded)
     and_ = maybe("AND", "BUT", "PAUSE")
-    return alt(
+    return one_of(
         seq(ours, (and_ >> theirs).optional(_ANY)).combine(_each_of),
         seq(theirs, (and_ >> ours).optional(_ANY)).combine(lambda other, own: _each_of(own, other)),
     )
