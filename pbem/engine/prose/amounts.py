@@ -36,7 +36,8 @@ class Amounts:
             return None
         taken = min(fitting, key=lambda x: (x[1] is not clause, x[0].word.start < key.word.start))
         self._free.remove(taken)
-        self._one.is_guess |= taken[1] is not clause
+        is_flanked = any(x is clause and n.word.start < key.word.start for n, x in self._free)
+        self._one.is_guess |= taken[1] is not clause or is_flanked  # "2 risk 3 cover"
         meanings = taken[0].word.meanings
         return meanings.get("STEP") or meanings.get("AMOUNT") or Test("", "", meanings["NUMBER"])
 

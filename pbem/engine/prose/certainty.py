@@ -42,7 +42,7 @@ def weigh(one: Instruction, sentence: Sequence[Word]) -> None:
 def is_harmless(one: Instruction) -> bool:
     """Whether words that edit nothing can't qualify an order either: "the rest as usual"."""
     qualifiers = ("IF", "UNTIL", "UNLESS", "NOT", "WAIT", "ONLY", "REPLACE", "INSTEAD", "DROP")
-    is_plain = one.has("SAME") or not (one.acts or one.has(*qualifiers))
+    is_plain = one.has("SAME") or not (one.acts or one.has(*qualifiers, "ALWAYS"))
     return is_plain and not one.is_guess
 
 

@@ -175,7 +175,9 @@ def _add(one: Instruction, clause: Clause, dialect: Dialect[Any]) -> None:
         _take_the_clearer(one, clause, dialect)
     elif clause.tests:
         one.is_guess |= dialect.rules_are_ordered and _is_ambiguous(one, clause)
-        one.tests = dialect.joined(one.tests, clause.tests, is_and="OR" not in clause.joiners)
+        more = dialect.owned(clause.tests) if any_means(one.words, "MIRRORED") else clause.tests
+        one.is_guess |= more != clause.tests
+        one.tests = dialect.joined(one.tests, more, is_and="OR" not in clause.joiners)
     one.old_tests += clause.old_tests
     one.scope = one.scope if clause.scope is None else clause.scope
     one.moves += clause.moves

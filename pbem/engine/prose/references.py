@@ -97,6 +97,8 @@ def with_values_for_pronouns(sentences: Sequence[Sentence]) -> Iterator[Sentence
                 settled += same
             elif score and word.means("there") and _ends_a_clause(words, at):
                 settled.append(replace(word, meanings=score.meanings, is_guess=True))
+            elif same and same[0].means("KEY") and _is_a_bare_number(words, at):
+                settled += [*same, word]
             else:
                 settled += [word, *same] if _is_a_bare_do_not(words, at) else [word]
             if is_nameable(word) and not any_means(words[at + 1 : at + 2], "it", "them"):
@@ -119,6 +121,19 @@ def _is_a_bare_do_not(words: Sequence[Word], at: int) -> bool:
     """True at the end of "tag when I'm hurt, and when he is, don't"."""
     is_after_do = any_means(words[max(at - 1, 0) : at], "do")
     return is_after_do and words[at].means("not") and _ends_a_clause(words, at)
+
+
+def _is_a_bare_number(words: Sequence[Word], at: int) -> bool:
+    """True of the 3 in "risk 0 when ahead, 3 when behind" and in "risk 0 if hurt, otherwise 3"."""
+    if (
+        not at
+        or not words[at].means("NUMBER")
+        or not any_means(words[max(at - _REACH, 0) : at], "IF")
+    ):
+        return False
+    if any_means(words[at + 1 : at + 2], "IF", "ALWAYS"):
+        return not _is_within_clause(words[at - 1])
+    return words[at - 1].means("ALWAYS", "STATE") and _ends_a_clause(words, at)
 
 
 def _ends_a_clause(words: Sequence[Word], at: int) -> bool:

@@ -209,6 +209,8 @@ class ClauseReader:
         last = [one.word for one in self._clause.named[-1:]]
         if word.means("for"):
             return all(any(map(stands_alone, some)) for some in (last, following))
+        if word.means("CEASE"):  # "stop Charge"
+            return any_means(following, "VALUE", "it", "the")
         if word.means("it"):  # "without it, Stop"
             return self._rejecting == "NOT" and not self._clause.rejected
         return word.means("his", "her") and any_means(following, "KEY")

@@ -71,11 +71,13 @@ class Conditions:
         if name not in self._facts and who == OPPONENT:
             name = _MIRRORED.get(fact, name)
         test = (Unowned if who is None else Test)(name, "=", int(holds))
-        denied = {"DENIED": [(test._replace(number=1),)]} if who is None and not holds else {}
+        meanings: dict[str, Any] = {"TESTS": [(test,)]}
+        if who is None and not holds:
+            meanings["DENIED"] = [(test._replace(number=1),)]
+        if who == OPPONENT and not name.startswith(OPPONENT):
+            meanings["MIRRORED"] = True  # "he's ahead" has become "I'm behind"
         is_guess = who is None and self._tables.get(fact, {}).get("needs_owner", False)
-        return (
-            [Word({"TESTS": [(test,)], **denied}, is_guess=is_guess)] if name in self._facts else []
-        )
+        return [Word(meanings, is_guess=is_guess)] if name in self._facts else []
 
     def of_both(self, who: str, fact: str, holds_for_other: bool) -> list[Word]:
         """Gives "he's hurt and I'm not" and "we are both hurt"."""

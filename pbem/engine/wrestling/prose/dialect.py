@@ -72,6 +72,8 @@ class WrestlingDialect(Dialect[Strategies]):
     def _sense(self, words: Sequence[Word], at: int) -> Word:
         """Settles "ditch Seize", which discards a card unless some rule has it to be dropped."""
         word, after = words[at], words[at + 1 : at + _NEAR]
+        if word.means("KEY") and word.means("WAIT") and _is_put_off(after):
+            return replace(word, meanings={"WAIT": True})
         if not (word.means("KEY") and word.means("DROP")):
             return word
         cards = [one.value for x in after for one in x.meanings.get("VALUE", ())]
@@ -145,3 +147,8 @@ class WrestlingDialect(Dialect[Strategies]):
         if any(test.number not in self.settings[floors[test.fact]].numbers for test in found):
             raise Unclear
         return {floors[test.fact]: [test.number] for test in found}
+
+
+def _is_put_off(words: Sequence[Word]) -> bool:
+    """True after "save" in "save Seize for round 5", which plays the card and doesn't keep it."""
+    return any_means(words[:1], "VALUE") and any_means(words[1:2], "for", "UNTIL")

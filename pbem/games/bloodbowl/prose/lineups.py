@@ -86,6 +86,7 @@ _COMES_IN = one_of(
 _TAKEN_OFF = one_of(_VERB >> _ONE << tag("OUT"), tag("OUT") >> _ONE)
 _PAIR = one_of(
     seq(_VERB >> _ONE << _IN_FOR, _ONE << maybe("SLOT")),  # "13 in for 6"
+    seq(tag("BENCH") >> _ONE << tag("for", adjacent=True), _ONE << not_before("GAME", "UNKNOWN")),
     seq(_NAME << tag("4"), _NAME),  # "Cora 4 Ivo"
     seq(_ONE << maybe("AND", ","), _ONE << tag("SWAPS", "SWAP", "EXCHANGE")),  # "4 and 7 swap"
     seq(_VERB >> _ONE, _ONE << tag("s") << tag("SLOT", "JOB")),  # "Fitz takes Olaf's place"
@@ -113,10 +114,20 @@ _SWAPS = (_NAMED_SWAPS | (_PAIR | _SWAPS_OF_PLACES).map(lambda pair: [pair])).ma
     lambda pairs: [word for pair in pairs for word in _move(swapped, *pair)]
 )
 
+_SEVERAL_SWAPS = only_if(  # "12 and 13 in for 4 and 5"
+    seq(maybe("BENCH") >> _VERB >> _LISTED << _IN_FOR, _SEVERAL),
+    lambda lists: len(lists[0]) == len(lists[1]) > 1,
+).combine(
+    lambda *lists: [
+        x for pair in zip(*lists, strict=True) for x in _move(swapped, *pair, is_guess=True)
+    ]
+)
+
 # Moves beside another player: "Ivo just before Hob", "Ivo between Hob and Tam".
 _SIDE = tag("AFTER").result(True) | tag("BEFORE").result(False)
 _BESIDE = one_of(
     seq(_VERB >> _SEVERAL << _UP_OR_DOWN << (tag("one") >> tag("SLOT")).optional(), _SIDE, _ONE),
+    seq(tag("MOVE_VERB") >> _LISTED, _SIDE, _ONE),
     seq(_VERB >> _SEVERAL, tag("between").result(True), _ONE << tag("AND") << _ONE),
 ).combine(partial(_move, beside))
 
@@ -162,6 +173,7 @@ def lineup_phrases(on_field: int) -> Parser:
     """The grammar. Each phrase gives a MOVE."""
     three_or_more = only_if(_LISTED, lambda some: len(some) > 2)
     return one_of(
+        _SEVERAL_SWAPS,
         _SWAPS,
         _ONE_IN_ONE_OUT.combine(partial(_move, swapped, is_guess=True)),
         _BESIDE,
@@ -172,6 +184,9 @@ def lineup_phrases(on_field: int) -> Parser:
         ),
         only_if(_LISTED, lambda some: len(some) >= _A_WHOLE_LIST).map(
             partial(_put, 0, is_guess=True)
+        ),
+        seq(_VERB >> _ONE, tag("EDGE")).combine(  # "make Ivo my first sub"
+            lambda who, side: _put(on_field - 1 + side, [who])
         ),
         _TO_THE_BENCH.map(partial(_put, END)),
         _TO_A_PLACE.combine(lambda some, place: _put(place, some)),
