@@ -2,7 +2,7 @@
 
 `reader.py` takes a mail through these steps:
 
-    sentences.py, lexicon.py   lines → sentences of tagged words
+    sentences.py, lexicon.py   lines → sentences of tagged words, with spelling.py
     references.py              "sorry, I mean 7" and "play it" → the words that they stand for
     mood.py, stories.py        set aside questions, stories, hearsay and plans for later
     phrases.py, parsers.py     the game's grammar finds conditions, scopes and moves

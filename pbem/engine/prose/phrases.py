@@ -127,7 +127,11 @@ def _standing_for(phrase: Sequence[Word], given: Sequence[Word]) -> list[Word]:
     kept = [word for word in phrase[:opening] if is_test and word.means("VALUE")]  # "run when"
     kept += [word for word in phrase if word.is_unknown or (is_test and word.means("IF"))]
     is_stated = any_means(phrase, "is", "are", "am", "s") and given[0].means("TESTS", "MOVE")
-    stated = {"STATED": True} if is_stated and not any_means(phrase, "LINEUP", "STARTERS") else {}
+    stated = (
+        {"STATED": True}
+        if is_stated and not any_means(phrase, "LINEUP", "STARTERS", "SUBS")
+        else {}
+    )
     is_guess = any(word.is_guess for word in (*phrase, *given))
     start, end = phrase[0].start, phrase[-1].end
     return kept + [Word({**one.meanings, **stated}, start, end, is_guess=is_guess) for one in given]

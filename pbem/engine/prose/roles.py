@@ -209,6 +209,8 @@ class ClauseReader:
         last = [one.word for one in self._clause.named[-1:]]
         if word.means("for"):
             return all(any(map(stands_alone, some)) for some in (last, following))
+        if word.means("otherwise"):  # whose clause we have failed to part from the one before
+            return bool(self._clause.tests)
         if word.means("CEASE"):  # "stop Charge"
             return any_means(following, "VALUE", "it", "the")
         if word.means("it"):  # "without it, Stop"
