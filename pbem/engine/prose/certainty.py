@@ -8,6 +8,7 @@ from pbem.engine.prose.mood import NOT_MEANT
 from pbem.engine.prose.words import Word, any_means
 
 _SHOWS_INTENT = ("USE", "ALWAYS", "EVERYWHERE", "INSTEAD", "INSTEAD_OF", "REPLACE", "DROP", "ADD")
+_ASKS = ("REQUEST", "RESOLVE", "ASSENT")
 _MAY_FRAME = (*NOT_MEANT, "IF", "NOT", "RULE", "RULES", "LINK", "TEASING", "SUBSTANCE", "?")
 _UNKNOWN_PER_SIGN = 3  # words that a clause may have beyond our knowledge, for each sign of intent
 
@@ -18,6 +19,15 @@ def weigh(one: Instruction, sentence: Sequence[Word]) -> None:
     names = [named.word for clause in one.clauses for named in clause.named]
     strange = min(clause.unknown + clause.loose for clause in acting)
     strange += any(word.is_guess for word in names)
+    signs = _signs_of_intent(one, names, sentence)
+    allowed = 1 if _is_an_anecdote(one, sentence) else 1 + _UNKNOWN_PER_SIGN * signs
+    if strange > allowed:
+        raise Unclear
+    is_bare = not signs and not one.has("SAME", "CORRECTION")  # such as "Blitz." by itself
+    one.is_guess |= is_bare or _is_a_statement(one) or _reaches_other_rules(one)
+
+
+def _signs_of_intent(one: Instruction, names: Sequence[Word], sentence: Sequence[Word]) -> int:
     signs = [
         one.tests or one.old_tests or one.scope is not None,
         one.has(*_SHOWS_INTENT, *PLACES, "AFRESH", "EXCHANGE"),
@@ -25,18 +35,30 @@ def weigh(one: Instruction, sentence: Sequence[Word]) -> None:
         len(one.new) + len(one.old) > 1,
         one.moves or any(not word.typed or " " in word.typed for word in names),  # a whole phrase
         one.moves or one.old,
-        any_means(sentence, "REQUEST", "RESOLVE", "ASSENT"),
+        any_means(sentence, *_ASKS),
     ]
-    evidence = sum(map(bool, signs))
-    if strange > 1 + _UNKNOWN_PER_SIGN * evidence:
-        raise Unclear
-    one.is_guess |= not (evidence or one.has("SAME", "CORRECTION")) or one.has("WAIT", "EXCHANGE")
-    is_a_statement = any_means(one.words, "STATED") and not any_means(
-        one.words, "IF", "UNTIL", "RESOLVE"
-    )
-    one.is_guess |= one.has("RULES") and bool(one.new) and not one.has("EVERYWHERE")
-    one.is_guess |= is_a_statement  # "we're behind, blitz" may be no condition
-    one.is_guess |= one.has("ONLY") and one.scope is None and not one.has("EVERYWHERE")
+    return sum(map(bool, signs))
+
+
+def _is_an_anecdote(one: Instruction, sentence: Sequence[Word]) -> bool:
+    """True of "Turn It On saved my bacon": a past tense, and nothing that asks for anything."""
+    verbs = (word for word in one.words if word.is_unknown or word.ending)
+    is_past = any(word.typed.lower().endswith("ed") for word in verbs)
+    asks = one.has("IF", "USE", "DROP", "NOT") or any_means(sentence, *_ASKS)
+    return is_past and not asks and not one.moves
+
+
+def _is_a_statement(one: Instruction) -> bool:
+    """True of "Tam is first" and "we're behind, blitz", which may only tell how things are."""
+    return any_means(one.words, "STATED") and not any_means(one.words, "IF", "UNTIL", "RESOLVE")
+
+
+def _reaches_other_rules(one: Instruction) -> bool:
+    """True of "only when ahead", "wait until" and "in my plans", which don't say how far."""
+    if one.has("WAIT", "EXCHANGE"):
+        return True
+    is_confined = one.has("ONLY") and one.scope is None
+    return not one.has("EVERYWHERE") and (is_confined or (one.has("RULES") and bool(one.new)))
 
 
 def is_harmless(one: Instruction) -> bool:

@@ -112,20 +112,16 @@ class Discourse:
             return
         self.is_guess = True
         last = self._in_force[-1] if self._in_force else None
+        is_scrapping = any_means(one.words, "SCRAP_IT")
         if any_means(one.words, "JOKE"):
             self._in_force.clear()
-        elif (
-            last and any_means(one.words, "SCRAP_IT") and self._standing_tests(last)
-        ):  # "the 2-2 Blitz: scrap it"
+        elif last and is_scrapping and self._standing_tests(last):  # "the 2-2 Blitz: scrap it"
             last.old_tests, last.tests = self._standing_tests(last), []
             last.new, last.about, last.marks = {}, {}, {"DROP", "RULE"}
         elif last:
             self._in_force.pop()
-        elif any_means(one.words, "SCRAP_IT") and self._is_about_a_rule(one):
+        elif is_scrapping and (one.tests or one.old_tests or one.scope is not None):
             one.marks = (one.marks | {"DROP"}) - {"CANCEL"}
-
-    def _is_about_a_rule(self, one: Instruction) -> bool:
-        return bool(one.tests or one.old_tests) or one.scope is not None
 
     def _standing_tests(self, one: Instruction) -> list[Tests]:
         """The tests of the special rule that an instruction only describes, if it does."""
@@ -220,7 +216,8 @@ def _asks_for_something(one: Instruction) -> bool:
 def _is_only_a_condition(clauses: Sequence[Clause]) -> bool:
     """True of "Two down?", which its answer follows."""
     words = [word for one in clauses for word in one.words]
-    return any_means(words, "TESTS") and not any(map(is_nameable, words))
+    has_action = any(map(is_nameable, words)) or any_means(words, "DROP")
+    return any_means(words, "TESTS") and not has_action
 
 
 def _keeps_as_it_was(one: Instruction) -> bool:

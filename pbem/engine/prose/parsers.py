@@ -96,9 +96,8 @@ def spanned(parser: Parser) -> Parser:
 
     def parse(words: Sequence[Word], start: int) -> Result:
         result = parser(words, start)
-        return (
-            Result.success(result.index, words[start : result.index]) if result.status else result
-        )
+        taken = words[start : result.index]
+        return Result.success(result.index, taken) if result.status else result
 
     return Parser(parse)
 

@@ -126,12 +126,13 @@ def _standing_for(phrase: Sequence[Word], given: Sequence[Word]) -> list[Word]:
     opening = next((at for at, word in enumerate(phrase) if word.means("IF")), 0)
     kept = [word for word in phrase[:opening] if is_test and word.means("VALUE")]  # "run when"
     kept += [word for word in phrase if word.is_unknown or (is_test and word.means("IF"))]
-    is_stated = any_means(phrase, "is", "are", "am", "s") and given[0].means("TESTS", "MOVE")
-    stated = (
-        {"STATED": True}
-        if is_stated and not any_means(phrase, "LINEUP", "STARTERS", "SUBS")
-        else {}
-    )
+    stated = {"STATED": True} if given[0].means("TESTS", "MOVE") and _has_is(phrase) else {}
     is_guess = any(word.is_guess for word in (*phrase, *given))
     start, end = phrase[0].start, phrase[-1].end
     return kept + [Word({**one.meanings, **stated}, start, end, is_guess=is_guess) for one in given]
+
+
+def _has_is(phrase: Sequence[Word]) -> bool:
+    """True of "we're behind" and "Tam is first", but not of "my lineup is 4, 7, 9"."""
+    is_a_list = any_means(phrase, "LINEUP", "STARTERS", "SUBS")
+    return any_means(phrase, "is", "are", "am", "s") and not is_a_list

@@ -12,15 +12,26 @@ from pbem.engine.prose.words import Word, any_means
 _KINDS = (("NUMBER", "PLAYER"), ("SCORE",), ("ORDINAL",))  # of words that can stand for each other
 _CLAUSE_ENDS = ("PAUSE", "AND", "BUT", "SO", ".", "!", "?")
 _AS_MY_USUAL = re.compile(r"as (?:my|our|the) \w+", re.IGNORECASE)  # which is not "as usual"
+_QUALITIES = ("UNKNOWN", "OPINION", "VERDICT", "TOPIC", "VALUE")
 _REACH = 12  # words, within which a clause must end or a slip be mended
 
 
 def with_senses(sentence: Sentence) -> Sentence:
     """Settles the words whose meaning depends on their neighbours."""
+    if _is_a_retraction(sentence.words):
+        return sentence._replace(words=[Word({"CANCEL": True}, 0, len(sentence.text))])
     words = [Word({".": True}), *sentence.words, Word({".": True})]
     is_asking = words[-2].means("?")
     senses = zip(words, words[1:], words[2:], strict=False)
     return sentence._replace(words=[_sense(*three, is_asking=is_asking) for three in senses])
+
+
+def _is_a_retraction(words: Sequence[Word]) -> bool:
+    """True of "No, leave it" and "Wait, don't"."""
+    if not (any_means(words[:1], "no", "wait", "CORRECTION") and any_means(words[1:2], "PAUSE")):
+        return False
+    is_bare = all(word.means("FILLER", "PAUSE", "SAME", "not", "them") for word in words[1:])
+    return is_bare and any_means(words, "SAME", "not")
 
 
 def _sense(before: Word, word: Word, after: Word, *, is_asking: bool) -> Word:
@@ -28,9 +39,7 @@ def _sense(before: Word, word: Word, after: Word, *, is_asking: bool) -> Word:
     is_labelled = before.means("COUNT", "number", "risk") and is_last
     if word.means("HOMOPHONE") and (is_labelled or after.means("AFTER_NUMBER")):  # "for or more"
         return replace(word, meanings={"NUMBER": word.meanings["HOMOPHONE"]}, is_guess=True)
-    if word.means("too") and after.means(
-        "UNKNOWN", "OPINION", "VERDICT", "TOPIC", "VALUE"
-    ):  # "too late"
+    if word.means("too") and after.means(*_QUALITIES):  # "too late"
         return replace(word, meanings={"too": True, "OPINION": True})
     if word.means("SAME") and _AS_MY_USUAL.fullmatch(word.typed):
         return replace(word, meanings={"ALWAYS": True})
@@ -125,11 +134,8 @@ def _is_a_bare_do_not(words: Sequence[Word], at: int) -> bool:
 
 def _is_a_bare_number(words: Sequence[Word], at: int) -> bool:
     """True of the 3 in "risk 0 when ahead, 3 when behind" and in "risk 0 if hurt, otherwise 3"."""
-    if (
-        not at
-        or not words[at].means("NUMBER")
-        or not any_means(words[max(at - _REACH, 0) : at], "IF")
-    ):
+    follows_a_condition = any_means(words[max(at - _REACH, 0) : at], "IF")
+    if not (words[at].means("NUMBER") and follows_a_condition):
         return False
     if any_means(words[at + 1 : at + 2], "IF", "ALWAYS"):
         return not _is_within_clause(words[at - 1])

@@ -109,12 +109,11 @@ class Mentions:
             if not isinstance(value, int):
                 continue
             counted = setting.counts.subject if setting.counts else ""
-            if isinstance(change, Step):
-                number = change.of(value, setting.numbers)
-            elif (
-                change.subject not in ("", counted)
-                or (number := change.number) not in setting.numbers
-            ):
+            number = (
+                change.of(value, setting.numbers) if isinstance(change, Step) else change.number
+            )
+            is_its_own = isinstance(change, Step) or change.subject in ("", counted)
+            if not is_its_own or number not in setting.numbers:
                 continue
             is_named = any(key in word.meanings.get("KEY", ()) for word in self._words)
             points = self._fit + ENOUGH * self._recalls(value) + is_named * 0.75 + (not tests) / 2

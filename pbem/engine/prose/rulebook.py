@@ -226,9 +226,8 @@ def _exchanges_rules(one: Instruction) -> bool:
     if one.new or one.old:
         return False
     is_of_all = one.has("SPECIALS", "RULES") and not (one.tests or one.old_tests)
-    return one.has("EXCHANGE") or (
-        is_of_all and one.has("REPLACE") and not one.has("DROP", *PLACES)
-    )
+    is_a_swap = one.has("REPLACE") and not one.has("DROP", *PLACES)
+    return one.has("EXCHANGE") or (is_of_all and is_a_swap)
 
 
 def _is_about_all_rules(one: Instruction) -> bool:

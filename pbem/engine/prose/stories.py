@@ -49,18 +49,19 @@ def _opens_a_story(word: Word, verb: Word, rest: Sequence[Word]) -> bool:
 
 
 def _is_a_habit(verb: Word) -> bool:
-    return verb.ending == "s" and verb.means("USE", "VALUE", "KEY") and not verb.means("takes")
+    is_inflected = verb.ending == "s" and verb.means("USE", "VALUE", "KEY")
+    return verb.means("plays") or (is_inflected and not verb.means("takes"))
 
 
 def _tells_of_another(subject: Word, verb: Word, rest: Sequence[Word]) -> bool:
     """True of "they blitz", "he dives" and "the opponent will play Stop"."""
+    if verb.means("has") and any(word.ending == "ed" or word.means("put") for word in rest[:2]):
+        return True
     if subject.means("he", "she"):
         is_doing = verb.means("VALUE") and bool(verb.ending)
         return is_doing or _is_a_habit(verb) or verb.means("always", "never", "keeps", "put")
-    if verb.means("has"):
-        return any(word.ending == "ed" or word.means("put") for word in rest)
     if subject.means("they"):
-        return not verb.means("are", "have")
+        return not verb.means("are", "have", "has")
     return verb.means("will", "usually", "always") or _is_a_habit(verb)
 
 
@@ -70,9 +71,8 @@ def _passes_judgement(subject: Word, verb: Word, rest: Sequence[Word]) -> bool:
         return True
     if subject.means("PLAYER") and verb.means("s"):  # "Olaf's place"
         return False
-    if subject.means("VALUE", "KEY", "PLAYER", "it", "that") and verb.means(
-        "is", "s", "are", "has"
-    ):
+    is_of_the_game = subject.means("VALUE", "KEY", "PLAYER", "it", "that")
+    if is_of_the_game and verb.means("is", "s", "are", "has"):
         verdict = [word for word in rest if not word.means("FILLER", "NOT")][:1]
         return any_means(verdict, "UNKNOWN", "OPINION")
     return subject.means("VALUE") and verb.means("OPINION") and not verb.means("ADD")

@@ -117,9 +117,6 @@ class Conditions:
     def _usual_comparison(self, test: Test) -> str:
         """What "at 3 stamina" means, which is 3 or less."""
         table = self._tables.get(test.subject, {})
-        is_highest = test.number in (self._facts[test.fact].values or ())[-1:] and table.get(
-            "rises"
-        )
-        return (
-            "=" if is_highest else str(table.get("comparison" if test.number else "at_zero", "="))
-        )
+        if table.get("rises") and test.number in (self._facts[test.fact].values or ())[-1:]:
+            return "="  # there is nothing above it
+        return str(table.get("comparison" if test.number else "at_zero", "="))

@@ -88,16 +88,15 @@ class WrestlingDialect(Dialect[Strategies]):
         if first[-1][-1].fact.startswith(OPPONENT):
             second = self.owned(second)
             self.is_guess |= isinstance(second[0][0], Unowned)
-        groups = [{*group} for group in self._language.vocabulary.exclusive]
-        both = {test.fact for test in (*first[-1], *second[0]) if test.number}
-        is_same = first[-1][-1][:2] == second[0][0][:2]  # "at level 3 and at level 4"
-        if (
-            not is_and
-            or (is_same and first[-1][-1].comparison == "=")
-            or any(len(both & group) > 1 for group in groups)
-        ):
-            return [*first, *second]
-        return all_of(first, second)
+        can_both_hold = is_and and not self._exclude_each_other(first[-1], second[0])
+        return all_of(first, second) if can_both_hold else [*first, *second]
+
+    def _exclude_each_other(self, one: Tests, other: Tests) -> bool:
+        """True in "when ahead and when tied", and in "at level 3 and at level 4"."""
+        if one[-1].fact == other[0].fact and one[-1].comparison == other[0].comparison == "=":
+            return True
+        facts = {test.fact for test in (*one, *other) if test.number}
+        return any(len(facts & {*group}) > 1 for group in self._language.vocabulary.exclusive)
 
     def owned(self, tests: list[Tests]) -> list[Tests]:
         return [tuple(self._conditions.owned(test, OPPONENT) for test in each) for each in tests]

@@ -95,11 +95,9 @@ class BloodBowlDialect(Dialect[Orders]):
         return tests_for(one for one in STANDINGS if one not in scores)
 
     def is_sequence(self, key: str, values: list[Any], marks: Set[str]) -> bool:
-        return (
-            key == DEF
-            and values[0].target is not None
-            and not (values[1].target and "REPLACE" in marks)
-        )
+        if key != DEF or values[0].target is None:
+            return False
+        return not (values[1].target and "REPLACE" in marks)  # "change target 4 to target 7"
 
     def combined(self, key: str, held: Any, given: list[Any], marks: Set[str]) -> tuple[Any, bool]:
         """A defense is its targets and then one other tactic. What isn't given may be kept."""
@@ -129,7 +127,7 @@ class BloodBowlDialect(Dialect[Orders]):
     def revised(self, rule: Rule, meant: Sequence[Word], words: Sequence[Word]) -> dict[str, Any]:
         calls = retargeted(rule.settings.get(DEF, ()), meant, words)
         is_known = all((call.target or 0) <= self._language.rules.squad_sizes[-1] for call in calls)
-        return {DEF: calls} if calls and is_known else {}
+        return {DEF: tuple(calls)} if calls and is_known else {}
 
     def move(self, move: Move, scope: Any) -> bool:
         """Changes one game's lineup, or else every one that there is."""

@@ -9,7 +9,10 @@ from pbem.engine.prose.words import Word, any_means
 from pbem.games.bloodbowl.orders import Call
 from pbem.games.bloodbowl.prose.language import DEF, TURNOVER
 
-_NEVER_AFTER_A_PREPOSITION = ("PAUSE", "AND", "IF", "INSTEAD_OF", "INSTEAD", "CHAT", "please")
+_NEVER_AFTER_A_PREPOSITION = (
+    *("PAUSE", "AND", "IF", "INSTEAD_OF", "INSTEAD", "CHAT"),
+    *("please", ".", "!", "on", "as", "for"),
+)
 
 
 def with_players_for_pronouns(sentences: Sequence[Sentence]) -> Iterator[Sentence]:
@@ -43,9 +46,8 @@ def _player_at(words: Sequence[Word], at: int) -> dict[str, int]:
         side = "PLAYER" if word.means("PLAYER") else "RIVAL"
         return {side: word.meanings[side]}
     is_a_count = any_means(words[at + 1 : at + 2], "UNKNOWN", "TOUCHDOWN", "GAME")
-    if word.means("NUMBER") and not (
-        word.means("one") or is_a_count or any_means(before[-1:], "GAME")
-    ):
+    is_a_game = any_means(before[-1:], "GAME")
+    if word.means("NUMBER") and not (word.means("one") or is_a_count or is_a_game):
         is_theirs = any_means(before, "THEY", "target")
         return {"RIVAL" if is_theirs else "PLAYER": word.meanings["NUMBER"]}
     return {}
@@ -57,9 +59,7 @@ def with_turnovers(sentence: Sentence) -> Sentence:
     has_small_letters = any(word.typed.islower() for word in words)
     for at, word in enumerate(words):
         after = words[at + 1 : at + 2]
-        is_last = not after or any_means(
-            after, *_NEVER_AFTER_A_PREPOSITION, ".", "!", "on", "as", "for"
-        )
+        is_last = not after or any_means(after, *_NEVER_AFTER_A_PREPOSITION)
         if word.means(TURNOVER) and (is_last or (word.typed == "TO" and has_small_letters)):
             choices = [Choice(DEF, Call(TURNOVER))]
             words[at] = replace(word, meanings={"VALUE": choices}, is_guess=word.typed != "TO")
