@@ -48,7 +48,7 @@ def _joined(words: Sequence[Word]) -> Iterator[tuple[set[str], list[Word]]]:
     joiners: set[str] = set()
     own: list[Word] = []
     for word in words:
-        if own and word.means("CORRECTION", "CANCEL"):  # dictation has no comma before these
+        if own and _needs_no_comma(word, own[-1]):
             yield joiners, own
             joiners, own = {"PAUSE"}, []
         if not word.means(*_JOINERS):
@@ -62,6 +62,11 @@ def _joined(words: Sequence[Word]) -> Iterator[tuple[set[str], list[Word]]]:
         own = [replace(words[-1], meanings={"FILLER": True})]
     if own:
         yield joiners, own
+
+
+def _needs_no_comma(word: Word, before: Word) -> bool:
+    """True in "bench 4 no wait bench 5" and "when behind let my momentum go down to -7"."""
+    return word.means("CORRECTION", "CANCEL") or (word.means("let") and before.means("TESTS"))
 
 
 def _run_together(words: list[Word]) -> Iterator[list[Word]]:

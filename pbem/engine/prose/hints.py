@@ -29,7 +29,7 @@ def _take_a_move(passages: Sequence[Passage], dialect: Dialect[Any]) -> bool:
     words: list[Word] = []
     meant: list[Word] = []
     for passage in passages:
-        taken = among(passage.sentence.words, _about_rules(passage))
+        taken = set(among(passage.sentence.words, _about_rules(passage)))
         free = [word for word in passage.sentence.words if word not in taken]
         words += free
         meant += among(free, passage.meant)

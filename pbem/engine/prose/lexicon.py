@@ -11,6 +11,7 @@ from pbem.engine.prose.words import Entry, Word, english, tagged
 Phrase = tuple[str, ...]
 
 _SMALL_WORDS = {"the", "a", "an", "my", "our", "some", "any"}  # which a set phrase may have or lack
+_LONGEST_PHRASE = 12  # tokens
 _WITH_NAMES = 3  # layers: English, a game, and the names of one reading
 
 
@@ -72,7 +73,7 @@ class Lexicon:
     def _longest_phrase(self, tokens: list[_Token], start: int, limit: int) -> _Match:
         longest = _Match(start + 1, {}, False)
         begun: list[tuple[Phrase, bool]] = [((), False)]
-        for at in range(start, limit):
+        for at in range(start, min(limit, start + _LONGEST_PHRASE)):
             phrases = [
                 ((*phrase, form), is_inflected or place > 0)
                 for phrase, is_inflected in begun

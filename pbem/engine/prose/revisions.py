@@ -32,7 +32,7 @@ class Mentions:
         for passage in passages:
             self.explained += filter(self._explains, passage.instructions)
             others = (one for one in passage.instructions if not self._explains(one))
-            taken = among(passage.phrases, [word for one in others for word in one.words])
+            taken = set(among(passage.phrases, (word for one in others for word in one.words)))
             own = [word for word in passage.phrases if word not in taken]
             self._words += own
             self._meant += among(own, passage.meant)
