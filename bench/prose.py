@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pbem.engine.amending import AmendmentReader
 from pbem.engine.reading import lines_of
-from tests.prose.scoring import SIGN_UPS, cases_in, orders_of, side_in
+from tests.prose.scoring import SIGN_UPS, cases_in, judge, orders_of, side_in
 
 CASES = Path(__file__).parents[1] / "tests" / "prose" / "own-words.jsonl"
 USUAL_MS = 20
@@ -34,7 +34,8 @@ def main() -> None:
         cases = [case for case in cases_in(CASES) if case["game"] == key]
         usual = [milliseconds(case, case["text"]) for case in cases]
         tenfold = [milliseconds(case, "\n".join([case["text"]] * 10)) for case in cases]
-        one_sentence = " and ".join(case["text"].strip(".!?") for case in cases * 9)[:2900]
+        sure = [case["text"] for case in cases if judge(case)[0] == "taken at once"]
+        one_sentence = " and ".join(sure * 30)[:2900]
         longest = milliseconds(cases[0], one_sentence.translate(dict.fromkeys(map(ord, ".!?\n"))))
         growth = sum(tenfold) / sum(usual)
         print(

@@ -8,8 +8,9 @@ from typing import Any
 
 from pbem.engine.dice import Dice
 from pbem.engine.game import AnyGame
-from pbem.engine.prose.opponents import Opponent
 from pbem.engine.reading import Line, Reading, read_lines, squash
+from pbem.prose.opponents import Opponent
+from pbem.prose.reader import is_courtesy
 
 AFRESH = "START AFRESH"  # on a line of its own, it drops all that stands
 
@@ -97,7 +98,8 @@ class AmendmentReader:
     def _read_prose(
         self, typed: Reading[Any], lines: Sequence[Line], *, is_afresh: bool
     ) -> Reading[Any]:
-        if not (left := self._left_by(typed, lines)):
+        left = self._left_by(typed, lines)
+        if all(is_courtesy(line.text) for line in left):
             return Reading()
         before = self.game.default_orders() if is_afresh else self._standing
         if cleared := self._clean_sheet(typed, left, before):

@@ -19,18 +19,19 @@ from pbem.engine.computer import Strength
 from pbem.engine.dice import Dice
 from pbem.engine.events import Event, Record
 from pbem.engine.instructions import might_instruct, pattern_of
+from pbem.engine.keyed_dialect import KeyedDialect, keyed_lexicon
 from pbem.engine.match import SINGLES, Entrant, Match, MatchKind, OrdersT, Result, RosterT, Stat
 from pbem.engine.numbers import BALANCED, CLASSIC, apply_house_rules, explain, read_preset
-from pbem.engine.prose.dialect import Dialect
-from pbem.engine.prose.keyed import KeyedDialect, keyed_lexicon
-from pbem.engine.prose.opponents import Opponent
-from pbem.engine.prose.reader import read_prose
-from pbem.engine.prose.words import read_words
 from pbem.engine.reading import Line, Problem, Reading, lines_of, plain
 from pbem.engine.refusal import Refusal
 from pbem.engine.resources import shipped
 from pbem.engine.study import Study
 from pbem.engine.tables import Table
+from pbem.prose import sentences
+from pbem.prose.dialect import Dialect
+from pbem.prose.opponents import Opponent
+from pbem.prose.reader import read_prose
+from pbem.prose.words import read_words
 
 RulesT = TypeVar("RulesT", bound=BaseModel)
 
@@ -108,9 +109,16 @@ class Game(ABC, Generic[RulesT, RosterT, OrdersT]):
 
         It finds nothing if those would be a mistake as proper lines.
         """
-        reading = read_prose(lines, self.dialect(standing, roster, opponents))
-        written = "" if reading.value is None else self.write_orders(reading.value)
-        return Reading() if self.read_orders(lines_of(written), None).errors else reading
+        numbered = [sentences.Line(line.number, line.text) for line in lines]
+        read = read_prose(numbered, self.dialect(standing, roster, opponents))
+        if read.orders is None:
+            return Reading()
+        if self.read_orders(lines_of(self.write_orders(read.orders)), None).errors:
+            return Reading()
+        reading = Reading(read.orders, taken=read.taken, is_guess=read.is_guess)
+        for number, words in read.passed_over:
+            reading.pass_over(number, words)
+        return reading
 
     def dialect(
         self, standing: OrdersT, roster: RosterT | None, opponents: Sequence[Opponent]

@@ -7,8 +7,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import object_session
 
 from pbem.engine.names import ambiguous, names_meant
-from pbem.engine.prose.opponents import Opponent
 from pbem.engine.reading import Line, Reading, squash
+from pbem.prose.opponents import Opponent
 from pbem.seasons.leagues import game_of
 from pbem.store.leagues import Entrant, OrdersVersion
 from pbem.store.rounds import fixtures_of

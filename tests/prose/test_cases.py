@@ -12,13 +12,15 @@ def outcomes(name):
     return Counter(judge(case)[0] for case in cases_in(Path(__file__).with_name(name)))
 
 
-@pytest.mark.parametrize(("name", "least"), [("own-words.jsonl", 0.95), ("fresh.jsonl", 0.85)])
+@pytest.mark.parametrize(("name", "least"), [("own-words.jsonl", 0.95), ("fresh.jsonl", 0.93)])
 def test_most_are_right_and_none_is_taken_wrongly(name, least):
     counts = outcomes(name)
     assert not counts["TAKEN WRONGLY"]
     assert sum(counts[one] for one in RIGHT) >= least * counts.total()
 
 
-def test_half_of_the_shared_cases_are_taken_at_once():
-    counts = outcomes("own-words.jsonl")
-    assert counts["taken at once"] >= counts.total() / 2
+def test_half_of_the_shared_orders_are_taken_at_once():
+    orders = [
+        case for case in cases_in(Path(__file__).with_name("own-words.jsonl")) if case["means"]
+    ]
+    assert outcomes("own-words.jsonl")["taken at once"] >= len(orders) / 2

@@ -9,7 +9,6 @@ from pbem.engine.dice import Dice
 from pbem.engine.events import Record
 from pbem.engine.game import Game, LineUse, RulesT
 from pbem.engine.match import Entrant, RosterT
-from pbem.engine.prose.opponents import Opponent
 from pbem.engine.reading import Line, Reading, squash
 from pbem.engine.tables import Table
 from pbem.engine.wrestling.analysis import LinesUsed
@@ -27,6 +26,7 @@ from pbem.engine.wrestling.strategy import (
     when_label,
 )
 from pbem.engine.wrestling.strategy_reader import allowed, read_strategies
+from pbem.prose.opponents import Opponent
 
 T = TypeVar("T")
 

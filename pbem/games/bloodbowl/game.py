@@ -10,7 +10,6 @@ from pbem.engine.dice import Dice
 from pbem.engine.events import Event, Record
 from pbem.engine.game import Game, LineUse, SignUp
 from pbem.engine.match import Entrant, Match, Result, StatLine
-from pbem.engine.prose.opponents import Opponent
 from pbem.engine.reading import Line, Problem, Reading
 from pbem.engine.study import Study
 from pbem.engine.tables import Table
@@ -37,6 +36,7 @@ from pbem.games.bloodbowl.roles import Roles, RolesVersion1
 from pbem.games.bloodbowl.roster import Roster
 from pbem.games.bloodbowl.rules import GAMES_A_ROUND, Rules
 from pbem.games.bloodbowl.side import Side
+from pbem.prose.opponents import Opponent
 
 _PROSE_WORDS = ("offense", "offence", "defense", "defence", "turnover", "kicker", "defender", "sub")
 

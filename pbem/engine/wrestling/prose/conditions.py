@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from pbem.engine.prose.dialect import Unclear
-from pbem.engine.prose.phrases import Test, Tests, meaning
-from pbem.engine.prose.words import Word
 from pbem.engine.wrestling.strategy import Vocabulary
+from pbem.prose.dialect import Unclear
+from pbem.prose.phrases import Test, Tests, meaning
+from pbem.prose.words import Word
 
 OPPONENT, PARTNER = "opponent ", "partner "  # how the names of their facts begin
 

@@ -4,16 +4,16 @@ from collections.abc import Sequence, Set
 from dataclasses import replace
 from typing import Any
 
-from pbem.engine.prose.dialect import Dialect, Rule, Unclear, all_of
-from pbem.engine.prose.lexicon import Lexicon
-from pbem.engine.prose.opponents import Opponent, name_entries
-from pbem.engine.prose.phrases import Step, Test, Tests
-from pbem.engine.prose.sentences import Sentence
-from pbem.engine.prose.words import Word, any_means
 from pbem.engine.reading import squash
 from pbem.engine.wrestling.prose.conditions import OPPONENT, Unowned
 from pbem.engine.wrestling.prose.language import Language
 from pbem.engine.wrestling.strategy import Condition, Strategies, Strategy, When
+from pbem.prose.dialect import Dialect, Rule, Unclear, all_of
+from pbem.prose.lexicon import Lexicon
+from pbem.prose.opponents import Opponent, name_entries
+from pbem.prose.phrases import Step, Test, Tests
+from pbem.prose.sentences import Sentence
+from pbem.prose.words import Word, any_means
 
 _NEAR = 6  # words
 

@@ -2,10 +2,10 @@
 
 from parsy import Parser, peek, seq, success
 
-from pbem.engine.prose.parsers import flag, maybe, not_before, one_of, only_if, tag
-from pbem.engine.prose.phrases import doubted
-from pbem.engine.prose.words import Word
 from pbem.engine.wrestling.prose.conditions import OPPONENT, PARTNER, Conditions, Reach
+from pbem.prose.parsers import flag, maybe, not_before, one_of, only_if, tag
+from pbem.prose.phrases import doubted
+from pbem.prose.words import Word
 
 # Whom a fact is about.
 ANOTHER = one_of(

@@ -2,10 +2,6 @@
 
 from parsy import Parser, peek, seq
 
-from pbem.engine.prose.parsers import maybe, not_before, one_of, only_if, spanned, tag
-from pbem.engine.prose.phrases import Step, Test, meaning
-from pbem.engine.prose.rules import NTH_RULE
-from pbem.engine.prose.words import Word
 from pbem.engine.wrestling.prose.conditions import Conditions
 from pbem.engine.wrestling.prose.facts import (
     AMOUNT,
@@ -15,6 +11,10 @@ from pbem.engine.wrestling.prose.facts import (
     condition_phrases,
     fact_phrases,
 )
+from pbem.prose.parsers import maybe, not_before, one_of, only_if, spanned, tag
+from pbem.prose.phrases import Step, Test, meaning
+from pbem.prose.rules import NTH_RULE
+from pbem.prose.words import Word
 
 _PLAINLY = {"after": ">", "worse": "~", "better": "~"}  # comparisons, where no fact is said
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from pbem.engine.prose.dialect import Setting, key_entries
-from pbem.engine.prose.lexicon import Lexicon, common_lexicon
-from pbem.engine.prose.phrases import Test
-from pbem.engine.prose.words import Entry, entries, read_words, tagged
 from pbem.engine.wrestling.prose.conditions import Conditions
 from pbem.engine.wrestling.prose.grammar import wrestling_phrases
 from pbem.engine.wrestling.strategy import Key, Vocabulary
+from pbem.prose.dialect import Setting, key_entries
+from pbem.prose.lexicon import Lexicon, common_lexicon
+from pbem.prose.phrases import Test
+from pbem.prose.words import Entry, entries, read_words, tagged
 
 _SHARED_WORDS = Path(__file__).parents[1] / "words.toml"
 

@@ -3,12 +3,6 @@
 from collections.abc import Mapping, Sequence, Set
 from typing import Any
 
-from pbem.engine.prose.dialect import EVERY_SCOPE, Dialect, Rule, Setting, Unclear
-from pbem.engine.prose.lexicon import Lexicon
-from pbem.engine.prose.opponents import Opponent, name_entries
-from pbem.engine.prose.phrases import Tests
-from pbem.engine.prose.sentences import Sentence
-from pbem.engine.prose.words import Word
 from pbem.games.bloodbowl.orders import ANY_SCORE, Call, Orders, Plan
 from pbem.games.bloodbowl.prose.guesses import likely_move, retargeted
 from pbem.games.bloodbowl.prose.language import DEF, OFF, TURNOVER, Language
@@ -17,6 +11,12 @@ from pbem.games.bloodbowl.prose.pronouns import with_players_for_pronouns, with_
 from pbem.games.bloodbowl.prose.scores import STANDINGS, tests_for
 from pbem.games.bloodbowl.roster import Roster
 from pbem.games.bloodbowl.rules import NORMAL
+from pbem.prose.dialect import EVERY_SCOPE, Dialect, Rule, Setting, Unclear
+from pbem.prose.lexicon import Lexicon
+from pbem.prose.opponents import Opponent, name_entries
+from pbem.prose.phrases import Tests
+from pbem.prose.sentences import Sentence
+from pbem.prose.words import Word
 
 __all__ = ["BloodBowlDialect", "Language"]
 

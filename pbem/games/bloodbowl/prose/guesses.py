@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.engine.prose.words import Word, any_means
 from pbem.games.bloodbowl.orders import Call
 from pbem.games.bloodbowl.prose.moves import END, Move, beside, placed, shifted, swapped
+from pbem.prose.words import Word, any_means
 
 _VERBS = ("USE", "REQUEST", "RESOLVE", "SWAP", "MOVE_VERB", "BENCH")
 _SWAP_CUES = ("SWAP", "SWAPS", "IN_FOR", "INSTEAD_OF", "INSTEAD", "HIS_PLACE", "JOB", "EXCHANGE")

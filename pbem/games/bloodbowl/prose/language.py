@@ -5,15 +5,15 @@ from typing import Any
 
 from parsy import Parser, peek, seq
 
-from pbem.engine.prose.dialect import EVERY_SCOPE, key_entries
-from pbem.engine.prose.lexicon import Lexicon, common_lexicon
-from pbem.engine.prose.parsers import listed, maybe, not_before, one_of, only_if, tag
-from pbem.engine.prose.phrases import Choice, doubted, meaning
-from pbem.engine.prose.words import Entry, Word, entries, tagged
 from pbem.games.bloodbowl.orders import Call
 from pbem.games.bloodbowl.prose.lineups import lineup_phrases
 from pbem.games.bloodbowl.prose.scores import score_phrases
 from pbem.games.bloodbowl.rules import GAMES_A_ROUND, Rules
+from pbem.prose.dialect import EVERY_SCOPE, key_entries
+from pbem.prose.lexicon import Lexicon, common_lexicon
+from pbem.prose.parsers import listed, maybe, not_before, one_of, only_if, tag
+from pbem.prose.phrases import Choice, doubted, meaning
+from pbem.prose.words import Entry, Word, entries, tagged
 
 OFF, DEF = "OFF", "DEF"
 TURNOVER = "to"  # a tactic whose name is too common a word to stand for it by itself

@@ -6,9 +6,6 @@ from typing import Any
 
 from parsy import Parser, seq
 
-from pbem.engine.prose.parsers import maybe, not_before, one_of, only_if, tag
-from pbem.engine.prose.phrases import meaning
-from pbem.engine.prose.words import Word
 from pbem.games.bloodbowl.prose.moves import (
     END,
     Move,
@@ -28,6 +25,9 @@ from pbem.games.bloodbowl.prose.players import (
     VERB,
 )
 from pbem.games.bloodbowl.prose.swaps import SWAP_PHRASES
+from pbem.prose.parsers import maybe, not_before, one_of, only_if, tag
+from pbem.prose.phrases import meaning
+from pbem.prose.words import Word
 
 _A_WHOLE_LIST = 6  # players, who in a row can only be a lineup
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from pbem.engine.prose.dialect import Unclear
+from pbem.prose.dialect import Unclear
 
 END = -1  # as a place; other places count from 0, or back from this one
 

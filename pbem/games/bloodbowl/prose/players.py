@@ -2,8 +2,8 @@
 
 from parsy import peek
 
-from pbem.engine.prose.parsers import listed, maybe, not_before, one_of, tag
 from pbem.games.bloodbowl.prose.moves import END, Whoever
+from pbem.prose.parsers import listed, maybe, not_before, one_of, tag
 
 NUMBER = tag("NUMBER") << not_before("TOUCHDOWN")
 NAME = tag("PLAYER")

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from pbem.engine.prose.phrases import Choice
-from pbem.engine.prose.sentences import Sentence
-from pbem.engine.prose.words import Word, any_means
 from pbem.games.bloodbowl.orders import Call
 from pbem.games.bloodbowl.prose.language import DEF, TURNOVER
+from pbem.prose.phrases import Choice
+from pbem.prose.sentences import Sentence
+from pbem.prose.words import Word, any_means
 
 _NEVER_AFTER_A_PREPOSITION = (
     *("PAUSE", "AND", "IF", "INSTEAD_OF", "INSTEAD", "CHAT"),

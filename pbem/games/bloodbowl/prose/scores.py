@@ -6,7 +6,7 @@ from typing import Any
 
 from parsy import Parser, peek, seq
 
-from pbem.engine.prose.parsers import (
+from pbem.prose.parsers import (
     flag,
     maybe,
     not_before,
@@ -14,8 +14,8 @@ from pbem.engine.prose.parsers import (
     only_if,
     tag,
 )
-from pbem.engine.prose.phrases import Test, Tests, doubted, meaning
-from pbem.engine.prose.words import Word
+from pbem.prose.phrases import Test, Tests, doubted, meaning
+from pbem.prose.words import Word
 
 STANDINGS = ("ahead", "behind", "tied")
 _FLIPPED = {"ahead": "behind", "behind": "ahead", "tied": "tied"}

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from parsy import seq
 
-from pbem.engine.prose.parsers import listed, maybe, not_before, one_of, only_if, tag
-from pbem.engine.prose.phrases import doubted, meaning
-from pbem.engine.prose.words import Word
 from pbem.games.bloodbowl.prose.moves import Move, Who, Whoever, swapped
 from pbem.games.bloodbowl.prose.players import COMMA, LISTED, NAME, ONE, PLACE, SEVERAL, VERB
+from pbem.prose.parsers import listed, maybe, not_before, one_of, only_if, tag
+from pbem.prose.phrases import doubted, meaning
+from pbem.prose.words import Word
 
 _IN_FOR = tag("IN_FOR", "INSTEAD_OF", "for", "SWAPS", "SWAP") << maybe("with")
 _WITH = maybe("SWAPS") >> maybe("GONE") >> maybe("AND", "IN_FOR", "INSTEAD_OF", "SWAPS", "<")

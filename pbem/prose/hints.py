@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pbem.engine.prose.dialect import Dialect
-from pbem.engine.prose.instructions import Instruction, Passage
-from pbem.engine.prose.phrases import with_phrases
-from pbem.engine.prose.revisions import ENOUGH, Mentions
-from pbem.engine.prose.rules import Rules
-from pbem.engine.prose.words import Word, among, any_means
+from pbem.prose.dialect import Dialect
+from pbem.prose.instructions import Instruction, Passage
+from pbem.prose.phrases import with_phrases
+from pbem.prose.revisions import ENOUGH, Mentions
+from pbem.prose.rules import Rules
+from pbem.prose.words import Word, among, any_means
 
 _LONGEST = 20  # sentences; what a longer mail mentions is about too many things
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise, product
 from typing import Any
 
-from pbem.engine.prose.amounts import Amounts
-from pbem.engine.prose.dialect import Dialect, Setting
-from pbem.engine.prose.instructions import Instruction
-from pbem.engine.prose.phrases import Choice, Step
-from pbem.engine.prose.roles import Clause, Named
-from pbem.engine.prose.words import Word, any_means
+from pbem.prose.amounts import Amounts
+from pbem.prose.dialect import Dialect, Setting
+from pbem.prose.instructions import Instruction
+from pbem.prose.phrases import Choice, Step
+from pbem.prose.roles import Clause, Named
+from pbem.prose.words import Word, any_means
 
 _LOOK_BACK = 4  # clauses, in which a value's key may have been named
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from pbem.engine.prose.dialect import Dialect, Rule
-from pbem.engine.prose.phrases import Tests, subjects_of
-from pbem.engine.prose.words import Word
+from pbem.prose.dialect import Dialect, Rule
+from pbem.prose.phrases import Tests, subjects_of
+from pbem.prose.words import Word
 
 NTH_RULE = "rule"  # the fact of a test that names a rule by its place; 0 is the last
 

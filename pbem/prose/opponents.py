@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from pbem.engine.prose.lexicon import Lexicon
-from pbem.engine.prose.words import Entry
+from pbem.prose.lexicon import Lexicon
+from pbem.prose.words import Entry
 
 
 class Opponent(NamedTuple):

@@ -1,8 +1,8 @@
 """Changes the order of rules, for a game in which the first that holds is used."""
 
-from pbem.engine.prose.dialect import Rule, Unclear
-from pbem.engine.prose.instructions import PLACES, Instruction
-from pbem.engine.prose.rules import Rules
+from pbem.prose.dialect import Rule, Unclear
+from pbem.prose.instructions import PLACES, Instruction
+from pbem.prose.rules import Rules
 
 
 def exchange(rules: Rules, pair: list[Rule]) -> None:

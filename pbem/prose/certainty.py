@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from pbem.engine.prose.dialect import Unclear
-from pbem.engine.prose.instructions import PLACES, Instruction, Passage
-from pbem.engine.prose.mood import NOT_MEANT
-from pbem.engine.prose.words import Word, any_means
+from pbem.prose.dialect import Unclear
+from pbem.prose.instructions import PLACES, Instruction, Passage
+from pbem.prose.mood import NOT_MEANT
+from pbem.prose.words import Word, any_means
 
 _SHOWS_INTENT = ("USE", "ALWAYS", "EVERYWHERE", "INSTEAD", "INSTEAD_OF", "REPLACE", "DROP", "ADD")
 _ASKS = ("REQUEST", "RESOLVE", "ASSENT")
@@ -74,6 +74,8 @@ def leaves_doubt(passages: Sequence[Passage]) -> bool:
     is_unplaced = any(one.scope is None and not one.has("ALWAYS", "EVERYWHERE") for one in edits)
     if is_unplaced and any(one.scope is not None for one in edits):  # the scope may be for all
         return True
+    if any(map(_is_intricate, edits)) or _leaves_something_out(passages, edits):
+        return True
     has_begun = False
     for passage in passages:
         has_begun |= bool(passage.instructions)
@@ -84,6 +86,22 @@ def leaves_doubt(passages: Sequence[Passage]) -> bool:
         if not is_preamble and not all(map(_is_a_verdict, unread)):
             return True
     return False
+
+
+def _is_intricate(one: Instruction) -> bool:
+    """Whether it does more than set, replace or drop. Such edits are the ones that we misread."""
+    is_only_a_drop = one.has("DROP") and not (one.new or one.tests)
+    edits_a_named_rule = bool(one.old_tests or one.about) and not is_only_a_drop
+    keeps_a_part = one.has("SAME") and bool(one.tests or one.old or len(one.clauses) > 1)
+    return edits_a_named_rule or keeps_a_part or one.has(*PLACES, "FIRST_CHOICE", "SPECIALS")
+
+
+def _leaves_something_out(passages: Sequence[Passage], edits: Sequence[Instruction]) -> bool:
+    """Whether a condition or a value is in no instruction, as in "tied plan: keep Trap, but"."""
+    used = {(word.start, word.typed) for one in edits for word in one.words}
+    said = (word for passage in passages for word in passage.phrases)
+    telling = (word for word in said if word.means("TESTS", "VALUE") and not word.means("FILLER"))
+    return any((word.start, word.typed) not in used for word in telling)
 
 
 def _is_a_result(words: Sequence[Word]) -> bool:

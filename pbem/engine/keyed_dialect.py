@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from pbem.engine.match import OrdersT
-from pbem.engine.prose.dialect import Dialect, Rule, Setting, Unclear, key_entries
-from pbem.engine.prose.lexicon import Lexicon, common_lexicon
 from pbem.engine.reading import Line, Reading, lines_of
+from pbem.prose.dialect import Dialect, Rule, Setting, Unclear, key_entries
+from pbem.prose.lexicon import Lexicon, common_lexicon
 
 
 def keyed_lexicon(words: Mapping[str, Any]) -> Lexicon:

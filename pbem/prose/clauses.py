@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from pbem.engine.prose.roles import Clause, ClauseReader
-from pbem.engine.prose.words import Word, any_means
+from pbem.prose.roles import Clause, ClauseReader
+from pbem.prose.words import Word, any_means
 
 _JOINERS = ("PAUSE", "AND", "OR", "BUT", "SO", "THEN")
 _CONDITIONS = ("TESTS", "SCOPE", "ALWAYS")

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from pbem.engine.prose.dialect import EVERY_SCOPE, Dialect, Rule, Unclear
-from pbem.engine.prose.instructions import PLACES, Instruction, Revision
-from pbem.engine.prose.ordering import exchange, put_in_place, reorder
-from pbem.engine.prose.phrases import Tests
-from pbem.engine.prose.rules import Rules
-from pbem.engine.prose.values import KeyEdit
-from pbem.engine.prose.words import any_means
+from pbem.prose.dialect import EVERY_SCOPE, Dialect, Rule, Unclear
+from pbem.prose.instructions import PLACES, Instruction, Revision
+from pbem.prose.ordering import exchange, put_in_place, reorder
+from pbem.prose.phrases import Tests
+from pbem.prose.rules import Rules
+from pbem.prose.values import KeyEdit
+from pbem.prose.words import any_means
 
 
 class Rulebook:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pbem.engine.prose.dialect import EVERY_SCOPE, Rule, Unclear
-from pbem.engine.prose.instructions import Instruction
-from pbem.engine.prose.phrases import Tests
-from pbem.engine.prose.rules import Rules
+from pbem.prose.dialect import EVERY_SCOPE, Rule, Unclear
+from pbem.prose.instructions import Instruction
+from pbem.prose.phrases import Tests
+from pbem.prose.rules import Rules
 
 
 class KeyEdit:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
-from pbem.engine.prose import spelling
-from pbem.engine.prose.words import Entry, Word, english, tagged
+from pbem.prose import spelling
+from pbem.prose.words import Entry, Word, english, tagged
 
 Phrase = tuple[str, ...]
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from parsy import Parser, Result
 
-from pbem.engine.prose.words import Word
+from pbem.prose.words import Word
 
 MOST_LISTED = 20  # items in a row; a bound keeps the time in step with a sentence's length
 _MOST_SKIPPED = 10  # fillers and unknown words, between two words of a phrase

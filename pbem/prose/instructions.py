@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from itertools import dropwhile, takewhile
 from typing import Any, NamedTuple
 
-from pbem.engine.prose.dialect import Dialect
-from pbem.engine.prose.phrases import Tests, is_nameable
-from pbem.engine.prose.roles import Clause
-from pbem.engine.prose.sentences import Sentence
-from pbem.engine.prose.words import Word, any_means
+from pbem.prose.dialect import Dialect
+from pbem.prose.phrases import Tests, is_nameable
+from pbem.prose.roles import Clause
+from pbem.prose.sentences import Sentence
+from pbem.prose.words import Word, any_means
 
 PLACES = ("SECOND", "FIRST", "LAST")  # the marks that say where a rule goes
 

@@ -7,7 +7,7 @@ from functools import cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from pbem.engine.prose.words import ENGLISH, english
+from pbem.prose.words import ENGLISH, english
 
 TOKEN = re.compile(
     r"""

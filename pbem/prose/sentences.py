@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pbem.engine.prose.lexicon import Lexicon
-from pbem.engine.prose.words import Word
-from pbem.engine.reading import Line
+from pbem.prose.lexicon import Lexicon
+from pbem.prose.words import Word
 
 _BULLET = re.compile(r"\s*(?:[-*•·]+\s|\(?\d{1,2}[.)]\s+(?=\D))")
 _SENTENCE_END = re.compile(
@@ -18,6 +17,11 @@ _SENTENCE_END = re.compile(
 _ENUMERATED = re.compile(r"(?<![\w-])1[.)] [^\d].{0,80} 2[.)] [^\d]")
 _ENUMERATOR = re.compile(r"(?<![\w-])\d{1,2}[.)](?= [^\d])")
 _WRAPS_FROM = 60  # characters; a mail app may have broken a line this long
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
 
 
 class Sentence(NamedTuple):

@@ -1,10 +1,10 @@
 """Shares an instruction's numbers out among its keys, and finds a use for any that are left."""
 
-from pbem.engine.prose.dialect import Setting, Unclear
-from pbem.engine.prose.instructions import Instruction
-from pbem.engine.prose.phrases import Step, Test
-from pbem.engine.prose.roles import Clause, Named
-from pbem.engine.prose.words import Word
+from pbem.prose.dialect import Setting, Unclear
+from pbem.prose.instructions import Instruction
+from pbem.prose.phrases import Step, Test
+from pbem.prose.roles import Clause, Named
+from pbem.prose.words import Word
 
 _SHIFTS = {("<", "<="): -1, (">", ">="): 1}  # from what was said to a key's own comparison
 
@@ -57,6 +57,7 @@ class Amounts:
         one.tests = list(filter(None, rest))
         if not one.tests:
             one.marks.discard("IF")
+        one.is_guess |= bool(one.tests)  # it may have been one condition of several
         return found[-1]
 
     def _as_a_value(self, said: Test, setting: Setting) -> int:

@@ -4,15 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from parsy import Parser, fail
 
-from pbem.engine.match import OrdersT
-from pbem.engine.prose.lexicon import Lexicon
-from pbem.engine.prose.phrases import Choice, Test, Tests
-from pbem.engine.prose.sentences import Sentence
-from pbem.engine.prose.words import Entry, Word, entries
+from pbem.prose.lexicon import Lexicon
+from pbem.prose.phrases import Choice, Test, Tests
+from pbem.prose.sentences import Sentence
+from pbem.prose.words import Entry, Word, entries
+
+OrdersT = TypeVar("OrdersT")
 
 EVERY_SCOPE = "*"  # "in both games"
 

@@ -7,11 +7,11 @@ sentence. But one rule has minute 12, and 9 is the only thing in the mail that i
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pbem.engine.prose.dialect import Rule, Unclear
-from pbem.engine.prose.instructions import PLACES, Instruction, Passage, Revision
-from pbem.engine.prose.phrases import Step, Test, Tests, subjects_of, tests_in
-from pbem.engine.prose.rules import Rules
-from pbem.engine.prose.words import Word, among, any_means
+from pbem.prose.dialect import Rule, Unclear
+from pbem.prose.instructions import PLACES, Instruction, Passage, Revision
+from pbem.prose.phrases import Step, Test, Tests, subjects_of, tests_in
+from pbem.prose.rules import Rules
+from pbem.prose.words import Word, among, any_means
 
 ENOUGH = 2  # points of evidence; a word for one of the rule's keys, values or facts is worth one
 

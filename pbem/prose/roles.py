@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from pbem.engine.prose.dialect import all_of
-from pbem.engine.prose.phrases import Tests, stands_alone
-from pbem.engine.prose.words import Word, any_means
+from pbem.prose.dialect import all_of
+from pbem.prose.phrases import Tests, stands_alone
+from pbem.prose.words import Word, any_means
 
 # The tags that a clause keeps as its marks. The files in `english/` say what they mean.
 _MARKS = {

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from pbem.engine.prose.phrases import is_nameable
-from pbem.engine.prose.sentences import Sentence
-from pbem.engine.prose.words import Word, any_means
+from pbem.prose.phrases import is_nameable
+from pbem.prose.sentences import Sentence
+from pbem.prose.words import Word, any_means
 
 _KINDS = (("NUMBER", "PLAYER"), ("SCORE",), ("ORDINAL",))  # of words that can stand for each other
 _CLAUSE_ENDS = ("PAUSE", "AND", "BUT", "SO", ".", "!", "?")

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile, pairwise
 
-from pbem.engine.prose.stories import where_story_starts
-from pbem.engine.prose.words import Word, any_means
+from pbem.prose.stories import where_story_starts
+from pbem.prose.words import Word, any_means
 
 NOT_MEANT = ("HEARSAY", "REGRET", "LATER")  # each reaches as far as a "but" or a "so"
 _TURNS = ("BUT", "SO")

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pbem.engine.prose.certainty import is_harmless, weigh
-from pbem.engine.prose.clauses import clauses_of
-from pbem.engine.prose.dialect import Dialect, Unclear
-from pbem.engine.prose.instructions import PLACES, Instruction, Passage, instructions_of
-from pbem.engine.prose.mood import NOT_MEANT, is_question, what_is_meant
-from pbem.engine.prose.phrases import Tests, is_nameable, with_phrases
-from pbem.engine.prose.references import with_values_for_pronouns
-from pbem.engine.prose.roles import Clause
-from pbem.engine.prose.rules import Rules
-from pbem.engine.prose.sentences import Sentence, without_names
-from pbem.engine.prose.settings import fill_in_settings
-from pbem.engine.prose.words import Word, any_means
+from pbem.prose.certainty import is_harmless, weigh
+from pbem.prose.clauses import clauses_of
+from pbem.prose.dialect import Dialect, Unclear
+from pbem.prose.instructions import PLACES, Instruction, Passage, instructions_of
+from pbem.prose.mood import NOT_MEANT, is_question, what_is_meant
+from pbem.prose.phrases import Tests, is_nameable, with_phrases
+from pbem.prose.references import with_values_for_pronouns
+from pbem.prose.roles import Clause
+from pbem.prose.rules import Rules
+from pbem.prose.sentences import Sentence, without_names
+from pbem.prose.settings import fill_in_settings
+from pbem.prose.words import Word, any_means
 
 _WHOLE_EDITS = ("AFRESH", "DROP", "EXCHANGE", "SPECIALS", *PLACES)
 

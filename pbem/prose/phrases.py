@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from parsy import Parser
 
-from pbem.engine.prose.parsers import Stream, openings
-from pbem.engine.prose.words import Word, any_means, english
+from pbem.prose.parsers import Stream, openings
+from pbem.prose.words import Word, any_means, english
 
 _NEEDS_A_PHRASE = ("PLAYER", "NUMBER", "THEY", "STATE", "COUNT", "STANDING", "ORDINAL")
 

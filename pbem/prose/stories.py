@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pbem.engine.prose.words import Word, any_means
+from pbem.prose.words import Word, any_means
 
 _NEAR = 12  # words after a subject, among which its verb and verdict are
 
