@@ -125,7 +125,7 @@ def squash(text: str) -> str:
     """Letters and digits alone, in lower case, for comparing what people type."""
     if text.isascii():
         return text.encode().translate(None, _ASCII_PUNCTUATION).decode().lower()
-    return "".join(filter(str.isalnum, text.casefold()))
+    return re.sub(r"[\W_]+", "", text.casefold())
 
 
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
