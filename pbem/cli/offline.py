@@ -9,6 +9,7 @@ import typer
 
 from pbem.cli.app import EXIT_FAILURE, AsJson, GameKey, HouseRules, Preset, app, pairs, print_tables
 from pbem.engine.catalogue import find_game
+from pbem.engine.game import AnyGame
 from pbem.engine.reading import plain
 from pbem.inbox import checking
 from pbem.mail.reading import MAX_MESSAGE_BYTES, read_text_file
@@ -28,25 +29,29 @@ def check(
     """Read orders from an .eml or a text file, as the server would."""
     rules = find_game(game).from_preset(preset)
     checked = checking.check(rules, _start_of(file), _start_of(standing) if standing else None)
-    reading = checked.reading
     if as_json:
         print(json.dumps(checked.as_json(rules)))
     else:
-        if reading.errors:
-            lines = [f"Error. {error}" for error in reading.errors]
-        elif checked.proposal is not None:
-            lines = ["This would be proposed, and wait for a YES.", *checked.changes]
-            lines += ["The whole orders:", *rules.describe_orders(checked.proposal, None)]
-        elif checked.kind == "orders":
-            lines = [*checked.changes, *["The whole orders:"] * bool(checked.changes)]
-            lines += [] if reading.value is None else rules.describe_orders(reading.value, None)
-            for name, orders in checked.by_name.items():
-                lines += [f"For {name}:", *rules.describe_orders(orders, None)]
-        else:
-            lines = ["No new orders." if checked.kind == "none" else "Automatic mail: never read."]
-        print("\n".join([*lines, *(f"Warning. {warning}" for warning in reading.warnings)]))
-    if reading.errors:
+        warnings = (f"Warning. {warning}" for warning in checked.warnings)
+        print("\n".join([*_in_words(rules, checked), *warnings]))
+    if checked.errors:
         raise typer.Exit(EXIT_FAILURE)
+
+
+def _in_words(game: AnyGame, checked: checking.Checked) -> list[str]:
+    if checked.errors:
+        return [f"Error. {error}" for error in checked.errors]
+    lines = [*checked.changes, *["The whole orders:"] * bool(checked.changes)]
+    if checked.proposal is not None:
+        whole = game.describe_orders(checked.proposal, None)
+        return ["This would be proposed, and wait for a YES.", *lines, *whole]
+    if checked.kind != "orders":
+        return ["No new orders." if checked.kind == "none" else "Automatic mail: never read."]
+    if not checked.by_name or checked.orders != game.default_orders():
+        lines += game.describe_orders(checked.orders, None)
+    for name, orders in checked.by_name.items():
+        lines += [f"For {name}:", *game.describe_orders(orders, None)]
+    return lines
 
 
 def _start_of(file: Path) -> bytes:

@@ -30,6 +30,11 @@ class Amendment:
     proposal: Any = None  # all the orders, if the `guessed` lines are accepted
     guessed: tuple[Line, ...] = ()
 
+    @property
+    def is_taken(self) -> bool:
+        """Whether there is more to it than a proposal."""
+        return self.typed is not None or self.whole is not None
+
     def taken(self, game: AnyGame, standing: Any) -> Any:
         """The orders in force without the proposal."""
         if self.whole is not None:

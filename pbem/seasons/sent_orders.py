@@ -53,8 +53,7 @@ class Sent(NamedTuple):
 
     @property
     def is_only_proposed(self) -> bool:
-        is_taken = self.orders.typed is not None or self.orders.whole is not None
-        return not (is_taken or self.changes_roster)
+        return not (self.orders.is_taken or self.changes_roster)
 
     def accepted(self) -> "Sent":
         return self._replace(orders=self.orders.accepted())

@@ -29,12 +29,12 @@ def test_all_the_orders_are_given(check):
 
 def test_a_guess_is_only_a_proposal(check):
     answer = json.loads(check("spirel instead of wasp", "--json")[1])
-    assert answer["kind"] == "none"
+    assert (answer["kind"], answer["orders"]["plans"][1]["offense"]) == ("none", "wasp")
     assert answer["proposal"]["plans"][1]["offense"] == "spiral"
     assert "YES" in check("spirel instead of wasp")[1]
 
 
-@pytest.mark.parametrize("standing", ["Score *-* OFF=Wsap", "hello"])
+@pytest.mark.parametrize("standing", ["Score *-* OFF=Wsap", "hello", ""])
 def test_faulty_standing_orders_are_refused(check, standing):
     status, printed = check("bench 4", standing=standing)
     assert status == 1 and "standing orders" in printed
