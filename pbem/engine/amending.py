@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby, takewhile
 from typing import Any
 
 from pbem.engine.dice import Dice
@@ -18,6 +19,12 @@ _AFRESH = {"startafresh", "startfresh", "freshstart"}
 _PLAINLY_PROPER = re.compile(r"(?:[A-Za-z]=|[A-Z]{3} ?=)|^\W*(?:LINEUP|AGAINST)\b")
 # As in: the rules have the example "Score behind OFF=Charge"
 _QUOTES_AN_ORDER = re.compile(r'\w\w[ :,]+["“][^"“”=]{0,60}=[^"“”]{0,200}["”]')
+_FOOTER = re.compile(
+    r"^\s*--\s*$|\bthis (?:e-?mail|message)\b.*\b(?:confidential|intended|meant only)"
+    r"|\bintended recipient|\bdisclaimer\b",
+    re.IGNORECASE,
+)
+_POSTSCRIPT = re.compile(r"\W*p\.? ?s\b", re.IGNORECASE)
 _MOST_REREADINGS = 3
 
 
@@ -134,6 +141,8 @@ class AmendmentReader:
             if self.roster:
                 taken |= read_lines(self._read_roster_changes, left).taken
             left = [line for line in left if line.number not in taken]
+        footer = _footer_of(lines)
+        left = [line for line in left if line.number not in footer]
         return tuple(sorted([*left, *typed.passed_over], key=lambda line: line.number))
 
     def _read_roster_changes(self, lines: Sequence[Line]) -> Reading[Any]:
@@ -146,6 +155,18 @@ class AmendmentReader:
     @cached_property
     def _opponents(self) -> Sequence[Opponent]:
         return self.opponents()
+
+
+def _footer_of(lines: Sequence[Line]) -> set[int]:
+    """The lines of a signature block or of small print, whose words are nobody's orders."""
+    footer: set[int] = set()
+    for _, run in groupby(lines, lambda line: bool(line.text.strip())):
+        paragraph = list(run)
+        starts = (at for at, line in enumerate(paragraph) if _FOOTER.search(line.text[:200]))
+        if (start := next(starts, None)) is not None:
+            block = takewhile(lambda line: not _POSTSCRIPT.match(line.text), paragraph[start:])
+            footer.update(line.number for line in block)
+    return footer
 
 
 def _doubtful_lines(typed: Reading[Any], lines: Sequence[Line]) -> set[int]:

@@ -16,6 +16,7 @@ _SENTENCE_END = re.compile(
 )
 _ENUMERATED = re.compile(r"(?<![\w-])1[.)] [^\d].{0,80} 2[.)] [^\d]")
 _ENUMERATOR = re.compile(r"(?<![\w-])\d{1,2}[.)](?= [^\d])")
+_LONGEST_NAME_LIKE_A_TYPO = 5  # letters, as "Ruth" is like "rush"
 _WRAPS_FROM = 60  # characters; a mail app may have broken a line this long
 
 
@@ -60,7 +61,8 @@ def _unwrapped(lines: Sequence[Line]) -> Iterator[tuple[str, list[int]]]:
 
 
 def _may_be_a_name(word: Word) -> bool:
-    is_strange = word.is_unknown or (word.is_guess and not word.means("VALUE", "KEY"))
+    is_long_typo = word.means("VALUE", "KEY") and len(word.typed) > _LONGEST_NAME_LIKE_A_TYPO
+    is_strange = word.is_unknown or (word.is_guess and not is_long_typo)
     return is_strange and word.typed.istitle()
 
 

@@ -200,6 +200,22 @@ def test_chat_changes_nothing_even_after_a_yes(ordered, chat):
     assert in_force(ordered) == {BEHIND, WASP}
 
 
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "--\nAnn Lee\nPlay Blitz Ltd",
+        "This email is confidential. If it is not for you,\nstop reading and delete it.",
+    ],
+)
+def test_a_footer_has_no_plain_words(ordered, footer):
+    answer = ordered.ask(ANN, f"{SPIRAL}\n\n{footer}")
+    assert "YES" not in answer.subject and in_force(ordered) == {SPIRAL}
+
+
+def test_a_short_name_is_no_typo_for_an_order(fed):
+    assert "YES" not in fed.ask(ANN, "ALWAYS: RISK=2\n\nHana").subject
+
+
 def test_words_beside_an_instruction_are_quoted(ordered):
     answer = ordered.ask(ANN, "Bench 4. Sell my goblin to the circus.")
     assert "Sell my goblin" in answer and "Got it" not in answer

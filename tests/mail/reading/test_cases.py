@@ -6,21 +6,18 @@ from pathlib import Path
 import pytest
 
 from pbem.games.bloodbowl import BloodBowl
-from pbem.mail.reading import looks_like_mail, read_body, read_heading
+from pbem.inbox.checking import check
+from pbem.mail.reading import looks_like_mail
 
 CASES = Path(__file__).parents[1] / "cases"
 EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
 
 
 def meaning(raw):
-    if read_heading(raw).robot:
-        return {"kind": "automatic"}
     game = BloodBowl.from_preset()
-    reading = game.read_orders(read_body(raw).lines, None)
-    assert reading.errors == []
-    if reading.value is None:
-        return {"kind": "none"}
-    return {"kind": "orders", **game.export_orders(reading.value)}
+    checked = check(game, raw).as_json(game)
+    assert checked["errors"] == []
+    return {"kind": checked["kind"], **(checked["orders"] if checked["kind"] == "orders" else {})}
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in CASES.glob("*.eml")))
