@@ -165,9 +165,11 @@ def my_orders(context: Context) -> Reply:
             if coach.id in attendance_of(tx, round_)
             else f"You have sent no orders for round {round_.number}, so these would be played."
         )
-    if (held := waiting_hold(tx.session, context.person)) and held.league in (None, coach.league):
+    held = waiting_hold(tx.session, context.person)
+    is_recent = held and (not round_ or held.arrived_at >= round_.opened_at)
+    if held and is_recent and held.league in (None, coach.league):
         sent = when(held.arrived_at, zone_of(context.person, coach.league), tx.now)
-        news.append(f"Your mail of {sent} doesn't count until you reply CONFIRM to our answer.")
+        news.append(f"Your mail of {sent} doesn't count until you reply YES to our answer.")
     return Reply("Your orders", [note(*news), views.orders_in_force(tx, coach)])
 
 

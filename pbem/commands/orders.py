@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 from pbem.commands.context import Context, Faults, Reply, say
 from pbem.commands.registry import Action, Effect, action
@@ -15,10 +16,11 @@ from pbem.letters import views
 from pbem.letters.receipts import lateness, proposal_of, receipt_for
 from pbem.seasons.attendance import note_orders
 from pbem.seasons.leagues import find_entrant, game_of
-from pbem.seasons.orders import last_change, standing_orders
+from pbem.seasons.orders import changes_to_revert, has_orders_since, standing_orders
 from pbem.seasons.scrimmages import fixtures_for, ration_left
 from pbem.seasons.sent_orders import Sent, keep_sent, read_sent, standing_at
 from pbem.store.base import Json
+from pbem.store.leagues import Entrant
 from pbem.store.rounds import Attendance
 from pbem.store.scrimmages import Scrimmage
 from pbem.templating.letters import note, section
@@ -29,7 +31,7 @@ LONGEST_ABSENCE = 12  # rounds
 def take_orders(context: Context, text: Sequence[Line], sent: Reading[list[Sent]] | None) -> Reply:
     """Keeps orders and roster changes. Those under a sign-up can't be `sent` until it is made."""
     coach, is_joining = context.coach, sent is None
-    sent = sent or read_sent(coach, text, joining=True)
+    sent = sent or _under_a_sign_up(context, text)
     if sent.errors:
         raise Faults(sent.errors)
     if not sent.value:
@@ -50,6 +52,14 @@ def take_orders(context: Context, text: Sequence[Line], sent: Reading[list[Sent]
         reading=sent,
         proposed=_guessed_lines(found, has_several=len(coach.entrants) > 1),
     )
+
+
+def _under_a_sign_up(context: Context, text: Sequence[Line]) -> Reading[list[Sent]]:
+    """Its orders. Plain words count only if they are sure, since newcomers chat."""
+    read = partial(read_sent, context.coach, text, joining=True)
+    sent = read(standing_at(context.tx, context.arrival))
+    has_guess = any(one.orders.proposal is not None for one in sent.value or ())
+    return read() if has_guess or sent.errors else sent
 
 
 def _receipt(context: Context, receipts: Sequence[object]) -> Reply:
@@ -88,22 +98,25 @@ ORDERS = Action(take_orders, "", Effect.CHANGES, takes="share", is_play=True)  #
         [how | what] (it | they | things | i) (was | were | had) [before]
     """,
 )
-def revert(context: Context) -> Reply:
+def revert(context: Context, above: Sequence[Line]) -> Reply:
     """Takes back my last change of orders. Points that were spent stay spent."""
-    tx, arrival, game = context.tx, context.arrival, game_of(context.league.season)
-    changes = {one: change for one in context.coach.entrants if (change := last_change(tx, one))}
-    latest = max((sequence for sequence, _ in changes.values()), default=None)
-    if latest is None:
-        raise Refusal("You have made no change of orders this season to take back.")
-    if latest >= arrival.sequence:
-        raise Refusal("You have sent orders with or since this REVERT. Send it again by itself.")
-    reverted = [
-        Sent(entrant, [], game.load_roster(entrant.roster), False, Amendment(whole=before), [])
-        for entrant, (sequence, before) in changes.items()
-        if sequence == latest
+    tx, arrival, coach = context.tx, context.arrival, context.coach
+    parts = cut_at_for(above, [one.name for one in coach.entrants])[1][-1:]
+    named = [
+        one for one in coach.entrants for part in parts if part.label and part.name == one.name
     ]
-    kept = [receipt_for(one, keep_sent(tx, context.coach, one, arrival)) for one in reverted]
-    return _receipt(context, kept)
+    if has_orders_since(tx, coach.entrants, arrival.sequence):
+        raise Refusal("You have sent orders with or since this REVERT. Send it again by itself.")
+    if not (changes := changes_to_revert(tx, named or coach.entrants)):
+        raise Refusal("There is no change of orders this season to take back.")
+    game, receipts = game_of(coach.league.season), []
+    for version in changes:
+        entrant = tx.session.get_one(Entrant, version.entrant_id)
+        earlier = Amendment(whole=game.load_orders(version.replaced or {}))
+        sent = Sent(entrant, [], game.load_roster(entrant.roster), False, earlier, [])
+        receipts.append(receipt_for(sent, keep_sent(tx, coach, sent, arrival)))
+    heading = Reading[None](taken={part.line for part in parts if named})
+    return replace(_receipt(context, receipts), reading=heading)
 
 
 @action("CHECK", Effect.STEERS)

@@ -24,6 +24,7 @@ _FOOTER = re.compile(
     r"|\bintended recipient|\bdisclaimer\b",
     re.IGNORECASE,
 )
+_NAMES_AN_OPPONENT = re.compile(r"\b(?:against|versus|vs?|fac(?:e|ing)|meet)\b", re.IGNORECASE)
 _POSTSCRIPT = re.compile(r"\W*p\.? ?s\b", re.IGNORECASE)
 _MOST_REREADINGS = 3
 
@@ -59,20 +60,23 @@ class AmendmentReader:
     game: AnyGame
     roster: Any
     standing: Callable[[], Any] | None  # without it, no plain words are read
-    opponents: Callable[[], Sequence[Opponent]] = tuple
+    opponents: Callable[[bool], Sequence[Opponent]] = lambda everyone: ()
     checked: Callable[[Sequence[Line], Reading[Any]], Reading[Any]] = lambda _, typed: typed
 
-    def read(self, lines: Sequence[Line]) -> Reading[Amendment]:
-        afresh = {line.number for line in lines if squash(line.text) in _AFRESH}
-        lines = [line for line in lines if line.number not in afresh]
+    def read(self, lines: Sequence[Line], *, only_propose: bool = False) -> Reading[Amendment]:
+        """With `only_propose`, no plain words are taken at once."""
+        wiping = [line for line in lines if is_afresh(line)]
+        afresh, lines = {line.number for line in wiping}, [x for x in lines if not is_afresh(x)]
         typed, prose = self._typed_and_prose(lines, is_afresh=bool(afresh))
-        whole = (
-            Amendment(typed.value).taken(self.game, self.game.default_orders()) if afresh else None
-        )
-        if prose.is_guess:
-            amendment = Amendment(typed.value, whole, prose.value, self._left_by(typed, lines))
-        else:
+        defaults = self.game.default_orders()
+        whole = Amendment(typed.value).taken(self.game, defaults) if afresh else None
+        if not (prose.is_guess or (only_propose and prose.found)):
             amendment = Amendment(typed.value, prose.value if prose.found else whole)
+        elif typed.found:
+            amendment = Amendment(typed.value, whole, prose.value, self._left_by(typed, lines))
+        else:  # nothing is wiped until there is something in its place
+            guessed = (*wiping, *self._left_by(typed, lines))
+            amendment = Amendment(proposal=prose.value, guessed=guessed)
         passed_over = [line for line in typed.passed_over if line.number not in prose.taken]
         return Reading(
             amendment if typed.found or prose.found or afresh else None,
@@ -117,7 +121,8 @@ class AmendmentReader:
         if cleared := self._clean_sheet(typed, left, before):
             return cleared
         before = Amendment(typed.value).taken(self.game, before)
-        prose = self.game.read_prose(left, before, self.roster, self._opponents)
+        opponents = self.opponents(any(_NAMES_AN_OPPONENT.search(line.text) for line in left))
+        prose = self.game.read_prose(left, before, self.roster, opponents)
         return Reading() if prose.is_guess and prose.value == before else prose
 
     def _clean_sheet(
@@ -128,7 +133,8 @@ class AmendmentReader:
         preface = [line for line in left if line.number < first_typed]
         if not preface or before == fresh:
             return None
-        prose = self.game.read_prose(preface, before, self.roster, self._opponents)
+        opponents = self.opponents(any(_NAMES_AN_OPPONENT.search(line.text) for line in left))
+        prose = self.game.read_prose(preface, before, self.roster, opponents)
         if prose.value != fresh:
             return None
         return replace(prose, value=Amendment(typed.value).taken(self.game, fresh), is_guess=True)
@@ -152,9 +158,9 @@ class AmendmentReader:
     def _standing(self) -> Any:
         return self.standing and self.standing()
 
-    @cached_property
-    def _opponents(self) -> Sequence[Opponent]:
-        return self.opponents()
+
+def is_afresh(line: Line) -> bool:
+    return len(line.text) < 40 and squash(line.text) in _AFRESH
 
 
 def _footer_of(lines: Sequence[Line]) -> set[int]:

@@ -35,7 +35,7 @@ _ABOUT_ORDERS = r"\w ?= ?\w|#\d|^\W*\w+ [\d*]+ ?- ?[\d*]|" + _any_of(
     "(?:my|our|same|usual|new|old|last_week's)_(?:orders?|plans?|strateg(?:y|ies)|tactics)"
     " same_(?:again|as) (?:as|the)_usual no_changes? as_before changed_my_mind line.?up"
     " (?:if|when|unless|once)_(?:i|we)(?:'m|'re|_am|_are|_get|_go|_fall)?"
-    "_(?:ahead|behind|winning|losing|level|tied|hurt|down|up)"
+    "(?:_(?:[0-9-]+|one|two|nil))*_(?:ahead|behind|winning|losing|level|tied|hurt|down|up)"
 )
 _SENTENCE_END = r"[!?;:]|(?<!\bp)(?<!\bp\.s)(?<!\bno)\.|, (?=(?:and|but|so)\b)| - "
 _OPPONENT = r"(?<!\bif )(?<!can )(?<!could )(?<!thank )\b(?:ya|you(?:rs?|rself|rselves)?)\b"

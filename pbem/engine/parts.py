@@ -7,6 +7,7 @@ from functools import cache, cached_property, partial
 from itertools import islice
 from typing import Any
 
+from pbem.engine.amending import AFRESH, is_afresh
 from pbem.engine.dice import Dice
 from pbem.engine.game import AnyGame
 from pbem.engine.reading import FILLERS, Line, Reading, clip, closest, read_lines, squash, unknown
@@ -159,7 +160,11 @@ class _Splitter:
                 fix = "Put that line above the orders that it is for, or leave it out."
                 reading.error(part.line, f"There are no orders under 'FOR {part.name}'. {fix}")
         others = set(self._names) - {part.name for part in ordered}
-        if at_top and not others:
+        if ordered and (wipe := next((x for x in shared if is_afresh(x)), None)):
+            reading.error(
+                wipe.number, f"Put {AFRESH} under the FOR line of each one that it is for."
+            )
+        elif at_top and not others:
             fix = f"Copy them under 'FOR {self._names[0]}', and any other FOR that needs them."
             reading.error(min(at_top), f"The orders at the top are for nobody. {fix}")
         return {

@@ -100,6 +100,15 @@ def asked_again(request: Request) -> Request | None:
     return _held_in(held, request) if held and is_waiting else None
 
 
+def still_proposed(request: Request) -> Answer:
+    """Says so, if this is a reply to a proposal that still waits. A YES to this will do too."""
+    held = request.sender.parent.hold if request.sender.parent else None
+    if not held or held.waits_for != "proposal" or held.released:
+        return Answer()
+    news = "What we proposed still waits. Reply YES alone to accept it, or write your orders anew."
+    return Answer.saying("", news) + Answer(hold=held)
+
+
 def has_moved_on(request: Request) -> bool:
     """Whether a round has come or gone since a ruling was asked for, so that it would miss."""
     held = request.hold
@@ -112,6 +121,8 @@ def _cancelled(held: Hold, requests: Requests) -> Answer:
         return Answer()
     held.released, held.lines = True, ()
     news = "That request is cancelled, and none of it was done."
+    if held.waits_for == "proposal":
+        news = "What we proposed is cancelled. Reply STATUS to see the orders in force."
     return Answer.saying("Cancelled", news)
 
 

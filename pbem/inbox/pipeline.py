@@ -16,7 +16,7 @@ from pbem.inbox.changes import apply_or_hold, show
 from pbem.inbox.grammar import with_subject
 from pbem.inbox.identity import Sender, identify, without_keys
 from pbem.inbox.relevance import why_passed_over
-from pbem.inbox.requests import Request, read_requests
+from pbem.inbox.requests import Request, read_requests, repeats_what_stands
 from pbem.inbox.sending_answers import apologise, note_proof, send_answer
 from pbem.installation.transactions import Transaction
 from pbem.mail.reading import TooBig, read_body, read_heading
@@ -55,6 +55,8 @@ def handle_message(tx: Transaction, message: Message) -> str:
     answer = remarks.with_remarks(request, answer, body, greetings)
     if answer.is_empty_reply and (waiting := holds.asked_again(request)):
         answer += answer_request(waiting)
+    elif answer.is_empty_reply:
+        answer += holds.still_proposed(request)
     send_answer(request, answer, heading)
     return ""
 
@@ -84,7 +86,8 @@ def answer_request(request: Request) -> Answer:
         held, answer = holds.released_by(request, requests)
         if held:
             answer = answer_request(held) + answer
-            requests = read_requests(request)  # plain words amend what that has just changed
+            if not repeats_what_stands(requests):  # "YES", and then the same swap again
+                requests = read_requests(request)  # plain words amend what has just been changed
         answer += apply_or_hold(request, requests)
         if not request.is_confirmed and not request.is_asked_again:  # or it was shown before
             answer += show(requests, is_alone=not answer.sections)

@@ -1,11 +1,13 @@
 """From a mail's lines to what they ask for, and of which league."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from pbem.commands.context import Context
 from pbem.commands.orders import ORDERS
+from pbem.commands.personal import CANCEL
 from pbem.commands.registry import Effect, actions_by_keyword
 from pbem.engine.parts import part_opened_by
 from pbem.engine.reading import Line, Reading, closest, listed
@@ -17,6 +19,7 @@ from pbem.installation.transactions import Transaction
 from pbem.outbox.tokens import RECOVERED
 from pbem.seasons.leagues import find_league, game_of
 from pbem.seasons.membership import read_sign_up
+from pbem.seasons.orders import standing_orders
 from pbem.seasons.people import (
     is_commissioner,
     is_known,
@@ -28,6 +31,8 @@ from pbem.seasons.sent_orders import Arrival, Sent, read_sent, standing_at
 from pbem.store.leagues import League
 from pbem.store.mail import Hold
 from pbem.store.queues import Message
+
+_REFERS_BACK = re.compile(r"\b(?:it|that|them|no|not|but|sorry|meant?)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,9 +99,12 @@ def read_requests(request: Request) -> Requests:
     said = read_plain_words(context, commands, request.lines[0], parent.hold if parent else None)
     commands, rest = said.commands, said.commands.rest
     calls = sorted([*commands.calls, *said.calls], key=lambda call: call.line.number)
-    sent_for = cache(partial(_read_for, context, rest))
-    has_orders = {one.league: sent_for(one.league).found for one in context.person.memberships}
+    if parent and parent.hold and parent.hold.waits_for == "proposal" and not parent.hold.released:
+        calls = [_as_a_no(call) for call in calls]
     league = _named_league(context, calls)
+    about = replace(context, chosen_league=league or context.chosen_league)
+    sent_for = cache(partial(_read_for, about, rest, _may_correct_a_proposal(request, rest)))
+    has_orders = {one.league: sent_for(one.league).found for one in context.person.memberships}
     joins = [call for call in calls if call.action.keyword == "JOIN"]
     if not league and not joins:
         acts = commands.calls or any(call.action.effect is not Effect.SHOWS for call in calls)
@@ -116,6 +124,14 @@ def read_requests(request: Request) -> Requests:
     return Requests(context, [*first, *later, *tables], commands, said.is_faint)
 
 
+def repeats_what_stands(requests: Requests) -> bool:
+    """Whether its orders, as they were read, come to just what is now in force."""
+    call, tx = requests.call_to(""), requests.context.tx
+    sent = call.arguments["sent"] if call else None
+    found = sent.value or [] if sent else []
+    return bool(found) and all(x.orders.whole == standing_orders(tx, x.entrant) for x in found)
+
+
 def _slugs_if_wanted(context: Context) -> Iterator[str]:
     yield from slugs_known_to(context.tx, context.person)
 
@@ -129,19 +145,33 @@ def _orders(lines: Sequence[Line], sent: Reading[list[Sent]] | None) -> Call:
 
 
 def _with_lines_above(call: Call, lines: Sequence[Line]) -> Call:
-    """Gives a PROMO the lines above it, since a FOR there says whose it is."""
-    if call.action.keyword != "PROMO":
+    """Gives a PROMO or a REVERT the lines above it, since a FOR there says whose it is."""
+    if call.action.keyword not in ("PROMO", "REVERT"):
         return call
     above = [line for line in lines if line.number < call.line.number]
     return replace(call, arguments={**call.arguments, "above": above})
 
 
-def _read_for(context: Context, lines: Sequence[Line], league: League) -> Reading[list[Sent]]:
+def _as_a_no(call: Call) -> Call:
+    """A REVERT in reply to a proposal is about that, and not the change before it."""
+    return Call(CANCEL, call.line, {}) if call.action.keyword == "REVERT" else call
+
+
+def _may_correct_a_proposal(request: Request, lines: Sequence[Line]) -> bool:
+    """True of "make it Gauntlet" in reply to one, which isn't about the orders that stand."""
+    held = request.sender.parent.hold if request.sender.parent else None
+    is_reply = held and held.waits_for == "proposal"
+    return bool(is_reply and any(_REFERS_BACK.search(line.text) for line in lines))
+
+
+def _read_for(
+    context: Context, lines: Sequence[Line], only_propose: bool, league: League
+) -> Reading[list[Sent]]:
     """What the lines hold for the sender's entrants there. With none, only whether it is found."""
     if (coach := league.coach_for(context.person)) and coach.entrants:
         may_be_meant = context.chosen_league in (None, league)  # plain words suit too many games
         standing = standing_at(context.tx, context.arrival) if may_be_meant else None
-        return read_sent(coach, lines, standing)
+        return read_sent(coach, lines, standing, only_propose=only_propose)
     return Reading([] if game_of(league.season).read_orders(lines, None).found else None)
 
 

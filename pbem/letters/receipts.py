@@ -29,7 +29,7 @@ def receipt_for(sent: Sent, kept: Kept) -> dict[str, Any]:
         "name": entrant.name,
         "guessed_from": [clip(text.strip(), 200) for text in sent.guessed_from[:MOST_QUOTED]],
         "changes": changes,
-        "are_first": kept.before == game.default_orders(),
+        "are_first": kept.before == game.default_orders() and bool(sent.lines),
         "orders": in_words(game, in_force, sent.roster),
         "typed": as_typed({entrant: in_force}),
         "remarks": [*sent.warnings, *dropped, *warnings_on(entrant, in_force, sent.roster)],

@@ -14,8 +14,15 @@ from pbem.store.leagues import Entrant, OrdersVersion
 from pbem.store.rounds import fixtures_of
 
 
-def opponents_of(entrant: Entrant) -> list[Opponent]:
-    """Those who are met in the open round, with their rosters."""
+def opponents_of(entrant: Entrant, everyone: bool) -> list[Opponent]:
+    """Those who are met in the open round, with their rosters, and perhaps all others' names."""
+    met = _met_next(entrant)
+    known = {entrant.name, *(one.name for one in met)}
+    others = entrant.season.names.values() if everyone else ()
+    return [*met, *(Opponent(name) for name in others if name not in known)]
+
+
+def _met_next(entrant: Entrant) -> list[Opponent]:
     season, session = entrant.season, object_session(entrant)
     if not season.open_round or not session:
         return []

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from functools import partial
-from itertools import pairwise
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from sqlalchemy import Boolean, Select, bindparam, delete, func, insert, or_, select, tuple_
@@ -37,7 +37,6 @@ _LATEST_IN_TIME = _LATEST.where(
 )
 _LATEST_SO_FAR = _LATEST.where(OrdersVersion.sequence <= bindparam("sequence"))
 _KEEP = insert(OrdersVersion)
-_MOST_UNCHANGED = 200  # versions that a REVERT looks back through
 _AN_INSTANT = timedelta(microseconds=1)
 
 FALLBACK = "You have sent no plan, so that one was chosen to suit your roster."
@@ -89,6 +88,13 @@ def keep_orders(
         earlier = run(tx.session, _LATEST.where(~is_later), entrant=entrant.id).first()
         standing = game.load_orders(earlier.standing) if earlier else game.default_orders()
         standing, dropped = _amended(entrant, standing, orders, words), []
+    own = standing
+    for version in later:
+        if version.words == ():  # a REVERT, which was of some other change
+            standing = _amended(entrant, game.load_orders(version.standing), orders, words)
+        elif version.standing != game.dump_orders(standing):  # or it only said the same again
+            standing = _amended(entrant, standing, game.load_orders(version.sent), version.words)
+        version.standing = game.dump_orders(standing)
     run(
         tx.session,
         _KEEP,
@@ -98,11 +104,9 @@ def keep_orders(
         first_round=first_round,
         sent=game.dump_orders(orders),
         words=words,
-        standing=game.dump_orders(standing),
+        standing=game.dump_orders(own),
+        replaced=game.dump_orders(before) if sequence and standing != before else None,
     )
-    for version in later:
-        standing = _amended(entrant, standing, game.load_orders(version.sent), version.words)
-        version.standing = game.dump_orders(standing)
     return Kept(before, standing, [OVERTAKEN] if later else dropped)
 
 
@@ -136,17 +140,24 @@ def orders_as_of(tx: Transaction, entrant: Entrant, sequence: int) -> Any:
     return game.default_orders() if latest is None else game.load_orders(latest)
 
 
-def last_change(tx: Transaction, entrant: Entrant) -> tuple[int, Any] | None:
-    """The number of the message that last changed the orders, and what they were before it."""
-    game = game_of(entrant.season)
-    versions = run(tx.session, _LATEST.limit(_MOST_UNCHANGED), entrant=entrant.id).all()
-    standings = [game.load_orders(version.standing) for version in versions]
-    if len(versions) < _MOST_UNCHANGED:
-        standings.append(game.default_orders())
-    for version, (after, before) in zip(versions, pairwise(standings), strict=False):
-        if after != before:
-            return (version.sequence, before) if version.sequence else None  # or last season's
-    return None
+def changes_to_revert(tx: Transaction, entrants: Sequence[Entrant]) -> list[OrdersVersion]:
+    """For each entrant whose orders the last change was of, the version that made it."""
+    changes = select(OrdersVersion).where(
+        OrdersVersion.entrant_id.in_([one.id for one in entrants]),
+        OrdersVersion.replaced.is_not(None),
+    )
+    latest = tx.session.scalars(
+        changes.order_by(OrdersVersion.id.desc()).limit(len(entrants))
+    ).all()
+    together = takewhile(lambda version: version.sequence == latest[0].sequence, latest)
+    return list({version.entrant_id: version for version in reversed(list(together))}.values())
+
+
+def has_orders_since(tx: Transaction, entrants: Sequence[Entrant], sequence: int) -> bool:
+    """Whether any came in the message with this number, or in a later one."""
+    theirs = OrdersVersion.entrant_id.in_([one.id for one in entrants])
+    since = select(OrdersVersion.id).where(theirs, OrdersVersion.sequence >= sequence)
+    return tx.session.scalar(since.limit(1)) is not None
 
 
 def _true_arrival(
@@ -195,6 +206,7 @@ def rename_in_orders(tx: Transaction, season: Season, old: str, new: str) -> Non
 
     for version in tx.session.scalars(select(OrdersVersion).join(Entrant).filter_by(season=season)):
         version.sent, version.standing = renamed(version.sent), renamed(version.standing)
+        version.replaced = version.replaced and renamed(version.replaced)
     for round_ in season.rounds:
         round_.orders = round_.orders and {key: renamed(one) for key, one in round_.orders.items()}
         for match in round_.matches:

@@ -65,10 +65,12 @@ def read_sent(
     standing: Callable[[Entrant], Any] | None = None,
     *,
     joining: bool = False,
+    only_propose: bool = False,
 ) -> Reading[list[Sent]]:
     """Reads orders and roster changes. A sign-up's lines are no change to the roster they make.
 
-    Plain words are read only if there are `standing` orders to read them against.
+    Plain words are read only if there are `standing` orders to read them against. If they are a
+    guess for one entrant they are only proposed for all, so that a NO leaves nothing half done.
     """
     game = game_of(coach.league.season)
     rosters = {one.name: game.load_roster(one.roster) for one in coach.entrants}
@@ -80,7 +82,8 @@ def read_sent(
         if theirs := {line for line in some if is_about_another(line, entrant.name, others)}:
             proper = amendment_reader(entrant, roster, None).read(some).taken
             some = [line for line in some if line not in theirs or line.number in proper]
-        return amendment_reader(entrant, roster, partial(standing, entrant)).read(some)
+        reader = amendment_reader(entrant, roster, partial(standing, entrant))
+        return reader.read(some, only_propose=only_propose)
 
     def read_for_anyone(some: Sequence[Line]) -> Reading[Amendment]:
         each = (read_for(entrant, some, None) for entrant in coach.entrants)
@@ -102,6 +105,9 @@ def read_sent(
             amendment = orders.value or Amendment()
             read = [line.text for line in amendment.guessed if line.number in orders.taken]
             found.append(Sent(entrant, own, roster, change.found, amendment, warnings, read))
+    guesses = [one.orders.proposal is not None for one in found]
+    if any(guesses) and not all(guesses) and not only_propose:
+        return read_sent(coach, lines, standing, joining=joining, only_propose=True)
     return Reading(
         found or None,
         [error for one in readings for error in one.errors],

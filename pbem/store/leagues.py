@@ -7,7 +7,7 @@ from functools import cached_property
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, object_session, relationship, validates
 
 from pbem.engine.reading import Line, listed
@@ -250,6 +250,9 @@ class OrdersVersion(Row):
     # The lines, if `sent` is all the orders as plain words left them. A REVERT has no lines.
     words: Mapped[tuple[Line, ...] | None] = mapped_column(json_of(tuple[Line, ...]))
     standing: Mapped[Json]  # all that was in force once it had arrived
+    replaced: Mapped[Json | None] = mapped_column(
+        JSON(none_as_null=True)
+    )  # for a REVERT to bring back
 
 
 class RosterChange(Row):

@@ -247,6 +247,7 @@ def test_a_wish_in_the_subject_of_a_reply_is_quoted(league):
         "Put Lode first",
         "Nessa sits this one out",
         "go all out from the start",
+        "if we go two down, throw everything at them",
         "Scroe 1-0 OF Wsap",
         "Note to commissioner: I think Bob is cheating\nSo does Dan.",
         "PRES TO Bog Rats: lets fix the match\n\nYou win this one.",

@@ -31,7 +31,7 @@ def test_a_faulty_mail_changes_nothing_and_lists_every_error(league):
     assert "Line 3" in answer
     assert "These orders still stand" in answer
     assert "Spiral" in answer
-    assert "whole orders again" in answer
+    assert "all of that again" in answer
     assert league.export()["orders"]["Ash Vale"]["lineup"] == []
     assert "ready" not in league.run("status")
 

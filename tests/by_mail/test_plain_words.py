@@ -107,6 +107,83 @@ def test_a_yes_can_come_with_a_further_change(ordered):
     assert in_force(ordered) == {BEHIND, AHEAD, "Score *-* OFF=Spiral DEF=Stop"}
 
 
+def test_nothing_is_wiped_while_its_replacement_is_only_proposed(ordered):
+    proposal = ordered.ask(ANN, f"START AFRESH\n{GUESS}")
+    assert in_force(ordered) == {BEHIND, WASP}
+    ordered.ask(ANN, "YES", proposal)
+    assert in_force(ordered) == {AHEAD}
+
+
+@pytest.mark.parametrize("reply", ["make it gauntlet", "Yes, but only in game 2", "REVERT"])
+def test_a_reply_about_a_proposal_changes_no_other_plan(ordered, reply):
+    ordered.ask(ANN, "Score 0-1 OFF=Spirl")
+    assert "Got it" not in ordered.ask(ANN, reply)
+    assert in_force(ordered) == {BEHIND, WASP}
+
+
+def test_a_swap_that_is_said_again_is_made_once(ordered):
+    ordered.ask(ANN, "swap 4 and 12, you old rascal")
+    ordered.ask(ANN, "YES\nswap 4 and 12")
+    proposal = ordered.ask(ANN, "swap 5 and 6, you old rascal")
+    ordered.ask(ANN, "swap 5 and 6")
+    ordered.ask(ANN, "YES", proposal)
+    assert lineup(ordered)[3:6] == [12, 6, 5]
+
+
+def test_revert_takes_back_what_the_last_receipt_told_of(ordered):
+    proposal = ordered.ask(ANN, GUESS)
+    ordered.ask(ANN, "Score 0-1 OFF=Spiral")
+    ordered.ask(ANN, "YES", proposal)
+    ordered.ask(ANN, "REVERT")
+    assert in_force(ordered) == {BEHIND, WASP, "Score 0-1 OFF=Spiral"}
+
+
+def test_a_proposal_outlives_the_revert_of_another_change(ordered):
+    receipt = ordered.ask(ANN, "Score 0-1 OFF=Spiral")
+    proposal = ordered.ask(ANN, GUESS)
+    ordered.ask(ANN, "REVERT", receipt)
+    ordered.ask(ANN, "YES", proposal)
+    assert in_force(ordered) == {BEHIND, WASP, AHEAD}
+
+
+def test_start_afresh_above_a_for_wipes_nobody(fed):
+    assert "Got it" not in fed.ask(ANN, "START AFRESH\nFOR Sam\nALWAYS: RISK=2")
+    assert in_force(fed, "Iron Marta") == in_force(fed, "Sam Sparrow") != set()
+
+
+def test_words_for_two_wrestlers_are_taken_for_both_or_for_neither(fed):
+    fed.ask(ANN, "FOR Sam\nWHEN opponent hurt: RISK=3\nALWAYS: WORK=leg")
+    fed.ask(ANN, "drop the hurt rule")
+    assert "WHEN hurt: RISK=0" in in_force(fed, "Iron Marta")
+
+
+def test_revert_under_a_for_is_that_wrestlers(fed):
+    fed.ask(ANN, "FOR Marta\nALWAYS: RISK=2")
+    fed.ask(ANN, "FOR Sam\nALWAYS: RISK=3")
+    assert "Got it" in fed.ask(ANN, "FOR Marta\nREVERT")
+    assert "ALWAYS: WORK=leg" in in_force(fed, "Iron Marta")
+    assert "ALWAYS: WORK=leg RISK=3" in in_force(fed, "Sam Sparrow")
+
+
+def test_any_opponent_in_the_league_can_be_named(fed):
+    fed.ask(BOB, "against Cruel Cy work the arm")
+    fed.ask(BOB, "YES")
+    assert "AGAINST Cruel Cy:" in in_force(fed, "Hammer Kowal")
+
+
+def test_plain_words_go_to_the_league_that_is_named(fed):
+    fed.open_league("autumn")
+    fed.join(BOB, slug="autumn")
+    fed.ask(BOB, "LEAGUE spring\nwork the arm")
+    assert in_force(fed, "Hammer Kowal") == {"ALWAYS: WORK=arm"}
+
+
+def test_a_sign_up_can_have_plain_words(world):
+    world.open_league()
+    world.join(ANN, "TEAM: Ash Vale\nRACE: Human\n\nblitz if we're ahead")
+    assert in_force(world) == {AHEAD}
+
+
 def test_no_cancels_a_proposal(ordered):
     proposal = ordered.ask(ANN, GUESS)
     ordered.ask(ANN, "No")
