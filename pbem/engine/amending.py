@@ -18,6 +18,9 @@ _AFRESH = {"startafresh", "startfresh", "freshstart"}
 _PLAINLY_PROPER = re.compile(r"(?:[A-Za-z]=|[A-Z]{3} ?=)|^\W*(?:LINEUP|AGAINST)\b")
 # As in: the rules have the example "Score behind OFF=Charge"
 _QUOTES_AN_ORDER = re.compile(r'\w\w[ :,]+["“][^"“”=]{0,60}=[^"“”]{0,200}["”]')
+_OPENS_A_SCOPE = re.compile(r"\W*(?:game|against)\b", re.IGNORECASE)
+_OPENS_A_CASE = re.compile(r"\W*(?:when\b|score +(?!\*-\*))", re.IGNORECASE)
+_HAS_A_CONDITION = re.compile(r"\b(?:if|when)\b", re.IGNORECASE)
 _MOST_REREADINGS = 3
 
 
@@ -106,6 +109,8 @@ class AmendmentReader:
             return cleared
         before = Amendment(typed.value).taken(self.game, before)
         prose = self.game.read_prose(left, before, self.roster, self._opponents)
+        if prose.found and _may_go_on_from(typed, prose, lines):
+            prose = replace(prose, is_guess=True)
         return Reading() if prose.is_guess and prose.value == before else prose
 
     def _clean_sheet(
@@ -141,6 +146,20 @@ class AmendmentReader:
     @cached_property
     def _opponents(self) -> Sequence[Opponent]:
         return self.opponents()
+
+
+def _may_go_on_from(typed: Reading[Any], prose: Reading[Any], lines: Sequence[Line]) -> bool:
+    """Whether plain words may be under a proper line above them: "WHEN hurt: RISK=0", "and tag"."""
+    is_in_a_scope = is_in_a_case = False
+    worded = prose.taken - typed.taken
+    for line in lines:
+        if line.number in typed.taken:
+            is_in_a_scope |= bool(_OPENS_A_SCOPE.match(line.text))
+            is_in_a_case = bool(_OPENS_A_CASE.match(line.text))
+        is_under = is_in_a_scope or (is_in_a_case and not _HAS_A_CONDITION.search(line.text))
+        if is_under and line.number in worded and not is_courtesy(line.text):
+            return True
+    return False
 
 
 def _doubtful_lines(typed: Reading[Any], lines: Sequence[Line]) -> set[int]:

@@ -14,6 +14,7 @@ class Amounts:
         self._one = one
         self._free: list[tuple[Named, Clause]] = []
         self._last: Test | Step | None = None  # for "stamina floor and momentum floor to 0"
+        self._formerly: int | None = None
 
     def add(self, amount: Named, clause: Clause) -> None:
         self._free.append((amount, clause))
@@ -22,12 +23,23 @@ class Amounts:
         """Takes the number that belongs to a key: one beside it, or a test of what it counts."""
         if not setting.numbers or key.names_rule:
             return None
+        self._formerly = None
         said = self._take_nearest(key, clause) or self._take_test(setting)
         if said is None and self._last is not None:
             said = self._last if setting.on is None and not key.is_rejected else None
             self._one.is_guess = True
         self._last = said
         return self._as_a_value(said, setting) if isinstance(said, Test) else said
+
+    def take_former(self) -> int | None:
+        """Takes the 4 of "block 5 instead of 4" and of "block from 4 to 5"."""
+        if self._formerly is not None:
+            return self._formerly
+        rejected = (one for one in self._free if one[0].is_rejected and one[0].word.means("NUMBER"))
+        if not (former := next(rejected, None)):
+            return None
+        self._free.remove(former)
+        return int(former[0].word.meanings["NUMBER"])
 
     def _take_nearest(self, key: Named, clause: Clause) -> Test | Step | None:
         """The first number after the key in its clause, or else before it, or else in another."""
@@ -39,6 +51,7 @@ class Amounts:
         is_flanked = any(x is clause and n.word.start < key.word.start for n, x in self._free)
         self._one.is_guess |= taken[1] is not clause or is_flanked  # "2 risk 3 cover"
         meanings = taken[0].word.meanings
+        self._formerly = meanings.get("FORMERLY")
         return meanings.get("STEP") or meanings.get("AMOUNT") or Test("", "", meanings["NUMBER"])
 
     def _take_test(self, setting: Setting) -> Test | None:

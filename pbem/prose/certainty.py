@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from pbem.prose.dialect import Unclear
 from pbem.prose.instructions import PLACES, Instruction, Passage
 from pbem.prose.mood import NOT_MEANT
+from pbem.prose.phrases import is_nameable
+from pbem.prose.plainness import is_plain
+from pbem.prose.roles import Clause
 from pbem.prose.words import Word, any_means
 
 _SHOWS_INTENT = ("USE", "ALWAYS", "EVERYWHERE", "INSTEAD", "INSTEAD_OF", "REPLACE", "DROP", "ADD")
@@ -25,6 +28,8 @@ def weigh(one: Instruction, sentence: Sequence[Word]) -> None:
         raise Unclear
     is_bare = not signs and not one.has("SAME", "CORRECTION")  # such as "Blitz." by itself
     one.is_guess |= is_bare or _is_a_statement(one) or _reaches_other_rules(one)
+    one.is_guess |= _is_a_slogan(sentence) or _lacks_its_other_half(one)
+    one.is_guess |= any(map(_has_unjoined_values, one.clauses))
 
 
 def _signs_of_intent(one: Instruction, names: Sequence[Word], sentence: Sequence[Word]) -> int:
@@ -53,6 +58,27 @@ def _is_a_statement(one: Instruction) -> bool:
     return any_means(one.words, "STATED") and not any_means(one.words, "IF", "UNTIL", "RESOLVE")
 
 
+def _is_a_slogan(sentence: Sequence[Word]) -> bool:
+    """True of "Never surrender!", which is one value and no more."""
+    said = [word for word in sentence if not word.means("CHAT", "PAUSE", ".", "!")]
+    return len(said) == 1 and said[0].means("VALUE")
+
+
+def _lacks_its_other_half(one: Instruction) -> bool:
+    """True of "change the Blitz" and "switch from Wasp", which name only what is to go."""
+    is_one_value = sum(map(len, one.new.values())) == 1 and not one.old
+    has_direction = any_means(one.words, "to", "->", "=>", "INSTEAD")
+    is_leaving = one.has("REPLACE") and (any_means(one.words, "from") or not has_direction)
+    return is_one_value and is_leaving
+
+
+def _has_unjoined_values(clause: Clause) -> bool:
+    """True of "use Kill on Wasp" and "defend slams", where the second may be the opponent's."""
+    asked = [one.word for one in clause.named if is_nameable(one.word) and not one.is_rejected]
+    values = {word.meanings["VALUE"][0] for word in asked if word.means("VALUE")}
+    return len(values) > 1 and not (any_means(asked, "KEY") or clause.has("REPLACE", "EVERYWHERE"))
+
+
 def _reaches_other_rules(one: Instruction) -> bool:
     """True of "only when ahead", "wait until" and "in my plans", which don't say how far."""
     if one.has("WAIT", "EXCHANGE"):
@@ -64,8 +90,8 @@ def _reaches_other_rules(one: Instruction) -> bool:
 def is_harmless(one: Instruction) -> bool:
     """Whether words that edit nothing can't qualify an order either: "the rest as usual"."""
     qualifiers = ("IF", "UNTIL", "UNLESS", "NOT", "WAIT", "ONLY", "REPLACE", "INSTEAD", "DROP")
-    is_plain = one.has("SAME") or not (one.acts or one.has(*qualifiers, "ALWAYS"))
-    return is_plain and not one.is_guess
+    is_idle = one.has("SAME") or not (one.acts or one.has(*qualifiers, "ALWAYS"))
+    return is_idle and not one.is_guess
 
 
 def leaves_doubt(passages: Sequence[Passage]) -> bool:
@@ -79,7 +105,7 @@ def leaves_doubt(passages: Sequence[Passage]) -> bool:
     has_begun = False
     for passage in passages:
         has_begun |= bool(passage.instructions)
-        if any(one.is_guess for one in passage.instructions):
+        if any(one.is_guess for one in passage.instructions) or not is_plain(passage):
             return True
         is_preamble = not has_begun and _is_a_result(passage.sentence.words)
         unread = passage.unread[_opens_with_a_reason(passage) :]

@@ -25,6 +25,8 @@ def _read(words: Sequence[Word], joiners: set[str], before: Clause) -> Clause:
     clause = ClauseReader(words, joiners, is_rejecting=goes_on).read()
     if goes_on:
         clause.marks |= before.marks & {"DROP", "NOT"}
+    elif before.only_rejects and "AND" in joiners and clause.acts:  # "no tricks and weapons"
+        clause.loose += not clause.has("USE", "NOT", "DROP")
     if before.tests and _denies_a_condition(clause, before):
         clause.tests, clause.old_tests = [], clause.words[0].meanings["DENIED"]
     return clause

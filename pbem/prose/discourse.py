@@ -156,9 +156,10 @@ class Discourse:
         elif last.has("OTHERWISE"):
             one.tests = last.tests
             last.marks.add("DEFAULT")
-        elif last.tests and not one.has("EVERYWHERE", "ALSO"):
+        elif last.tests and not one.has("EVERYWHERE"):
             one.is_guess = True
-            if described and not last.has("SAME"):  # "with the Charge when behind, use Kill"
+            if described and not (last.has("SAME") or one.has("ALSO")):
+                # "with the Charge when behind, use Kill"
                 one.tests = last.tests
 
     def _supersede(self, one: Instruction, tests: list[Tests]) -> None:

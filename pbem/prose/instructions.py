@@ -76,8 +76,15 @@ def instructions_of(clauses: Sequence[Clause], dialect: Dialect[Any]) -> list[In
             keeps_scope = current.clauses[0].scope is not None and "ALSO" not in clause.marks
             instructions.append(Instruction(scope=current.scope if keeps_scope else None))
             instructions[-1].is_guess = keeps_scope and clause.scope is None
+            instructions[-1].is_guess |= _may_share_a_condition(current, clause)
         _add(instructions[-1], clause, dialect)
     return instructions
+
+
+def _may_share_a_condition(current: Instruction, clause: Clause) -> bool:
+    """True of the end of "keep Seize and Turn It On when behind"."""
+    is_trailing = bool(clause.tests) and not clause.tests_lead
+    return is_trailing and current.acts and not current.tests and "PAUSE" not in clause.joiners
 
 
 def _starts_another(current: Instruction, clause: Clause, later: Sequence[Clause]) -> bool:
@@ -169,6 +176,7 @@ def _add(one: Instruction, clause: Clause, dialect: Dialect[Any]) -> None:
     one.is_guess |= _joins_loosely(one, clause) or bool(clause.loose or clause.unknown)
     one.is_guess |= any(word.is_guess for word in clause.words)
     if clause.tests and not one.tests:
+        one.is_guess |= "OR" in clause.joiners  # "rest at 3 or when hurt"
         one.tests = dialect.owned(clause.tests) if _is_of_another(one, clause) else clause.tests
         one.tests_lead = clause.tests_lead and not one.acts
     elif clause.tests and "(" in clause.joiners:
@@ -177,7 +185,7 @@ def _add(one: Instruction, clause: Clause, dialect: Dialect[Any]) -> None:
         one.is_guess |= dialect.rules_are_ordered and _is_ambiguous(one, clause)
         more = dialect.owned(clause.tests) if any_means(one.words, "MIRRORED") else clause.tests
         one.is_guess |= more != clause.tests
-        one.tests = dialect.joined(one.tests, more, is_and="OR" not in clause.joiners)
+        one.tests = dialect.joined(one.tests, more, is_and=_must_both_hold(clause))
     one.old_tests += clause.old_tests
     one.scope = one.scope if clause.scope is None else clause.scope
     one.moves += clause.moves
@@ -215,8 +223,12 @@ def _take_the_clearer(one: Instruction, brackets: Clause, dialect: Dialect[Any])
     one.is_guess = True
 
 
+def _must_both_hold(clause: Clause) -> bool:
+    """True of the end of "when hurt and behind", and not of "when hurt and when behind"."""
+    is_another_case = "AND" in clause.joiners and any_means(clause.words[:1], "when", "whenever")
+    return "OR" not in clause.joiners and not is_another_case
+
+
 def _is_ambiguous(one: Instruction, clause: Clause) -> bool:
-    """True of "hurt, behind", "hurt or injured and behind" and "not hurt or injured"."""
-    if "OR" in clause.joiners:
-        return len(one.tests[0]) > 1 or any_means(one.words, "DENIED")
-    return len(one.tests) > 1 or clause.joiners.isdisjoint({"AND", "BUT"})
+    """True of all but a plain "and": "hurt, behind", "not hurt or injured", "and when behind"."""
+    return len(one.tests) > 1 or clause.has("IF") or clause.joiners.isdisjoint({"AND", "BUT"})

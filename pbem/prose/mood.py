@@ -66,6 +66,7 @@ def _where_aside_starts(part: Sequence[Word]) -> int:
     marker = next(at for at, word in enumerate(part) if word.means(*NOT_MEANT))
     breaks = [at for at, word in enumerate(part[:marker]) if word.means(*_BREAKS, "AND")]
     has_own_matter = sum(word.typed[:1].isalnum() for word in part[marker:]) > 3
+    has_own_matter |= any_means(part[marker + 1 :], "UNKNOWN") and part[marker].means("might")
     return breaks[-1] if breaks and has_own_matter else 0
 
 

@@ -41,13 +41,15 @@ def _sense(before: Word, word: Word, after: Word, *, is_asking: bool) -> Word:
         return replace(word, meanings={"NUMBER": word.meanings["HOMOPHONE"]}, is_guess=True)
     if word.means("too") and after.means(*_QUALITIES):  # "too late"
         return replace(word, meanings={"too": True, "OPINION": True})
+    if word.means("except") and is_nameable(after):  # "Blitz, except Trap when ahead"
+        return replace(word, meanings={"BUT": True, "PAUSE": True})
     if word.means("SAME") and _AS_MY_USUAL.fullmatch(word.typed):
         return replace(word, meanings={"ALWAYS": True})
     if word.means("once") and (is_last or before.means("BEFORE_NUMBER")):  # "at least once"
         return replace(word, meanings={"NUMBER": 1}, is_guess=True)
     if word.means("should") and after.means("WE", "THEY", "HE") and not is_asking:
         is_inverted = not before.means("SUBJECT", "VALUE", "KEY", "PLAYER")  # "should he lead"
-        return replace(word, meanings={"IF": True}) if is_inverted else word
+        return replace(word, meanings={"IF": True}, is_guess=True) if is_inverted else word
     return word
 
 

@@ -116,6 +116,7 @@ class ClauseReader:
         elif word.means("TESTS"):
             self._read_tests(word.meanings["TESTS"], after)
         elif word.means("SCOPE"):
+            clause.loose += clause.scope is not None
             clause.scope = word.meanings["SCOPE"]
         elif word.means("MOVE"):
             clause.moves.append(word.meanings["MOVE"])
@@ -157,6 +158,7 @@ class ClauseReader:
         elif clause.tests and clause.has("REPLACE", "RULE"):  # "move it from 2-2 to 1-1"
             clause.old_tests, clause.tests = clause.tests, list(tests)
         else:
+            clause.loose += bool(clause.tests)  # "3 spaces ahead" is not two tests
             clause.tests_lead |= not clause.tests and not clause.acts
             clause.tests = all_of(clause.tests or [()], tests)
 
@@ -183,6 +185,7 @@ class ClauseReader:
         elif word.means("one") and (self._has_named_a_rule or self._rejected_tests):
             clause.marks.add("RULE")
         elif word.means("VALUE", "KEY", *_AMOUNTS):
+            clause.loose += clause.has("IF") and not clause.tests  # "when my manager is hurt"
             clause.named.append(Named(word, bool(self._rejecting), _calls_it_a_rule(after)))
             self._has_rejected |= bool(self._rejecting) and not word.means("KEY", "FILLER")
         elif word.is_unknown:

@@ -68,6 +68,7 @@ class _Filler:
         one, word = self._one, named.word
         if word.means("KEY") and word.means("SAME") and any_means(clause.words, "VALUE"):
             one.marks.discard("SAME")  # "keep Never Surrender"
+            one.is_guess |= bool(one.tests)  # it may be a rule that is kept
         if word.means("VALUE") and (choice := self._choice(named, clause, earlier)):
             is_rejected = named.is_rejected or _is_rejected_after(named, clause, choice.key)
             self._give(choice.key, choice.value, is_rejected=is_rejected)
@@ -124,7 +125,9 @@ class _Filler:
                 continue
             is_limit = self._settings[key].counts is not None  # "don't pin until level 4"
             self._give(key, number, is_rejected=named.is_rejected and not is_limit)
-            self._one.is_guess |= named.is_rejected and not (is_limit and clause.has("UNTIL"))
+            self._one.is_guess |= named.is_rejected != (is_limit and clause.has("UNTIL"))
+            if (former := self._amounts.take_former()) is not None:
+                self._give(key, former, is_rejected=True)
             if is_limit:
                 self._one.marks -= {"UNTIL", "UNLESS", "ONLY", "NOT"}
             return True
@@ -139,6 +142,10 @@ class _Filler:
             one.about[key] = []
         if named.is_rejected:  # "don't cheat"
             self._give(key, None, is_rejected=True)
+        elif clause.has("ALWAYS") and one.tests and setting.on is None and not one.new:
+            # "my usual defense when ahead"
+            self._give(key, None, is_rejected=True)
+            one.marks, one.is_guess = (one.marks - {"ALWAYS"}) | {"DROP"}, True
         elif not named.names_rule and setting.on is not None:  # "cheat"
             self._give(key, setting.on)
             one.is_guess |= any(_is_only_a_value(other.word) for other in clause.named)

@@ -140,11 +140,22 @@ class KeyEdit:
         if not tests and not is_everywhere:
             defaults = [rule for rule in holders if not rule.tests]
             holders = defaults if defaults or self._one.has("ALWAYS") else holders
+        if not holders and rules.scope is None and not tests and self._replace_in_scopes(old):
+            return
         if not holders:
             rules.doubt(not all(rules.applies(key, old, each) for each in tests or [()]))
             self._set(tests or [()])
         for holder in holders:
             rules.at(holder.tests).settings[key] = self._swapped(holder.settings[key], old)
+
+    def _replace_in_scopes(self, old: list[Any]) -> bool:
+        """Replaces a value that only one game's own rules have. Returns whether any has it."""
+        rules, key = self._rules, self._key
+        holders = [rule for rule in rules.all if old and rules.holds(rule.settings.get(key), old)]
+        for holder in holders:
+            holder.settings[key] = self._swapped(holder.settings[key], old)
+        rules.doubt(holders)
+        return bool(holders)
 
     def _swapped(self, held: Any, old: list[Any]) -> Any:
         if self._setting.is_list and len(held) > 1 and len(self._new) == 1:

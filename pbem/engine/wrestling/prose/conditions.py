@@ -17,7 +17,7 @@ _MIRRORED = {"ahead": "behind", "behind": "ahead", "tied": "tied"}
 
 
 class Reach(NamedTuple):
-    """How far a counted fact has got. The comparison may be empty, "worse", "better" or "after"."""
+    """How far a counted fact has got. The comparison may be empty, or a word such as "worse"."""
 
     fact: str
     comparison: str
@@ -43,11 +43,16 @@ class Conditions:
         rises = self._tables.get(reach.fact, {}).get("rises", False)
         vague = {"worse": ">=" if rises else "<=", "better": "<=" if rises else ">="}
         vague["after"] = ">=" if rises else ">"  # after two warnings, but after minute 20
+        vague["none"] = self._tables.get(reach.fact, {}).get("at_zero", "=")
         is_guess = is_not or (rises and reach.comparison == "after")
         comparison = vague.get(reach.comparison, reach.comparison)
         comparison = _OPPOSITES[comparison or "="] if is_not else comparison or "~"
         test = (Unowned if who is None else Test)(name, comparison, reach.number)
         return [Word({"TESTS": [(test,)], "COUNTED": True}, is_guess=is_guess)]
+
+    def is_two_sided(self, fact: str) -> bool:
+        """True of pins: "he has 2 pins" may be those that he made or those that he suffered."""
+        return bool(self._tables.get(fact, {}).get("is_two_sided"))
 
     def once(self, phrase: list[Word]) -> list[Word]:
         """Makes "once I have 2 warnings" 2 or more, for a fact that only rises."""
@@ -92,6 +97,8 @@ class Conditions:
         return Test(who + test.fact, test.comparison, test.number) if is_theirs else test
 
     def negated(self, test: Test) -> Test:
+        if test.fact in _CLOCKS and test.comparison == "=":  # "until round 5"
+            return test._replace(comparison="<")
         if self._facts[test.fact].values:
             return test._replace(comparison=_OPPOSITES[test.comparison])
         return test._replace(number=1 - test.number)

@@ -86,6 +86,8 @@ class WrestlingDialect(Dialect[Strategies]):
 
     def joined(self, first: list[Tests], second: list[Tests], *, is_and: bool) -> list[Tests]:
         if first[-1][-1].fact.startswith(OPPONENT):
+            test = second[0][0]  # in "he's hurt and grit is 2", the grit may be anyone's
+            self.is_guess |= isinstance(test, Unowned) and bool(self.range_of(test.fact))
             second = self.owned(second)
             self.is_guess |= isinstance(second[0][0], Unowned)
         can_both_hold = is_and and not self._exclude_each_other(first[-1], second[0])

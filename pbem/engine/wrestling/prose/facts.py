@@ -26,13 +26,14 @@ AMOUNT = one_of(
     tag("SIGN").map(lambda comparison: (comparison, 0)),  # "negative"
 )
 COMPARED = only_if(AMOUNT, lambda amount: amount[0])
-_AMOUNT_OR_NONE = AMOUNT | tag("NONE").result(("=", 0))
-_AMOUNT_OR_EMPTY = AMOUNT | tag("EMPTY").result(("=", 0))
+_AMOUNT_OR_NONE = AMOUNT | tag("NONE").result(("none", 0))
+_AMOUNT_OR_EMPTY = AMOUNT | tag("EMPTY").result(("none", 0))
 _BARE_AMOUNT = tag("on", "at") >> AMOUNT | COMPARED  # "on 12", "past 12"
 
 # A counted fact with its amount. Each gives a `Reach`.
 _COUNT = tag("COUNT")
 _ITS_OWN_FACT = tag("COUNT", adjacent=True) << not_before("NUMBER", "BEFORE_NUMBER")
+_IS_SUFFERED = peek(maybe("after") >> flag("suffered", "been"))  # "I have been pinned twice"
 _ONE_OR_MORE = one_of(
     tag("been", "had", "has", "have", "got") >> tag("a", "any", "an", adjacent=True) >> _COUNT,
     tag("been") >> _COUNT,
@@ -76,6 +77,8 @@ _SO_IS_THE_OTHER = tag("AND", "BUT", "while") >> one_of(
     tag("so") >> _WHO.result(True),  # "and so is he"
     _WHO >> tag("too").result(True),  # "and I am too"
 )
+_OBJECT = tag("him", "her", adjacent=True).result(OPPONENT) | tag("me", adjacent=True).result("")
+_STANDINGS = ("ahead", "behind", "tied")  # "I'm beating him" is still about the subject
 _UP_OR_DOWN = tag("OWNED_STATE", adjacent=True) << not_before("to", "NUMBER")
 
 
@@ -92,15 +95,19 @@ def condition_phrases(conditions: Conditions) -> Parser:
 
 
 def _counts(conditions: Conditions) -> list[Parser]:
-    def counted(who: str | None, is_not: bool, reach: Reach, whom: str | None) -> list[Word]:
-        return conditions.counted(who if whom is None else whom, reach, is_not=is_not)
+    def counted(
+        who: str | None, is_suffered: bool, is_not: bool, reach: Reach, whom: str | None
+    ) -> list[Word]:
+        found = conditions.counted(who if whom is None else whom, reach, is_not=is_not)
+        is_unsure = whom is None and not is_suffered and conditions.is_two_sided(reach.fact)
+        return doubted(found) if is_unsure else found
 
     who = _WHO.optional()
     return [
         # "in rounds 3-6"
         seq(who, _RANGE).combine(lambda who, found: conditions.between(who, *found)),
         # "he has 3 dice or more", "two pin attempts on me"
-        seq(who, flag("not"), _REACH, _ON_WHOM.optional()).combine(counted),
+        seq(who, _IS_SUFFERED, flag("not"), _REACH, _ON_WHOM.optional()).combine(counted),
         # "the stamina of my rival is 3"
         seq(_COUNT, _ON_WHOM, AMOUNT).combine(
             lambda fact, whom, amount: conditions.counted(whom, Reach(fact, *amount))
@@ -115,6 +122,14 @@ def _states(conditions: Conditions) -> list[Parser]:
         seq(_WHO, _STATE, _SO_IS_THE_OTHER).combine(conditions.of_both),
         # "we are both hurt"
         seq(tag("BOTH_OF_US").result(""), _STATE, success(True)).combine(conditions.of_both),
+        # "I hurt him"
+        seq(_WHO >> _STATE, _OBJECT).combine(
+            lambda fact, whom: [] if fact in _STANDINGS else doubted(state(whom, fact, True))
+        ),
+        # "he has me hurt"
+        seq(_WHO >> tag("has", "have", "got", "get") >> _OBJECT, _STATE).combine(
+            lambda whom, fact: doubted(state(whom, fact, True))
+        ),
         # "a downed opponent"
         seq(_STATE, _DESCRIBED).combine(lambda fact, who: state(who, fact, True)),
         # "I'm not hurt"

@@ -41,15 +41,18 @@ _NOTCHES = one_of(
     tag("by") >> tag("NUMBER", adjacent=True),  # "by two"
 )
 _BARE_NOTCHES = tag("NUMBER", adjacent=True) << not_before("COUNT")
+_BY_COMPARISON = peek(tag("higher", "lower", "more", "less", adjacent=True)) >> _WAY  # "2 more"
 _AS_FAR_AS_IT_GOES = Step(99)
 _STEP = one_of(
     seq(_WAY, _NOTCHES | _BARE_NOTCHES).combine(lambda way, steps: Step(way * steps)),  # "up 2"
     seq(_NOTCHES | _ONE, _WAY).combine(lambda steps, way: Step(way * steps)),  # "one higher"
+    seq(tag("NUMBER", adjacent=True), _BY_COMPARISON).combine(lambda n, way: Step(way * n)),
     tag("HALF").result(Step(times=0.5)),
     tag("DOUBLE").result(Step(times=2)),
     tag("UTMOST").result(_AS_FAR_AS_IT_GOES),
     tag("max", "maximum", "full") >> peek(tag("KEY", adjacent=True)).result(_AS_FAR_AS_IT_GOES),
 )
+_KEY_BY = seq(_WAY, tag("KEY"), tag("by") >> tag("NUMBER", adjacent=True))  # "raise risk by 2"
 _FROM_TO = seq(tag("from") >> NUMBER, tag("to") >> NUMBER)  # "from 9 to 11"
 
 
@@ -61,6 +64,9 @@ def wrestling_phrases(conditions: Conditions) -> Parser:
         _FROM_TO.combine(lambda old, new: [Word({"NUMBER": new, "FORMERLY": old})]),
         _BY_FACT.combine(lambda who, fact: _rule_named(Test(who + fact, ""))),
         condition_phrases(conditions),
+        _KEY_BY.combine(
+            lambda way, key, n: meaning("KEY", key) + meaning("STEP", Step(way * n), is_guess=True)
+        ),
         _STEP.map(lambda step: meaning("STEP", step, is_guess=True)),
         COMPARED.combine(lambda way, n: meaning("AMOUNT", Test("", _PLAINLY.get(way) or way, n))),
         (tag("MINUS") >> tag("NUMBER")).map(lambda number: meaning("NUMBER", -number)),

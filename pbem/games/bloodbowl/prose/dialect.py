@@ -8,7 +8,7 @@ from pbem.games.bloodbowl.prose.guesses import likely_move, retargeted
 from pbem.games.bloodbowl.prose.language import DEF, OFF, TURNOVER, Language
 from pbem.games.bloodbowl.prose.moves import Move
 from pbem.games.bloodbowl.prose.pronouns import with_players_for_pronouns, with_turnovers
-from pbem.games.bloodbowl.prose.scores import STANDINGS, tests_for
+from pbem.games.bloodbowl.prose.scores import STANDINGS, covered_by, tests_for
 from pbem.games.bloodbowl.roster import Roster
 from pbem.games.bloodbowl.rules import NORMAL
 from pbem.prose.dialect import EVERY_SCOPE, Dialect, Rule, Setting, Unclear
@@ -78,6 +78,13 @@ class BloodBowlDialect(Dialect[Orders]):
             sentences = [with_turnovers(sentence) for sentence in sentences]
         return list(with_players_for_pronouns(sentences))
 
+    def joined(self, first: list[Tests], second: list[Tests], *, is_and: bool) -> list[Tests]:
+        """Makes 2-1 of "ahead and they have 1". Scores that can't both hold are alternatives."""
+        to_win = self._language.rules.game.touchdowns_to_win
+        shared = covered_by(first, to_win) & covered_by(second, to_win) if is_and else set()
+        self.is_guess |= bool(shared)
+        return tests_for(sorted(shared)) or [*first, *second]
+
     def completed(self, tests: Tests, rule: Rule | None) -> Tests:
         """Of "when winning, at 2-0", only the score counts."""
         exact = [test for test in tests if test.fact not in STANDINGS] or list(tests)
@@ -141,7 +148,8 @@ class BloodBowlDialect(Dialect[Orders]):
         moved = {game: tuple(move(orders.full_lineup(game, self._squad_size))) for game in games}
         self._lineups = {**self._lineups, **moved}
         is_moved_twice = any(move.players & one.players for one in earlier)
-        return is_moved_twice or (scope is None and len(games) > 1)
+        is_upset = any(one.is_upset_in(moved[game]) for one in earlier for game in games)
+        return is_moved_twice or is_upset or (scope is None and len(games) > 1)
 
     def forget(self, scope: Any) -> None:
         self._lineups = {k: v for k, v in self._lineups.items() if scope not in (k, EVERY_SCOPE)}

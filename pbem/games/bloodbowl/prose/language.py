@@ -44,7 +44,13 @@ _GAMES = one_of(
     (_GAME | tag("BOTH_GAMES").result(EVERY_SCOPE)).map(lambda scope: meaning("SCOPE", scope)),
 )
 # "My normal Spiral", where Normal is no tactic.
-_AS_USUAL = tag("normal", adjacent=True) >> peek(tag("VALUE", "RULE", "LINEUP", adjacent=True))
+_NORMAL = tag("normal", adjacent=True)
+_AS_USUAL = one_of(
+    _NORMAL >> peek(tag("VALUE", "RULE", "LINEUP", adjacent=True)).result(meaning("ALWAYS")),
+    tag("my", "our", adjacent=True)  # "my normal defense"
+    >> _NORMAL
+    >> peek(tag("KEY", adjacent=True)).result(meaning("ALWAYS", is_guess=True)),
+)
 
 
 class Language:
@@ -59,7 +65,7 @@ class Language:
             _GAMES,
             lineup_phrases(rules.game.players_on_field),
             score_phrases(rules.game.touchdowns_to_win),
-            _AS_USUAL.result(meaning("ALWAYS")),
+            _AS_USUAL,
         )
 
 

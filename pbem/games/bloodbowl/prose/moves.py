@@ -38,6 +38,11 @@ class Move(NamedTuple):
     def mentioned(self) -> set[Who]:
         return self.players | ({self.arguments[-1]} if self.change is beside else set())
 
+    def is_upset_in(self, lineup: Sequence[int]) -> bool:
+        """Whether a player has lost the place given: Gus, in "Gus to third and Tam to first"."""
+        is_a_placing = self.change is beside or (self.change is placed and self.arguments[1] != END)
+        return is_a_placing and self(list(lineup)) != list(lineup)
+
     def repeats(self, other: "Move") -> bool:
         return self.change is other.change is swapped and self.players == other.players
 

@@ -50,10 +50,29 @@ _BEFORE_ANY = (
     << tag("SCORE_WORD")
     << not_before("NUMBER", "ORDINAL", adjacent=False)
 )
+# "Once we score", "after they score".
+_AFTER_ANY = (
+    tag("once", "after")
+    >> peek(tag("WE", "THEY", adjacent=True))
+    >> _THEY
+    << tag("SCORE_WORD")
+    << not_before("NUMBER", "ORDINAL", "SCORE", adjacent=False)
+)
 
 
 def tests_for(scores: Iterable[str]) -> list[Tests]:
     return [(Test(score),) for score in scores]
+
+
+def covered_by(alternatives: Iterable[Tests], to_win: int) -> set[str]:
+    """The exact scores at which any of the alternatives holds."""
+    said = [{test.fact for test in tests} for tests in alternatives]
+    covered = set()
+    for own, other in product(range(to_win), repeat=2):
+        standing = "ahead" if own > other else "behind" if own < other else "tied"
+        if any(facts <= {f"{own}-{other}", f"{own}-*", f"*-{other}", standing} for facts in said):
+            covered.add(f"{own}-{other}")
+    return covered
 
 
 def score_phrases(to_win: int) -> Parser:
@@ -63,6 +82,7 @@ def score_phrases(to_win: int) -> Parser:
     sizes = seq(_OR_MORE, size, _OR_MORE << _TOUCHDOWNS).combine(  # "at least one", "two or more"
         lambda least, size, more: range(size, to_win if least or more else size + 1)
     )
+    some = range(1, to_win)
     return one_of(
         _OPENING
         >> tag("from")
@@ -72,6 +92,9 @@ def score_phrases(to_win: int) -> Parser:
         _STANDING.combine(_standing),
         _tallies(sizes, to_win),
         _BEFORE_ANY.map(lambda they: _scores(["*-0" if they else "0-*"], is_guess=True)),
+        _AFTER_ANY.map(
+            lambda they: doubted(_each_of(_ANY, some) if they else _each_of(some, _ANY))
+        ),
         (_OPENING >> tag("NIL_NIL")).result(_scores(["0-0"])),
         (_OPENING >> tag("SUDDEN_DEATH")).result(_scores([f"{to_win - 1}-{to_win - 1}"])),
     )

@@ -43,6 +43,7 @@ _PAIR = one_of(
     seq(_GOES_OUT << COMMA, _TAKES_OVER),  # "drop 6 and play 13 instead"
     seq(_TAKEN_OFF << COMMA, _COMES_IN << _NOBODY_ELSE),  # "6 out, 13 in"
     seq(_COMES_IN << COMMA, _TAKEN_OFF),  # "13 in, 6 out"
+    seq(tag("SWAP") >> ONE << tag("with"), _AT_A_PLACE << not_before("NUMBER", "PLAYER")),
     seq(tag("SWAP", "WHOEVER") >> _AT_A_PLACE << tag("AND", "with"), _AT_A_PLACE)  # "2nd and 5th"
     << maybe("SWAPS", "SWAP"),
 )
@@ -50,6 +51,8 @@ _PAIRS = tag("SWAP", "SWAPS") >> listed(  # "swap 4 and 7, 2 with 9"
     seq(ONE << _WITH, ONE) << maybe("SWAPS"),
     tag("AND", ",").times(1, 3) >> seq(ONE << tag("with", "for", "AND"), ONE),
 )
+_NTH = tag("NUMBER").map(lambda place: Whoever(place - 1))
+_TWO_SLOTS = seq(tag("SWAP_SLOTS") >> _NTH << tag("AND", "with"), _NTH)  # "swap places 1 and 2"
 _TWO_LISTS = only_if(  # "12 and 13 in for 4 and 5"
     seq(maybe("BENCH") >> VERB >> LISTED << _IN_FOR, SEVERAL),
     lambda lists: len(lists[0]) == len(lists[1]) > 1,
@@ -66,6 +69,7 @@ def _swaps(pairs: Iterable[Sequence[Who]]) -> list[Word]:
 
 SWAP_PHRASES = one_of(
     _TWO_LISTS.combine(lambda ins, outs: doubted(_swaps(zip(ins, outs, strict=True)))),
+    _TWO_SLOTS.map(lambda pair: doubted(_swaps([pair]))),
     _PAIRS.map(_swaps),
     _PAIR.map(lambda pair: _swaps([pair])),
     _ONE_IN_ONE_OUT.map(lambda pair: doubted(_swaps([pair]))),
