@@ -80,8 +80,8 @@ def _has_unjoined_values(clause: Clause) -> bool:
 
 
 def _reaches_other_rules(one: Instruction) -> bool:
-    """True of "only when ahead", "wait until" and "in my plans", which don't say how far."""
-    if one.has("WAIT", "EXCHANGE"):
+    """True of "only when ahead", "in game 2 too" and "in my plans", which don't say how far."""
+    if one.has("WAIT", "EXCHANGE") or (one.has("ADD") and one.scope is not None):
         return True
     is_confined = one.has("ONLY") and one.scope is None
     return not one.has("EVERYWHERE") and (is_confined or (one.has("RULES") and bool(one.new)))

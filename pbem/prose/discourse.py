@@ -73,6 +73,7 @@ class Discourse:
             if one.scope is None:
                 one.scope = self._scope
             _settle_exceptions(one, passage.meant)
+            self._copy_the_last(one)
             if is_edit := _asks_for_something(one):
                 self._complete(one, passage.meant)
         except Unclear:
@@ -84,6 +85,14 @@ class Discourse:
             passage.unread += [each.words for each in one.clauses if each.unknown and each.is_idle]
         elif not self._take_as_heading(one) and (self._is_exception(one) or not is_harmless(one)):
             passage.unread.append(one.words)
+
+    def _copy_the_last(self, one: Instruction) -> None:
+        """Reads the end of "Wasp at 2-2, and the same at 1-1"."""
+        last = self._in_force[-1] if self._in_force else Instruction()
+        is_bare = not (one.new or one.old or one.old_tests or one.moves)
+        if is_bare and one.tests and last.tests and last.new and any_means(one.words, "COPY"):
+            one.new, one.is_guess = dict(last.new), True
+            one.marks.discard("SAME")
 
     def _is_exception(self, one: Instruction) -> bool:
         """True of "as usual when behind", if no rule keeps it so while the default changes."""
@@ -149,7 +158,8 @@ class Discourse:
     def _lend_condition(self, one: Instruction, last: Instruction) -> None:
         """Gives a setting with no condition that of the instruction before, if it is meant."""
         described = self._standing_tests(last)
-        if one.has("INSTEAD") and _leaves_room(last, one):
+        is_instead = one.has("INSTEAD") or bool(last.tests and last.old and last.has("NOT"))
+        if is_instead and _leaves_room(last, one):
             self._supersede(one, last.tests or last.old_tests)
         elif described and _answers(one, last):
             self._supersede(one, described)

@@ -75,7 +75,9 @@ def _is_odd_pair(before: Word, word: Word) -> bool:
 
 
 def _may_be_a_place(before: Word, word: Word, after: Sequence[Word]) -> bool:
-    """True of "bench position 3", which has no shirt number, and not of "Tam to slot 3"."""
+    """True of "bench position 3" and "drop Tam 2", which may have no shirt number."""
+    if word.means("PLAYER"):
+        return any_means(after[:1], "NUMBER")
     is_numbered = word.means("SLOT") and any_means(after[:1], "NUMBER")
     return is_numbered and not before.means("to", "in", "into", "at")
 
@@ -98,7 +100,7 @@ def _is_a_plain_condition(own: Sequence[Word], sentence: Sequence[Word]) -> bool
 def _opens_plainly(own: Sequence[Word], before: Sequence[Word]) -> bool:
     """True of "if we lead" and "at 2-0", and not of "we lead" or "Wasp to make it 1-0"."""
     if any_means([*before[-1:], *own], *_OPENERS):
-        return True
+        return not any_means(before[-1:], "to")  # "move it to when I'm hurt"
     if any_means(own, "SUBJECT") and not any_means(before, *_OPENERS):
         return False
     lead_in = [*takewhile(_is_a_filler, reversed(before)), *takewhile(_is_a_filler, own)]

@@ -125,7 +125,9 @@ def _wants_a_value(words: Sequence[Word], at: int) -> bool:
     if not before or any_means([*before, *after], "VALUE") or any(map(is_nameable, after)):
         return False
     is_last = not after and before[0].means("to", "for", "with") and any_means(before, "USE")
-    return is_last or before[0].means("KEY", "use", "play", "run", "try", "save", "reserve")
+    is_removal = at == 1 and not after and before[0].means("remove", "delete")  # "Remove it."
+    verbs = ("KEY", "use", "play", "run", "try", "save", "reserve")
+    return is_last or is_removal or before[0].means(*verbs)
 
 
 def _is_a_bare_do_not(words: Sequence[Word], at: int) -> bool:

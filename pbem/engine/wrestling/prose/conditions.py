@@ -71,6 +71,18 @@ class Conditions:
         is_from_the_start = fact in _CLOCKS and least <= 1
         return meaning("TESTS", [tests[is_from_the_start:]], is_guess=True)
 
+    def bounded(
+        self, who: str | None, fact: str, way: str, number: int, other_way: str, other: int
+    ) -> list[Word]:
+        """Gives "over 3 and under 8" as one condition, and "under 3 or over 8" as two."""
+        name = f"{who or ''}{fact}"
+        if name not in self._facts or {way[0], other_way[0]} != {"<", ">"}:
+            return []
+        first, second = Test(name, way, number), Test(name, other_way[0], other)
+        is_between = (way[0] == ">") == (number < other)
+        tests: list[Tests] = [(first, second)] if is_between else [(first,), (second,)]
+        return meaning("TESTS", tests, is_guess=True)
+
     def state(self, who: str | None, fact: str, holds: bool) -> list[Word]:
         name = f"{who or ''}{fact}"
         if name not in self._facts and who == OPPONENT:
@@ -124,6 +136,7 @@ class Conditions:
     def _usual_comparison(self, test: Test) -> str:
         """What "at 3 stamina" means, which is 3 or less."""
         table = self._tables.get(test.subject, {})
-        if table.get("rises") and test.number in (self._facts[test.fact].values or ())[-1:]:
-            return "="  # there is nothing above it
+        values = self._facts[test.fact].values or ()
+        if table.get("rises") and test.number in (*values[:1], *values[-1:]):
+            return "="  # there is nothing beyond it
         return str(table.get("comparison" if test.number else "at_zero", "="))

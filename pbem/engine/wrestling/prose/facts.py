@@ -68,6 +68,7 @@ _RANGE = one_of(
         lambda fact, pair: [fact, *(int(end) if end.isdigit() else 0 for end in pair)]
     ),
 )
+_TWO_BOUNDS = seq(_COUNT, _BEFORE, NUMBER, _AFTER, peek(tag("NUMBER", adjacent=True)) >> NUMBER)
 
 # States.
 _STATE, _IS_NOT = tag("STATE"), flag("not", "no")
@@ -106,6 +107,8 @@ def _counts(conditions: Conditions) -> list[Parser]:
     return [
         # "in rounds 3-6"
         seq(who, _RANGE).combine(lambda who, found: conditions.between(who, *found)),
+        # "stamina over 3 and under 8"
+        seq(who, _TWO_BOUNDS).combine(lambda who, found: conditions.bounded(who, *found)),
         # "he has 3 dice or more", "two pin attempts on me"
         seq(who, _IS_SUFFERED, flag("not"), _REACH, _ON_WHOM.optional()).combine(counted),
         # "the stamina of my rival is 3"

@@ -107,8 +107,12 @@ def _exact_score(count: Parser, to_win: int) -> Parser:
         seq(count << _TOUCHDOWNS, tag("-", "/", adjacent=True).optional() >> count),
         (count << _TOUCHDOWNS << tag("EACH")).map(lambda number: (number, number)),
     )
+    either = seq(pair << tag("OR", adjacent=True), peek(tag("SCORE", adjacent=True)) >> pair)
     is_level = only_if(tag("STANDING"), lambda standing: standing == "tied")
     return one_of(
+        seq(_THEY, _LEAD.optional() << _US, either, (_LEAD | _IN_FAVOUR).optional()).combine(
+            _any_of
+        ),
         seq(_THEY, _LEAD.optional() << _US, pair, (_LEAD | _IN_FAVOUR).optional()).combine(_exact),
         (is_level >> tag("at", "on") >> count << _TOUCHDOWNS).map(lambda n: _scores([f"{n}-{n}"])),
     )
@@ -167,6 +171,13 @@ def _exact(they: bool, before: str | None, pair: tuple[Any, Any], after: str | N
         return meaning("ALWAYS")
     is_odd = (standing == "tied") != (own == other) if standing else they
     return _scores([f"{own}-{other}"], is_guess=is_odd)
+
+
+def _any_of(they: bool, before: str | None, pairs: list[Any], after: str | None) -> list[Word]:
+    """Reads "down 1-0 or 2-0", whose scores share their side."""
+    each = (word for pair in pairs for word in _exact(they, before, pair, after))
+    tests = [tests for word in each for tests in word.meanings.get("TESTS", ())]
+    return meaning("TESTS", tests, is_guess=True) if tests else meaning("ALWAYS", is_guess=True)
 
 
 def _standing(they: bool, is_not: bool, standing: str) -> list[Word]:

@@ -26,7 +26,8 @@ _GOES_OUT = one_of(  # "drop 6", "6 sits"
 )
 _PICKED = one_of(  # "play 13", "13 starts"
     tag("COMES_IN", "play") >> ONE,
-    ONE << tag("COMES_IN", "on", "in", adjacent=True),
+    ONE << tag("COMES_IN", adjacent=True),
+    ONE << tag("on", "in", adjacent=True) << not_before("GAME", "NTH_GAME"),
 )
 _LEFT_OUT = one_of(_GOES_OUT, tag("not") >> ONE, ONE << tag("not") << not_before("UNKNOWN"))
 _TAKES_OVER = VERB >> ONE << maybe("HE") << tag("HIS_PLACE", "INSTEAD")  # "13 takes his place"
