@@ -26,6 +26,9 @@ _FOOTER = re.compile(
 )
 _NAMES_AN_OPPONENT = re.compile(r"\b(?:against|versus|vs?|fac(?:e|ing)|meet)\b", re.IGNORECASE)
 _POSTSCRIPT = re.compile(r"\W*p\.? ?s\b", re.IGNORECASE)
+_OPENS_A_SCOPE = re.compile(r"\W*(?:game|against)\b", re.IGNORECASE)
+_OPENS_A_CASE = re.compile(r"\W*(?:when\b|score +(?!\*-\*))", re.IGNORECASE)
+_HAS_A_CONDITION = re.compile(r"\b(?:if|when)\b", re.IGNORECASE)
 _MOST_REREADINGS = 3
 
 
@@ -123,6 +126,8 @@ class AmendmentReader:
         before = Amendment(typed.value).taken(self.game, before)
         opponents = self.opponents(any(_NAMES_AN_OPPONENT.search(line.text) for line in left))
         prose = self.game.read_prose(left, before, self.roster, opponents)
+        if prose.found and _may_go_on_from(typed, prose, lines):
+            prose = replace(prose, is_guess=True)
         return Reading() if prose.is_guess and prose.value == before else prose
 
     def _clean_sheet(
@@ -173,6 +178,20 @@ def _footer_of(lines: Sequence[Line]) -> set[int]:
             block = takewhile(lambda line: not _POSTSCRIPT.match(line.text), paragraph[start:])
             footer.update(line.number for line in block)
     return footer
+
+
+def _may_go_on_from(typed: Reading[Any], prose: Reading[Any], lines: Sequence[Line]) -> bool:
+    """Whether plain words may be under a proper line above them: "WHEN hurt: RISK=0", "and tag"."""
+    is_in_a_scope = is_in_a_case = False
+    worded = prose.taken - typed.taken
+    for line in lines:
+        if line.number in typed.taken:
+            is_in_a_scope |= bool(_OPENS_A_SCOPE.match(line.text))
+            is_in_a_case = bool(_OPENS_A_CASE.match(line.text))
+        is_under = is_in_a_scope or (is_in_a_case and not _HAS_A_CONDITION.search(line.text))
+        if is_under and line.number in worded and not is_courtesy(line.text):
+            return True
+    return False
 
 
 def _doubtful_lines(typed: Reading[Any], lines: Sequence[Line]) -> set[int]:

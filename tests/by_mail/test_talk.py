@@ -151,7 +151,7 @@ def test_a_coach_is_told_whether_their_orders_are_in(league):
     asked = "did my orders go through?"
     league.write(ANN, WASP)
     answer = league.ask(ANN, asked)
-    assert "sent no orders" in answer and "until you reply CONFIRM" in answer
+    assert "sent no orders" in answer and "until you reply YES" in answer
     answer = league.ask(BOB, f"{WASP}\n{asked}")
     assert "Got it" in answer and "Your orders for round 1 are in." in answer
 

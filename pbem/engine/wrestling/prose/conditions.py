@@ -17,7 +17,7 @@ _MIRRORED = {"ahead": "behind", "behind": "ahead", "tied": "tied"}
 
 
 class Reach(NamedTuple):
-    """How far a counted fact has got. The comparison may be empty, "worse", "better" or "after"."""
+    """How far a counted fact has got. The comparison may be empty, or a word such as "worse"."""
 
     fact: str
     comparison: str
@@ -43,11 +43,16 @@ class Conditions:
         rises = self._tables.get(reach.fact, {}).get("rises", False)
         vague = {"worse": ">=" if rises else "<=", "better": "<=" if rises else ">="}
         vague["after"] = ">=" if rises else ">"  # after two warnings, but after minute 20
+        vague["none"] = self._tables.get(reach.fact, {}).get("at_zero", "=")
         is_guess = is_not or (rises and reach.comparison == "after")
         comparison = vague.get(reach.comparison, reach.comparison)
         comparison = _OPPOSITES[comparison or "="] if is_not else comparison or "~"
         test = (Unowned if who is None else Test)(name, comparison, reach.number)
         return [Word({"TESTS": [(test,)], "COUNTED": True}, is_guess=is_guess)]
+
+    def is_two_sided(self, fact: str) -> bool:
+        """True of pins: "he has 2 pins" may be those that he made or those that he suffered."""
+        return bool(self._tables.get(fact, {}).get("is_two_sided"))
 
     def once(self, phrase: list[Word]) -> list[Word]:
         """Makes "once I have 2 warnings" 2 or more, for a fact that only rises."""
@@ -65,6 +70,18 @@ class Conditions:
         tests = (Test(name, ">=", least), Test(name, "<=", most))
         is_from_the_start = fact in _CLOCKS and least <= 1
         return meaning("TESTS", [tests[is_from_the_start:]], is_guess=True)
+
+    def bounded(
+        self, who: str | None, fact: str, way: str, number: int, other_way: str, other: int
+    ) -> list[Word]:
+        """Gives "over 3 and under 8" as one condition, and "under 3 or over 8" as two."""
+        name = f"{who or ''}{fact}"
+        if name not in self._facts or {way[0], other_way[0]} != {"<", ">"}:
+            return []
+        first, second = Test(name, way, number), Test(name, other_way[0], other)
+        is_between = (way[0] == ">") == (number < other)
+        tests: list[Tests] = [(first, second)] if is_between else [(first,), (second,)]
+        return meaning("TESTS", tests, is_guess=True)
 
     def state(self, who: str | None, fact: str, holds: bool) -> list[Word]:
         name = f"{who or ''}{fact}"
@@ -92,6 +109,8 @@ class Conditions:
         return Test(who + test.fact, test.comparison, test.number) if is_theirs else test
 
     def negated(self, test: Test) -> Test:
+        if test.fact in _CLOCKS and test.comparison == "=":  # "until round 5"
+            return test._replace(comparison="<")
         if self._facts[test.fact].values:
             return test._replace(comparison=_OPPOSITES[test.comparison])
         return test._replace(number=1 - test.number)
@@ -117,6 +136,7 @@ class Conditions:
     def _usual_comparison(self, test: Test) -> str:
         """What "at 3 stamina" means, which is 3 or less."""
         table = self._tables.get(test.subject, {})
-        if table.get("rises") and test.number in (self._facts[test.fact].values or ())[-1:]:
-            return "="  # there is nothing above it
+        values = self._facts[test.fact].values or ()
+        if table.get("rises") and test.number in (*values[:1], *values[-1:]):
+            return "="  # there is nothing beyond it
         return str(table.get("comparison" if test.number else "at_zero", "="))
