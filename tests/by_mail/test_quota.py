@@ -77,6 +77,7 @@ def sent_by_day(world, days):
         yield Counter(mail.to for mail in world.mails()) - before
 
 
+@pytest.mark.sqlite_only
 def test_a_newcomer_behind_a_flood_is_answered_first_and_the_flood_in_the_end(limited):
     strangers(limited, 20)
     limited.write("real@near.example", "JOIN spring\nTEAM: Reals\nRACE: Orc")
@@ -86,6 +87,7 @@ def test_a_newcomer_behind_a_flood_is_answered_first_and_the_flood_in_the_end(li
     assert sum("far.example" in mail.to for mail in limited.mails()) == 20
 
 
+@pytest.mark.sqlite_only
 def test_the_commissioner_is_told_whose_answers_were_dropped(limited):
     strangers(limited, 45)
     answered = {mail.to for mail in limited.mails()}.union(*sent_by_day(limited, 11))

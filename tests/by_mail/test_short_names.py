@@ -11,6 +11,8 @@ from pbem.seasons.opponents import read_in_full
 from pbem.server.scrimmages import queue
 from tests.world import ANN, BOB, BOSS, CAT, WASP, World
 
+pytestmark = pytest.mark.sqlite_only  # they differ in words alone
+
 STABLES = {
     ANN: ["Sam Sparrow", "Iron Marta", "Death by Chocolate"],
     BOB: ["Hammer Kowal", "Big Ben", "Pain in the Neck"],

@@ -15,6 +15,8 @@ from pbem.store.mail import Outbound
 from pbem.store.queues import Message
 from tests.world import ANN, BOB, BOSS, EVE, LEAGUE, WASP, Mail, World
 
+pytestmark = pytest.mark.sqlite_only  # they differ in words alone
+
 WORDINGS = tomllib.loads(Path(__file__).with_name("wordings.toml").read_text("utf-8"))
 PRIZE = "Is there a prize for the winner?"
 JOINING = "Hi, my mate said I could join your blood bowl league. How do I sign up?"
