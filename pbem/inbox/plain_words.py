@@ -36,6 +36,8 @@ _LEAD_IN = """
         | [a | 1] [quick | stupid | silly] question | quick 1 | sorry to (bother you | ask)
         | i think | i am afraid | unfortunately)
 """
+# Most mails have only these, and then no wording need be compiled or tried.
+_NO_WORDING = re.compile(r"^(?:LINEUP:|Sent from my |Score \S+ [A-Z]+=|WHEN .*=|ALWAYS:)")
 _PAUSE = re.compile(r"[,;:.!?()\n]| -+ ")
 _POLITELY = re.compile(r"\b(?:can|could|may|would|will) (?:i|we|you)\b", re.IGNORECASE)
 _FIRMLY = re.compile(r"\b(?:yes|yep|yeah|yup|confirm)", re.IGNORECASE)
@@ -94,6 +96,7 @@ def _calls_by_sentence(
 ) -> Iterator[tuple[Sentence, list[Call]]]:
     readable = {line.number for line in above_the_signature(lines)}
     sentences = [one for one in sentences[:_MOST_SENTENCES] if one.line.number in readable]
+    sentences = [one for one in sentences if not _NO_WORDING.search(one.text)]
     left = MOST_COMMANDS
     for sentence in sentences:
         calls = _Reader(context, actions, Line(sentence.line.number, sentence.text)).calls()

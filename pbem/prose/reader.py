@@ -31,6 +31,8 @@ class Understood(Generic[OrdersT]):
 
 def is_courtesy(text: str) -> bool:
     """Whether a line is such as "Hi Jo," or "Sent from my phone", which is quick to see."""
+    if text.startswith("Sent from my ") and len(text.split()) == 4:  # and this needs no lexicon
+        return True
     words = common_lexicon().words(text) if len(text) < _LONGEST_COURTESY else []
     if not any_means(words[:1], "CHAT", "SIGNATURE"):
         return False
