@@ -101,7 +101,8 @@ def game_target(key: str) -> Target:
         game.read_sign_up(lines, Dice("fuzz"))
         game.read_roster_changes(lines, roster)
         game.read_orders(lines, None)
-        amendment = amendments.read(lines).value
+        reading = amendments.read(lines)
+        amendment = None if reading.errors else reading.value
         if amendment and amendment.accepted().whole is not None:  # what plain words made is legal
             written = game.write_orders(amendment.accepted().whole)
             assert not game.read_orders(lines_of(written), roster).errors, written

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.world import ANN, BOSS, run_pbem
+from tests.world import ANN, BOB, BOSS, TEAMS, run_pbem
 
 
 def start(world, size, game="bloodbowl", seed="test", **options):
@@ -134,3 +134,21 @@ def test_a_forfeit_by_the_other_side_says_that_it_replaces_the_first(world):
     (home,), (away,) = world.export()["card"][0]["sides"]
     assert "replaces" not in world.run("round", "forfeit", "spring", home, "--round", 1)
     assert "replaces" in world.run("round", "forfeit", "spring", away, "--round", 1)
+
+
+def test_a_forfeit_after_a_rename_keeps_the_names_of_that_rounds_rookies(world):
+    def rosters():
+        with world.season() as season:
+            return [entrant.roster for entrant in season.entrants]
+
+    world.open_league()
+    for coach in (ANN, BOB):
+        world.join(coach, f"TEAM: {TEAMS[coach]}\nRACE: Skeletons and Zombies")
+    world.run("league", "start", "spring")
+    signed_up = [player["name"] for roster in rosters() for player in roster["players"]]
+    world.play()
+    published = rosters()
+    assert [player["name"] for roster in published for player in roster["players"]] != signed_up
+    world.run("league", "rename", "spring", "Ash Vale", "Old Bones")
+    world.run("round", "forfeit", "spring", "Bog Rats", "--round", "1", "--game", "1")
+    assert rosters() == published

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
+from pbem.engine.dice import Dice
 from pbem.games.bloodbowl.roster import Player, rookie
 from pbem.games.bloodbowl.rules import STATS, Rules
 
@@ -10,6 +11,10 @@ from pbem.games.bloodbowl.rules import STATS, Rules
 class Roles:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
+
+    def naming_dice(self, team: str, *occasion: str | int) -> Dice:
+        """The dice for a rookie's name. They ignore the team's, since that can be changed."""
+        return Dice(*occasion)
 
     def replacement(self, old: Player, name: str) -> Player:
         """A rookie in this player's place and role, with the extra points that the role needs."""
@@ -34,6 +39,9 @@ class Roles:
 
 class RolesVersion1(Roles):
     """A role is kept whatever the stats, and a rookie has no extra points."""
+
+    def naming_dice(self, team: str, *occasion: str | int) -> Dice:
+        return Dice(team, *occasion)
 
     def replacement(self, old: Player, name: str) -> Player:
         return rookie(self.rules, old.number, name, old.race, old.role)

@@ -57,7 +57,9 @@ class Side:
 
     def _replace(self, old: Athlete) -> Athlete:
         was = old.player
-        naming = Dice(self.name, was.name, self.entrant.roster.games_played, self.hurt)
+        naming = self.roles.naming_dice(
+            self.name, was.name, self.entrant.roster.games_played, self.hurt
+        )
         name = player_name(naming, [athlete.player.name for athlete in self.lineup])
         new = Athlete(self.roles.replacement(was, name), self.rules)
         self.lineup[self.lineup.index(old)] = new
