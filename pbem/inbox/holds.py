@@ -100,6 +100,16 @@ def asked_again(request: Request) -> Request | None:
     return _held_in(held, request) if held and is_waiting else None
 
 
+def without_old_news(request: Request, held: Request, answer: Answer) -> Answer:
+    """Leaves out the unread lines that a proposal quoted as such, once it is accepted."""
+    proposal, is_accepted = request.sender.parent, held.is_confirmed
+    if not (proposal and is_accepted and held.hold and held.hold.waits_for == "proposal"):
+        return answer
+    shown = squash(proposal.text)
+    news = [one for one in answer.unread if squash(f"Line {one.number} {one.text}") not in shown]
+    return replace(answer, unread=news)
+
+
 def still_proposed(request: Request) -> Answer:
     """Says so, if this is a reply to a proposal that still waits. A YES to this will do too."""
     held = request.sender.parent.hold if request.sender.parent else None

@@ -85,7 +85,7 @@ def answer_request(request: Request) -> Answer:
         requests = read_requests(request)
         held, answer = holds.released_by(request, requests)
         if held:
-            answer = answer_request(held) + answer
+            answer = holds.without_old_news(request, held, answer_request(held)) + answer
             if not repeats_what_stands(requests):  # "YES", and then the same swap again
                 requests = read_requests(request)  # plain words amend what has just been changed
         answer += apply_or_hold(request, requests)

@@ -190,6 +190,12 @@ def test_a_sign_up_can_have_plain_words(world):
     assert in_force(world) == {AHEAD}
 
 
+def test_chat_is_quoted_in_the_proposal_and_not_again_after_the_yes(ordered):
+    assert '"Rubbish week"' in ordered.ask(ANN, "Rubbish week, so lets try spirel")
+    receipt = ordered.ask(ANN, "YES")
+    assert "Got it" in receipt and "Rubbish" not in receipt
+
+
 def test_no_cancels_a_proposal(ordered):
     proposal = ordered.ask(ANN, GUESS)
     ordered.ask(ANN, "No")
