@@ -121,24 +121,23 @@ class AmendmentReader:
         if all(is_courtesy(line.text) for line in left):
             return Reading()
         before = self.game.default_orders() if is_afresh else self._standing
-        if cleared := self._clean_sheet(typed, left, before):
+        opponents = self.opponents(any(_NAMES_AN_OPPONENT.search(line.text) for line in left))
+        if cleared := self._clean_sheet(typed, left, before, opponents):
             return cleared
         before = Amendment(typed.value).taken(self.game, before)
-        opponents = self.opponents(any(_NAMES_AN_OPPONENT.search(line.text) for line in left))
         prose = self.game.read_prose(left, before, self.roster, opponents)
         if prose.found and _may_go_on_from(typed, prose, lines):
             prose = replace(prose, is_guess=True)
         return Reading() if prose.is_guess and prose.value == before else prose
 
     def _clean_sheet(
-        self, typed: Reading[Any], left: Sequence[Line], before: Any
+        self, typed: Reading[Any], left: Sequence[Line], before: Any, opponents: Sequence[Opponent]
     ) -> Reading[Any] | None:
         """Proposes the proper lines alone, if the words above them drop all that stands."""
         first_typed, fresh = min(typed.taken, default=0), self.game.default_orders()
         preface = [line for line in left if line.number < first_typed]
         if not preface or before == fresh:
             return None
-        opponents = self.opponents(any(_NAMES_AN_OPPONENT.search(line.text) for line in left))
         prose = self.game.read_prose(preface, before, self.roster, opponents)
         if prose.value != fresh:
             return None
