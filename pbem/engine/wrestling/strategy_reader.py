@@ -247,6 +247,8 @@ class _Reader:
 
 def _words_meant(key: Key, typed: str) -> list[str]:
     """By a whole spelling, or else the start of one, or else a plural."""
+    if typed in key.words:
+        return [typed]
     wanted = squash(typed)
     own = {squash(word): word for word in key.words}
     every = {squash(spelling): word for spelling, word in key.also.items()} | own

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from pbem.engine.reading import clip, closest, squash, unknown
 from pbem.engine.wrestling.sign_up import PERSONAS, Persona, Word, word_meant
@@ -65,14 +66,9 @@ class Lexicon:
         self._words = {word.lower() for one in spellings for word in _TOKEN.findall(one)}
         self._words.update(self._names)
 
-    @classmethod
-    def of_maneuvers(cls, rules: Rules) -> "Lexicon":
-        spellings = {
-            spelling: name
-            for name, maneuver in sorted(rules.maneuvers.items())
-            for spelling in (name, *maneuver.also)
-        }
-        return cls("maneuver", spellings)
+    @staticmethod
+    def of_maneuvers(rules: Rules) -> "Lexicon":
+        return _maneuver_lexicon(tuple((name, *one.also) for name, one in rules.maneuvers.items()))
 
     @classmethod
     def of_attributes(cls) -> "Lexicon":
@@ -151,6 +147,12 @@ class Lexicon:
         if self._what == "attribute":
             return unknown(self._what, typed, ATTRIBUTES)
         return f"Unknown maneuver '{clip(typed)}'. Send RULES maneuvers for the list."
+
+
+@lru_cache(maxsize=4)  # a search reads many sign-ups under the same rules
+def _maneuver_lexicon(maneuvers: tuple[tuple[str, ...], ...]) -> Lexicon:
+    """Each maneuver is its name, and then its other spellings."""
+    return Lexicon("maneuver", {one: names[0] for names in sorted(maneuvers) for one in names})
 
 
 def choice(what: str, text: str, choices: Sequence[Word]) -> Word:
