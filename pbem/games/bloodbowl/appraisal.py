@@ -106,3 +106,9 @@ def _mean(amounts: Sequence[int]) -> float:
 
 def _best_first(worths: Mapping[str, float]) -> dict[str, float]:
     return dict(sorted(worths.items(), key=lambda item: (-item[1], item[0])))
+
+
+def as_good_as_any(worths: Mapping[str, float], within: float = 1) -> list[str]:
+    """The tactics that are within so many points of the best."""
+    least = max(worths.values()) - within
+    return [key for key, worth in worths.items() if worth >= least]

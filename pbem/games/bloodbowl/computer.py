@@ -7,7 +7,7 @@ from pbem.engine.computer import Strength
 from pbem.engine.dice import Dice
 from pbem.engine.match import Entrant
 from pbem.games.bloodbowl import receipts
-from pbem.games.bloodbowl.appraisal import Appraisal
+from pbem.games.bloodbowl.appraisal import Appraisal, as_good_as_any
 from pbem.games.bloodbowl.orders import ANY_SCORE, Call, Orders, Plan
 from pbem.games.bloodbowl.roster import Player, Roster
 from pbem.games.bloodbowl.rules import MOST_GAMES, NORMAL, Rules
@@ -15,7 +15,6 @@ from pbem.games.book import REPLIES_IN_100
 
 Opponent = Entrant[Roster, Orders]
 
-_AS_GOOD = 1  # an expert mixes tactics that are within so many points of the best
 _MARKED = (1, 2, 3)  # most lineups give these numbers the ball
 _SCORES_PLANNED = 3  # an expert has plans for each side's first so many
 
@@ -65,8 +64,8 @@ def _regular(appraisal: Appraisal, dice: Dice) -> tuple[Plan, ...]:
 
 def _expert(appraisal: Appraisal, dice: Dice) -> tuple[Plan, ...]:
     """The best replies to the obvious, changed with the score so that no one reply beats them."""
-    offenses = dice.shuffled(_as_good_as_any(appraisal.offenses(appraisal.obvious_defenses)))
-    defenses = dice.shuffled(_as_good_as_any(appraisal.defenses(appraisal.obvious_offenses)))
+    offenses = dice.shuffled(as_good_as_any(appraisal.offenses(appraisal.obvious_defenses)))
+    defenses = dice.shuffled(as_good_as_any(appraisal.defenses(appraisal.obvious_offenses)))
     scores = [f"{own}-*" for own in _scores(appraisal.rules)[1:]]
     return tuple(
         Plan(score, offenses[n % len(offenses)], calls_for(defenses[n % len(defenses)], appraisal))
@@ -80,8 +79,8 @@ def _replies(appraisal: Appraisal, dice: Dice, opponent: Opponent) -> Iterator[P
     for own, other in product(_scores(appraisal.rules), repeat=2):
         if dice.chance(REPLIES_IN_100):
             attack, guard = opponent.orders.plans_at(None, other, own)
-            offense = dice.pick(_as_good_as_any(appraisal.offenses([guard.defense[0].tactic])))
-            defense = dice.pick(_as_good_as_any(appraisal.defenses([attack.offense or NORMAL])))
+            offense = dice.pick(as_good_as_any(appraisal.offenses([guard.defense[0].tactic])))
+            defense = dice.pick(as_good_as_any(appraisal.defenses([attack.offense or NORMAL])))
             calls = calls_for(defense, appraisal, carriers)
             yield Plan(f"{own}-{other}", offense, calls, opponent.game_number)
 
@@ -92,11 +91,6 @@ def _scores(rules: Rules) -> range:
 
 def _special(worths: Mapping[str, float]) -> list[str]:
     return [key for key in worths if key != NORMAL] or [NORMAL]
-
-
-def _as_good_as_any(worths: Mapping[str, float]) -> list[str]:
-    least = max(worths.values()) - _AS_GOOD
-    return [key for key, worth in worths.items() if worth >= least]
 
 
 def calls_for(

@@ -38,7 +38,7 @@ from pbem.games.bloodbowl.clubs.market import ClubMarket
 from pbem.games.bloodbowl.clubs.study import clubs_study
 from pbem.games.bloodbowl.clubs.tables import money_table
 from pbem.games.bloodbowl.editor import BloodBowlEditor
-from pbem.games.bloodbowl.fallback import Fallback
+from pbem.games.bloodbowl.fallback import fill_in
 from pbem.games.bloodbowl.new_races import apply_with_new_races
 from pbem.games.bloodbowl.orders import Orders
 from pbem.games.bloodbowl.pitch import Pitch
@@ -108,7 +108,7 @@ class BloodBowl(Game[Rules, Roster, Orders]):
         return Orders()
 
     def with_fallback(self, orders: Orders, roster: Roster) -> Orders:
-        return self._fallback.fill_in(orders, roster)
+        return fill_in(orders, roster, self.rules)
 
     def merge_orders(self, standing: Orders, new: Orders) -> tuple[Orders, list[str]]:
         merged = receipts.merge(standing, new)
@@ -188,7 +188,7 @@ class BloodBowl(Game[Rules, Roster, Orders]):
         return replace(aftermath.rest_until_next_season(roster, self.rules), retired=retired)
 
     def market(self) -> ClubMarket | None:
-        return ClubMarket(self.rules, self._fallback) if self.rules.clubs else None
+        return ClubMarket(self.rules) if self.rules.clubs else None
 
     def editor(self) -> BloodBowlEditor:
         return BloodBowlEditor(self.rules)
@@ -267,8 +267,12 @@ class BloodBowl(Game[Rules, Roster, Orders]):
         return computer.invent_orders(roster, self.rules, dice, Strength.EXPERT, opponents)
 
     def search_space(self) -> BloodBowlSpace:
+        return BloodBowlSpace(self.rules, self._sample_orders)
+
+    @cached_property
+    def _sample_orders(self) -> str:
         guide = tomllib.loads((self.template_folder() / "guide.toml").read_text("utf-8"))
-        return BloodBowlSpace(self.rules, guide["orders"].strip())
+        return str(guide["orders"]).strip()
 
     def studies(self) -> list[Study]:
         return studies.studies(self.rules)
@@ -281,10 +285,6 @@ class BloodBowl(Game[Rules, Roster, Orders]):
         unused = {key for key, field in Rules.model_fields.items() if not field.is_required()}
         numbers = super().pinned_numbers()
         return {key: numbers[key] for key in numbers if self.rules.clubs or key not in unused}
-
-    @cached_property
-    def _fallback(self) -> Fallback:
-        return Fallback(self.rules)
 
     @classmethod
     def apply_house_rules(cls, numbers: dict[str, Any], house_rules: Mapping[str, str]) -> None:

@@ -46,11 +46,11 @@ def player_name(dice: Dice, taken: Collection[str]) -> str:
     """A name that shares no first name, and neither half of a surname, with a team-mate's."""
     names = " ".join(f" {name} " for name in taken)
 
-    def unused(words: str, place: str) -> str:
+    def unused(words: str, before: str, after: str) -> str:
         every = words.split()
-        return dice.pick([word for word in every if place.format(word) not in names] or every)
+        return dice.pick([one for one in every if f"{before}{one}{after}" not in names] or every)
 
-    return f"{unused(_GIVEN, ' {} ')} {unused(_FRONTS, ' {}')}{unused(_BACKS, '{} ')}"
+    return f"{unused(_GIVEN, ' ', ' ')} {unused(_FRONTS, ' ', '')}{unused(_BACKS, '', ' ')}"
 
 
 def player_name_in_version_1(dice: Dice, taken: Collection[str]) -> str:

@@ -34,7 +34,7 @@ from pbem.games.bloodbowl.clubs.office import Office, funds
 from pbem.games.bloodbowl.clubs.open_choices import open_choices
 from pbem.games.bloodbowl.clubs.staleness import bound, current
 from pbem.games.bloodbowl.clubs.trials import tried
-from pbem.games.bloodbowl.fallback import Fallback
+from pbem.games.bloodbowl.fallback import fill_in
 from pbem.games.bloodbowl.orders import Orders
 from pbem.games.bloodbowl.roster import Player, Roster
 from pbem.games.bloodbowl.rules import Rules
@@ -60,8 +60,8 @@ def dump(value: Board | Business) -> dict[str, Any]:
 
 
 class ClubMarket(Market[Roster, Orders]):
-    def __init__(self, rules: Rules, fallback: Fallback) -> None:
-        self.rules, self._fallback = rules, fallback
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
 
     def open_season(self, clubs: Clubs, dice: Dice) -> Dealings[Roster]:
         offices = self._offices(clubs)
@@ -189,7 +189,7 @@ class ClubMarket(Market[Roster, Orders]):
         return [{**self._export(a.player), "price": a.price} for a in load_board(state).agents]
 
     def manager(self, board: Board, roster: Roster, orders: Orders) -> Manager:
-        return Manager(board, roster, self._fallback.fill_in(orders, roster), self.rules)
+        return Manager(board, roster, fill_in(orders, roster, self.rules), self.rules)
 
     def _export(self, player: Player) -> dict[str, Any]:
         return {
