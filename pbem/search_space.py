@@ -15,6 +15,7 @@ Question = tuple[str, str, object]  # a topic, where it comes up, and an option
 Option = tuple[str, str]  # a topic and one of its options
 
 NAME = "Contender"  # for whoever a description signs up
+CONDITION = "condition"  # the topic of what a WHEN line tests
 
 _LIKING_FOR_AN_EXTRA = 1.0  # which one liking in six passes at first
 _LIKINGS_END_TO_END = 6.0  # of a scale

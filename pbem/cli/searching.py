@@ -100,16 +100,17 @@ def _field_named(name: str, arena: Arena, errors: Console) -> Field:
 
 
 def _shown_on(progress: Progress, arena: Arena) -> Callable[[str, float], None]:
-    """A terminal gets a bar, and a log gets a line for each step."""
-    bar, last_step, last_drawn = progress.add_task("Starting", total=1), "", 0.0
+    """A terminal gets a bar, and a log gets a line for each step and each tenth of the budget."""
+    bar, last_stage, last_drawn = progress.add_task("Starting", total=1), ("", 0), 0.0
 
     def show(step: str, spent: float) -> None:
-        nonlocal last_step, last_drawn
-        if step != last_step and not progress.console.is_terminal:
+        nonlocal last_stage, last_drawn
+        stage = step, int(10 * spent)
+        if stage != last_stage and not progress.console.is_terminal:
             progress.console.print(f"{spent:4.0%} {step}")
-        if step != last_step or arena.seconds > last_drawn + _SECONDS_BETWEEN_REDRAWS:
+        if stage != last_stage or arena.seconds > last_drawn + _SECONDS_BETWEEN_REDRAWS:
             progress.update(bar, description=step, completed=spent, refresh=True)
-            last_step, last_drawn = step, arena.seconds
+            last_stage, last_drawn = stage, arena.seconds
 
     return show
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pbem.engine.wrestling.strategy import Key, Vocabulary
-from pbem.search_space import Chooser
+from pbem.search_space import CONDITION, Chooser
 
 _OWN_LINES = 6
 _EAGER_LINES = 3  # of those, which are written whenever they set anything
@@ -33,7 +33,7 @@ def default_settings(vocabulary: Vocabulary[Any]) -> str:
 
 def _conditions(choose: Chooser, vocabulary: Vocabulary[Any], at: str) -> str:
     tests = []
-    for name in choose.some("condition", vocabulary.facts, 1 + choose.maybe("AND", at), at=at):
+    for name in choose.some(CONDITION, vocabulary.facts, 1 + choose.maybe("AND", at), at=at):
         where = f"{at}, {name}"
         if values := vocabulary.facts[name].values:
             comparison = choose.amount("comparison", ["<=", ">="], where)

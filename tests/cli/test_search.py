@@ -93,7 +93,7 @@ def golden(throw):
 
 
 def measure(name, mixture, game=DescribedDuel):
-    arena = Arena(game(Strict()), Budget(matches=6000))
+    arena = Arena(game(Strict()), Budget(matches=15_000))
     with arena.open():
         return measures.take(
             arena, Field({side: side.orders for side in mixture}, mixture), [name]
@@ -101,7 +101,7 @@ def measure(name, mixture, game=DescribedDuel):
 
 
 def test_the_search_finds_the_best_sign_up_and_the_circle_of_throws(monkeypatch):
-    monkeypatch.setattr("pbem.lab.search.field.MATCHES_A_CLIMB", 5000)
+    monkeypatch.setattr("pbem.lab.search.field._MATCHES_A_STEP", 4000)
     arena = Arena(DescribedDuel(Strict()), Budget(matches=30_000))
     with arena.open():
         section = strongest(arena, grow(arena, 0.85), 1)
@@ -201,7 +201,7 @@ def test_every_measure_is_taken_against_a_saved_field(saved):
     )
     assert status == 0, printed
     assert "other rule numbers" in printed
-    assert "Seeking" not in printed
+    assert "Racing" not in printed
     for words in (
         "against the mixture",
         "against newcomers",

@@ -79,6 +79,11 @@ class Arena:
         pace = (self.played + guessed) / (self.seconds - self._seconds_to_set_up + 1)
         return max(share, 0) * min(self._budget.matches, self._budget.seconds * pace)
 
+    def ends(self, until: float, count: int) -> list[float]:
+        """When each of so many equal parts ends, from now until this share of the budget."""
+        began = self.spent
+        return [began + (until - began) * part / count for part in range(1, count + 1)]
+
     def dice(self) -> Dice:
         return Dice(self._fresh_name())
 

@@ -4,8 +4,6 @@ A generation is many candidates with a few matches each. No one of them is rated
 mean moves towards what wins, and the mean is the side that is found.
 """
 
-from collections.abc import Sequence
-from itertools import cycle
 from math import inf, sqrt
 from typing import NamedTuple
 
@@ -18,17 +16,14 @@ from pbem.lab.search.polishing import polish
 from pbem.lab.search.sides import Side
 from pbem.lab.search.trials import Goal
 
-MATCHES_A_CLIMB = 100_000  # enough to get near a peak from nowhere
+MATCHES_A_CLIMB = 50_000  # enough to get near a peak from nowhere
 
 # The generations of a climb; and how far candidates stray, until what share of it
 _FROM_NOWHERE = 60, ((1.0, 0.75), (0.6, 1.0))
 _FROM_A_SIDE = 24, ((0.6, 0.7), (0.4, 1.0))  # fewer and larger, since luck has more to spoil
 _FEWEST_PAIRS, _MOST_PAIRS = 4, 200
-_FEWEST_MATCHES_EACH = 6  # fewer, and reading a candidate would cost more than playing it
+_FEWEST_MATCHES_EACH = 12  # fewer, and reading a candidate would cost more than playing it
 _COST_OF_A_WORD = 0.001  # in wins, so that orders which do nothing die out
-_SHARE_FOR_A_PLAY_OFF = 0.1
-_SHARE_FOR_CLIMBS = 0.45
-_MOST_STARTS = 8
 
 
 class Peak(NamedTuple):
@@ -75,22 +70,6 @@ def _breed(optimiser: SepCMA, arena: Arena, goal: Goal, matches_each: int) -> Pe
     return Peak(best[0], candidates[first]) if (best := tried[first]) else None
 
 
-def best_side(arena: Arena, goal: Goal, until: float, rivals: Sequence[Peak]) -> Peak:
-    """Climbs from the best of the `rivals`, from nowhere too if the budget allows, and polishes
-    the best peak. The result is whichever of them all wins a play-off."""
-    share = until - arena.spent
-    for_play_off = share * _SHARE_FOR_A_PLAY_OFF / 3
-    rival = _play_off(arena, goal, rivals, for_play_off)
-    for_climbs = share * _SHARE_FOR_CLIMBS
-    starts = int(np.clip(arena.matches_in(for_climbs) / MATCHES_A_CLIMB, 1, _MOST_STARTS))
-    ends = np.linspace(arena.spent, arena.spent + for_climbs, starts + 1)[1:]
-    origins = cycle([near(arena, rival, goal), None, None])
-    peaks = [*filter(None, [climb(arena, goal, end, next(origins)) for end in ends])]
-    peak = _play_off(arena, goal, peaks or [rival], for_play_off)
-    finalists = [rival, peak, polished(arena, goal, until - for_play_off, peak)]
-    return _play_off(arena, goal, finalists, until - arena.spent)
-
-
 def polished(arena: Arena, goal: Goal, until: float, peak: Peak) -> Peak:
     start = near(arena, peak, goal) if peak.likings is None else peak.likings
     likings = polish(arena, goal, until, start)
@@ -103,16 +82,6 @@ def near(arena: Arena, peak: Peak, goal: Goal) -> Likings:
     if peak.likings is None:
         return arena.questions.imitating(peak.side, goal.sign_up)
     return arena.questions.near(peak.likings, goal.sign_up)
-
-
-def _play_off(arena: Arena, goal: Goal, peaks: Sequence[Peak], share: float) -> Peak:
-    """The worse half drops out of each round."""
-    rounds = (len(peaks) - 1).bit_length()
-    for _ in range(rounds):
-        rates = arena.rates([(one.side, goal) for one in peaks], arena.matches_in(share) / rounds)
-        ranked = sorted(zip(rates, peaks, strict=True), key=lambda one: -one[0].share)
-        peaks = [peak for _, peak in ranked[: (len(peaks) + 1) // 2]]
-    return peaks[0]
 
 
 def _words(side: Side) -> int:

@@ -10,17 +10,19 @@ from pbem.engine.odds import Rate
 from pbem.lab.search.arena import Arena
 from pbem.lab.search.climbing import MATCHES_A_CLIMB, Peak, climb, near, polished
 from pbem.lab.search.likings import Likings
+from pbem.lab.search.racing import race
 from pbem.lab.search.sides import Mixture, Side, blend, evenly
 from pbem.lab.search.trials import Goal
 
 _STARTERS = 4  # of the newcomers and experts, who join the field
 # Shares of the budget for growing
-_FOR_STARTERS, _FOR_SETTLING = 0.03, 0.1
-_SHORTEST_CLIMB, _LONGEST_CLIMB = 0.03, 0.3
+_FOR_STARTERS, _FOR_THE_RACE, _FOR_SETTLING = 0.02, 0.45, 0.07
+_SHORTEST_STEP, _LONGEST_STEP = 0.03, 0.2
 
+_RACERS = 3  # who join the field
+_MATCHES_A_STEP = 2 * MATCHES_A_CLIMB
 _CLIMBS_IN_A_CYCLE = 5  # one from nowhere, and the others from a strong side
-_FIRST_CLIMB, _CLIMB_FROM_A_SIDE = 1.5, 0.35  # their lengths, where others have 1
-_MATCHES_TO_PLACE = 0.05  # a new side, as a share of a climb from nowhere
+_CLIMB_FROM_A_SIDE, _MATCHES_TO_PLACE = 0.35, 0.05  # as shares of a step
 _KEPT_OF_A_TARGET = 0.3  # so that a reply has to do more than beat the latest side
 _SETTLINGS = 3
 _IN_THE_RUNNING = 0.46  # against the mixture
@@ -54,6 +56,16 @@ class Field:
         """The mixture's sides by their shares, and then the rest by how they do against it."""
         return sorted(self.labels, key=lambda one: (-self.mixture.get(one, 0), -self.worth(one)))
 
+    def admit(self, arena: Arena, peak: Peak, matches: float) -> None:
+        """Adds a side that the search wrote, unless it is known, and plays it against the rest."""
+        if peak.likings is None or peak.side in self.labels:
+            return
+        pairs = [(peak.side, other) for other in self.labels]
+        self.likings[peak.side] = peak.likings
+        self.labels[peak.side] = f"Side {len(self.likings)}"
+        self.play(arena, pairs, matches)
+        self.play(arena, combinations(self.mixture, 2), matches / 2)
+
     def play(self, arena: Arena, pairs: Iterable[tuple[Side, Side]], matches: float) -> None:
         """Plays these pairs some more, and works the mixture out again."""
         pairs = list(pairs)
@@ -71,25 +83,21 @@ def grow(arena: Arena, until: float) -> Field:
     share = until - arena.spent
     target = blend(evenly(arena.newcomers.values()), evenly(arena.experts.values()), 0.5)
     found = _starters(arena, target, share * _FOR_STARTERS)
+    arena.doing = "Racing the first sides"
+    usual = _MATCHES_A_STEP / max(arena.matches_in(share), 1)
+    step = share * float(np.clip(usual, _SHORTEST_STEP, _LONGEST_STEP))
+    for racer in race(arena, Goal(target), arena.spent + share * _FOR_THE_RACE)[::-1][:_RACERS]:
+        found.admit(arena, racer, arena.matches_in(step * _MATCHES_TO_PLACE))
     last_climb, number = until - share * _FOR_SETTLING, 0
-    while not number or arena.spent < last_climb:
-        usual = MATCHES_A_CLIMB / max(arena.matches_in(share), 1)
-        length = share * float(np.clip(usual, _SHORTEST_CLIMB, _LONGEST_CLIMB))
-        start = _strong_side(found, arena) if number % _CLIMBS_IN_A_CYCLE else None
-        stretch = _CLIMB_FROM_A_SIDE if start else 1 if number else _FIRST_CLIMB
-        end = arena.spent + length * stretch
+    while arena.spent < last_climb:
         number += 1
-        arena.doing = f"Seeking side {number}"
-        peak = _seek(
-            arena, Goal(target), end if end < last_climb - length / 4 else last_climb, start
-        )
-        if peak and peak.likings is not None and peak.side not in found.labels:
-            pairs = [(peak.side, other) for other in found.labels]
-            found.labels[peak.side], found.likings[peak.side] = f"Side {number}", peak.likings
-            matches = arena.matches_in(length * _MATCHES_TO_PLACE)
-            found.play(arena, pairs, matches)
-            found.play(arena, combinations(found.mixture, 2), matches / 2)
+        arena.doing = f"Seeking reply {number}"
         target = blend(found.mixture, target, _KEPT_OF_A_TARGET)
+        start = _strong_side(found, arena) if number % _CLIMBS_IN_A_CYCLE else None
+        end = arena.spent + step * (_CLIMB_FROM_A_SIDE if start else 1)
+        peak = _seek(arena, Goal(target), end if end < last_climb - step / 4 else last_climb, start)
+        if peak:
+            found.admit(arena, peak, arena.matches_in(step * _MATCHES_TO_PLACE))
     arena.doing = "Settling the mixture"
     matches = arena.matches_in(until - arena.spent) / _SETTLINGS
     for _ in range(_SETTLINGS):

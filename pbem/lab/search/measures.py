@@ -7,9 +7,10 @@ from pbem.engine.odds import Rate
 from pbem.engine.reading import unknown
 from pbem.engine.refusal import Refusal
 from pbem.lab.search.arena import Arena
-from pbem.lab.search.climbing import Peak, best_side
+from pbem.lab.search.climbing import Peak
 from pbem.lab.search.field import Field
 from pbem.lab.search.likings import Likings
+from pbem.lab.search.racing import best_side
 from pbem.lab.search.sections import Figure, Row, Section
 from pbem.lab.search.sides import Side, blend, evenly
 from pbem.lab.search.strongest import yardsticks
@@ -18,6 +19,7 @@ from pbem.lab.search.trials import DREW, WON, Goal
 ALL = "all"
 
 _SHARE_FOR_RATING = 0.15  # of a measure's budget
+_MOST_MATCHES_TO_RATE = 40_000  # for each search
 _SHARE_FOR_TIDYING = 0.3  # of that
 _RIVALS = 32  # of the field's strongest sides, the best of which a search starts from
 _SCOUTED = 4  # of the field's strongest sides
@@ -151,8 +153,8 @@ def _sign_ups(arena: Arena) -> dict[str, str]:
 
 def _ends(arena: Arena, until: float, count: int) -> Iterator[float]:
     """When each of so many equal searches must end, to leave enough for rating."""
-    began, share = arena.spent, (until - arena.spent) * (1 - _SHARE_FOR_RATING)
-    return (began + share * number / count for number in range(1, count + 1))
+    enough = count * _MOST_MATCHES_TO_RATE / max(arena.matches_in(1), 1)
+    return iter(arena.ends(until - min((until - arena.spent) * _SHARE_FOR_RATING, enough), count))
 
 
 def _tidied(arena: Arena, sides: Sequence[Side], goal: Goal, until: float) -> list[Side]:

@@ -17,7 +17,7 @@ _MATCHES_A_SWEEP = 40_000
 _MATCHES_A_CHANGE = 80  # in a sweep; with fewer, only some of the changes are tried
 _STAGES, _KEPT_OF_A_STAGE = 4, 0.4
 _AT_ONCE = 4  # about how many changes a candidate has
-_CANDIDATES_A_BATCH, _MATCHES_EACH = 48, 6  # a batch shares its opponents and dice
+_CANDIDATES_A_BATCH, _MATCHES_EACH = 48, 12  # a batch shares its opponents and dice
 _SPREAD_OF_A_MATCH, _SPREAD_OF_GAINS = 0.5, 0.04  # standard deviations, in wins
 _CLEAR = 1.5  # standard errors
 
@@ -25,7 +25,7 @@ _CLEAR = 1.5  # standard errors
 def polish(arena: Arena, goal: Goal, until: float, likings: Likings) -> Likings:
     """Sweeps through the small changes to a side until this share of the budget is spent."""
     sweeps = max(round(arena.matches_in(until - arena.spent) / _MATCHES_A_SWEEP), 1)
-    for end in np.linspace(arena.spent, until, sweeps + 1)[1:]:
+    for end in arena.ends(until, sweeps):
         changes = arena.questions.changes(likings, goal.sign_up, arena.dice())
         most = ceil(arena.matches_in(end - arena.spent) / _MATCHES_A_CHANGE)
         if changes := arena.dice().shuffled(changes)[:most]:
@@ -45,7 +45,7 @@ class _Sweep:
     def gainful(self, until: float) -> list[Change]:
         """The changes that clearly gain, the best last."""
         running = list(range(len(self._changes)))
-        for end in np.linspace(self._arena.spent, until, _STAGES + 1)[1:]:
+        for end in self._arena.ends(until, _STAGES):
             while self._arena.spent < end:
                 self._play_batch(running)
             covariance = np.linalg.inv(self._precision)

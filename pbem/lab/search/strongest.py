@@ -9,6 +9,7 @@ from pbem.lab.search.invented import space_of
 from pbem.lab.search.sections import Figure, Row, Section
 from pbem.lab.search.sides import Mixture, Side, blend, evenly, read_roster
 from pbem.lab.search.trials import Goal
+from pbem.search_space import CONDITION, Option
 
 _FEWEST_SHOWN, _MOST_SHOWN = 3, 8
 _SHARE_FOR_TIDYING = 0.3
@@ -66,6 +67,7 @@ def _unused(arena: Arena, found: Field, strong: Sequence[Side]) -> dict[str, lis
             left -= choose.taken
             listed = dict(line.partition(": ")[::2] for line in side.sign_up.splitlines())
             left -= {one for one in left if _names(listed.get(one[0], ""), one[1])}
+            left -= {one for one in left if _is_in_orders(one, side.orders)}  # as when borrowed
         else:
             sheet = arena.game.sheet("", read_roster(arena.game, side.sign_up))
             cells = " ".join(str(cell) for table in sheet for row in table.rows for cell in row)
@@ -76,6 +78,12 @@ def _unused(arena: Arena, found: Field, strong: Sequence[Side]) -> dict[str, lis
     for topic, option in sorted(left):
         unused.setdefault(topic, []).append(option)
     return unused
+
+
+def _is_in_orders(option: Option, orders: str) -> bool:
+    if option[0] != CONDITION:
+        return _names(orders, "=".join(option))
+    return any(_names(orders, f"{word} {option[1]}") for word in ("WHEN", "AND", "NOT"))
 
 
 def _names(text: str, option: str) -> bool:
