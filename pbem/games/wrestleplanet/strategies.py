@@ -15,12 +15,12 @@ SAMPLES = {
     "ALWAYS: MINSTAMINA=-10 MINMOMENTUM=-8 BLOCK=7 REST=0 FINISH=pin FINISHER=buy GRIT=rally "
     "MAX=momentum DOWN=crawl WORK=head PROTECT=legs",
     "Grinder": f"{APPEAL.format('big')}\nWHEN stamina > 10: STYLE=run\n"
-    "ALWAYS: MINSTAMINA=3 MINMOMENTUM=5 BLOCK=3 REST=0 FINISH=submit GRIT=steal MAX=momentum "
+    "ALWAYS: MINSTAMINA=3 MINMOMENTUM=8 BLOCK=3 REST=-3 FINISH=submit FINISHER=no GRIT=steal "
     "DOWN=crawl WORK=legs PROTECT=head",
     "Showman": "WHEN hand > 2: CROWD=big\n"
-    "ALWAYS: MINSTAMINA=2 MINMOMENTUM=4 BLOCK=4 REST=0 GRIT=rally RESIST=3 DOWN=crawl WORK=head",
+    "ALWAYS: MINSTAMINA=2 MINMOMENTUM=4 BLOCK=4 REST=0 GRIT=steal RESIST=3 DOWN=crawl WORK=head",
     "Guard": f"{APPEAL.format('big')}\nWHEN stamina > 10: PAY=stamina BLOCK=never\n"
-    "ALWAYS: PAY=momentum MINSTAMINA=5 MINMOMENTUM=7 BLOCK=4 REST=0 GRIT=steal RESIST=3 "
+    "ALWAYS: PAY=momentum MINSTAMINA=5 MINMOMENTUM=7 BLOCK=4 REST=0 GRIT=steal DOWN=crawl "
     "PROTECT=head",
     "Outlaw": f"{APPEAL.format('big')}\n{DIVE}\n{WEAPON}\n"
     "ALWAYS: MINSTAMINA=7 MINMOMENTUM=-8 BLOCK=3 REST=0 FINISHER=buy GRIT=steal DOWN=crawl "

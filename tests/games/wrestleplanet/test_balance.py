@@ -79,10 +79,16 @@ def test_the_book_is_legal_under_both_presets():
 
 
 @pytest.mark.parametrize(
-    ("sample", "kind"), [("Brawler", "spender"), ("Guard", "thief"), ("Showman", "careful")]
+    ("shown", "kind"),
+    [
+        (SAMPLES["Brawler"], "spender"),
+        (SAMPLES["Guard"], "thief"),
+        (SAMPLES["Showman"].replace("GRIT=steal", "GRIT=rally"), "careful"),
+    ],
+    ids=["spender", "thief", "careful"],
 )
-def test_an_expert_mostly_answers_what_its_opponent_has_shown(sample, kind):
-    (ann,), (bob,) = sides("Ann", [""], ["power"]), sides("Bob", [SAMPLES[sample]], ["power"])
+def test_an_expert_mostly_answers_what_its_opponent_has_shown(shown, kind):
+    (ann,), (bob,) = sides("Ann", [""], ["power"]), sides("Bob", [shown], ["power"])
     seen = [stored(BALANCED.play(match_of([ann, bob]), Dice(n)).events) for n in range(4)]
     guessed = replace(bob, orders=orders(BALANCED.guess_orders("Bob", bob.roster, seen), BALANCED))
     weeks = [BALANCED.expert_orders(ann.roster, Dice(n), [guessed]) for n in range(20)]
