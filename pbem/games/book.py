@@ -1,4 +1,4 @@
-"""An expert computer coach's book: strong orders that `pbem balance --search` has found."""
+"""An expert computer coach's book: strong sides that `pbem balance --search` has found."""
 
 import tomllib
 from collections.abc import Sequence
@@ -17,10 +17,11 @@ REPLIES_IN_100 = 75  # an expert who always replied could be led on by showing o
 
 
 class Book(Strict):
-    """What `book.toml` in a game's config folder holds. Each entry is orders, as typed."""
+    """What `book.toml` in a game's config folder holds. Each entry is text, as typed."""
 
     all_round: tuple[str, ...]
     replies: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # by the kind of opponent
+    sign_ups: tuple[str, ...] = ()  # without names
 
 
 def from_the_book(game: AnyGame, roster: Any, dice: Dice, kinds: Sequence[str] = ()) -> str:

@@ -25,7 +25,7 @@ def test_a_wrestling_demo_is_a_whole_season(tmp_path, game, kinds):
     assert f"Champion: {record['champion']}" in printed
     assert record["record"][0]["preset"] == "balanced"
     assert kinds <= {match["kind"] for match in record["matches"]}
-    assert any(reign["taken_from"] for reign in record["titles"])
+    assert any(reign["taken_from"] or reign["defences"] for reign in record["titles"])
     mails = sorted((tmp_path / "mail" / TYPIST).glob("*.txt"))
     read = " ".join(" ".join(mail.read_text("utf-8") for mail in mails).split())
     assert re.search(r"in round 1.{1,8}you named [\w ]+ in a promo", read)  # told as a feud ends

@@ -44,7 +44,7 @@ MORE_ORDERS = {
 }
 CHANGES = {  # to the guide's short sign-up, given these fields
     "bloodbowl": ("PLAYER 1: Al, +MA\nPLAYER 2: Dwarf\nPLAYER 9: defender, +ST", {}),
-    "bodyslam": ("RAISE: STR +5\nTRAIN: Armbar\nTURN: heel", {"points": 9}),
+    "bodyslam": ("RAISE: STR +5\nTRAIN: Chinlock\nTURN: heel", {"points": 9}),
 }
 CASES = [
     (key, what)

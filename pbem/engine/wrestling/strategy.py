@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from pbem.engine.reading import squash
@@ -51,7 +52,7 @@ class Key:
     also: Mapping[str, str] = field(default_factory=dict)  # other spellings, each with its word
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Vocabulary(Generic[State]):
     facts: Mapping[str, Fact[State]]  # in lower case, such as "opponent hurt"
     keys: Mapping[str, Key]  # in capitals
@@ -59,6 +60,10 @@ class Vocabulary(Generic[State]):
     most_whens: int = 12
     falls_through: bool = False  # a line that holds may still leave the choice to a later one
     switched_off: Mapping[str, str] = field(default_factory=dict)  # keys, each with its error
+
+    @cached_property
+    def defaults(self) -> dict[str, Value]:
+        return {name: key.default for name, key in self.keys.items()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +133,7 @@ class Playbook(Generic[State]):
     """A strategy made ready for one match. It is consulted every turn, so its loops are plain."""
 
     def __init__(self, strategy: Strategy, vocabulary: Vocabulary[State]) -> None:
-        usual = {name: key.default for name, key in vocabulary.keys.items()} | {**strategy.always}
+        usual = {**vocabulary.defaults, **strategy.always}
         self.always = Choice(ALWAYS, usual, strategy.always)
         self._whens = [
             (

@@ -31,7 +31,7 @@ from pbem.games.bodyslam import (
     vocabulary,
 )
 from pbem.games.bodyslam.computer.orders import areas_against, invent_orders
-from pbem.games.bodyslam.computer.sign_up import TASTES, invent_sign_up
+from pbem.games.bodyslam.computer.sign_up import TASTES, invent_sign_up, legal_designs, sign_up_from
 from pbem.games.bodyslam.editor import BodyslamEditor
 from pbem.games.bodyslam.events import Moment
 from pbem.games.bodyslam.match import billing, bout, cage
@@ -43,7 +43,7 @@ from pbem.games.bodyslam.rules import Rules
 from pbem.games.bodyslam.space import BodyslamSpace
 from pbem.games.bodyslam.story import story_of
 from pbem.games.bodyslam.studies import studies
-from pbem.games.book import from_the_book
+from pbem.games.book import from_the_book, read_book
 from pbem.games.strategy_advice import changes_to_try
 
 _IN_THE_RING = tuple(STIPULATIONS)
@@ -185,7 +185,13 @@ class Bodyslam(WrestlingGame[Rules, Roster]):
         return studies(self.rules)
 
     def invent_sign_up(self, dice: Dice, strength: Strength = Strength.REGULAR) -> str:
+        if strength is Strength.EXPERT and self._expert_designs:
+            return sign_up_from(dice.pick(self._expert_designs), dice)
         return invent_sign_up(self.rules, dice, TASTES[strength])
+
+    @cached_property
+    def _expert_designs(self) -> list[str]:
+        return legal_designs(read_book(self.config_folder() / "book.toml").sign_ups, self.rules)
 
     def invent_orders(
         self, roster: Roster, dice: Dice, strength: Strength = Strength.REGULAR
@@ -198,7 +204,7 @@ class Bodyslam(WrestlingGame[Rules, Roster]):
         self, roster: Roster, dice: Dice, opponents: Sequence[Entrant[Roster, Strategies]]
     ) -> str:
         if found := from_the_book(self, roster, dice):
-            return f"{found}\n{areas_against(opponents, self.rules, dice)}"
+            return f"{found}\n{areas_against(roster, opponents, self.rules, dice)}"
         return self.invent_orders(roster, dice)
 
     @classmethod

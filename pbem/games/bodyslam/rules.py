@@ -146,7 +146,7 @@ class Build(Strict):
     attributes: dict[Attribute, PositiveInt]
     arsenal: tuple[str, ...]
     defenses: tuple[str, ...]
-    bonuses: dict[str, PositiveInt]
+    bonuses: dict[str, NonNegativeInt]  # 0 takes away one that another preset gives
     finisher: str
     variation: Area
     manager: str = ""

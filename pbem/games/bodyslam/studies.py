@@ -9,10 +9,10 @@ from pbem.games.bodyslam.readers.sign_up import read_sign_up
 from pbem.games.bodyslam.rules import Rules
 
 SAMPLES = {  # as in the manual
-    "Patient": "WHEN opponent level = 4: MOVE=finisher\nALWAYS: RISK=0",
+    "Patient": "WHEN opponent level = 4: MOVE=finisher\nALWAYS: RISK=0 COUNTER=defend",
     "Dirty": (
         "WHEN opponent level = 4: MOVE=finisher\nWHEN warnings = 0: CHEAT=dirty\n"
-        "ALWAYS: RISK=0 MANAGER=yes"
+        "ALWAYS: RISK=0 COUNTER=defend MANAGER=yes"
     ),
 }
 STRATEGIES = {

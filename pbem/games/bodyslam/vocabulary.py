@@ -62,7 +62,10 @@ KEYS = {  # to which `_keys` adds the maneuvers
 }
 
 _PROTECT = Key(
-    "head", "Where injuries hamper you less. ALWAYS line only", AREAS, only_in_always=True
+    "variation",
+    "Where to take less damage from being worked. ALWAYS line only",
+    ("variation", *AREAS),
+    only_in_always=True,
 )
 
 PROSE_WORDS = (  # what else an instruction in prose might mention

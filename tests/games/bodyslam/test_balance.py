@@ -2,18 +2,22 @@
 
 import re
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from statistics import mean
 
 import pytest
 
+from pbem.engine.computer import Strength
 from pbem.engine.dice import Dice
 from pbem.engine.match import Entrant
 from pbem.engine.reading import lines_of
 from pbem.games.bodyslam import Bodyslam, legality
 from pbem.games.bodyslam.computer.orders import areas_relied_on
+from pbem.games.bodyslam.computer.sign_up import legal_designs
 from pbem.games.bodyslam.studies import SAMPLES
 from pbem.games.book import read_book
+from pbem.lab.balance import computer_side
 from tests.games.bodyslam.wrestlers import (
     DOCS,
     GAME,
@@ -53,10 +57,11 @@ def test_an_arsenal_padded_round_one_attribute_loses_to_newcomers(game, orders):
     assert wins([(wall, one) for one in builds(game, SAMPLES["Patient"])], 25, game) < 0.45
 
 
-def test_a_savvy_heel_cannot_cheat_to_victory():
-    cheat = entrant(Path(__file__).with_name("cheat.txt").read_text("utf-8"))
-    pairs = [(cheat, one) for one in builds(BALANCED, SAMPLES["Patient"])]
-    assert wins(pairs, 100, BALANCED) < 0.6
+@pytest.mark.parametrize("name", ["cheat", "heavy"])
+def test_neither_cheating_nor_sheer_weight_dominates(name):
+    side = entrant(Path(__file__).with_name(f"{name}.txt").read_text("utf-8"))
+    pairs = [(side, one) for one in builds(BALANCED, SAMPLES["Patient"])]
+    assert wins(pairs, 50, BALANCED) < 0.55
 
 
 @PRESETS
@@ -104,34 +109,53 @@ def test_most_matches_end_on_a_big_maneuver_and_no_pin_follows_a_fist():
 def test_each_entry_of_the_book_is_legal():
     book = read_book(GAME.config_folder() / "book.toml")
     assert all(strategy(one).usual for one in book.all_round)
+    assert legal_designs(book.sign_ups, BALANCED.rules) == list(book.sign_ups)
+
+
+@PRESETS
+def test_an_expert_is_a_match_for_a_newcomer(game):
+    newcomers = list(builds(game, SAMPLES["Patient"]))
+    experts = [computer_side(game, Strength.EXPERT, Dice("expert", n)) for n in range(12)]
+    assert wins(product(experts, newcomers), 6, game) > 0.42
 
 
 def test_an_expert_finds_the_area_that_a_wrestler_and_their_habits_rely_on():
-    areas = {one.name: areas_relied_on(one, BALANCED.rules)[0] for one in builds(BALANCED)}
+    areas = {one.name: areas_relied_on(one, GAME.rules)[0] for one in builds(GAME)}
     assert areas == {"Power": "body", "Technician": "arm", "Flyer": "leg", "Brawler": "head"}
-    _, _, flyer, _ = builds(BALANCED, "ALWAYS: COUNTER=slam MOVE=DDT")
-    assert areas_relied_on(flyer, BALANCED.rules)[0] == "head"
+    _, _, flyer, _ = builds(GAME, "ALWAYS: COUNTER=slam")
+    assert areas_relied_on(flyer, GAME.rules)[0] == "arm"  # its slam is the Suplex
 
 
 def test_an_expert_varies_and_does_best_against_the_opponent_whom_it_has_studied():
-    power, _, flyer, brawler = builds(BALANCED, SAMPLES["Patient"])
+    _, technician, flyer, brawler = builds(BALANCED, SAMPLES["Patient"])
 
     def weeks(seen):
         return [BALANCED.expert_orders(flyer.roster, Dice(week), [seen]) for week in range(12)]
 
-    def against_brawler(seen):
+    def against_technician(seen):
         orders = enumerate(strategy(text, BALANCED) for text in weeks(seen))
         experts = [replace(flyer, name=f"Week {week}", orders=one) for week, one in orders]
-        return wins([(one, brawler) for one in experts], 50, BALANCED)
+        return wins([(one, technician) for one in experts], 50, BALANCED)
 
-    assert len(set(weeks(power))) > 2
-    assert against_brawler(brawler) > against_brawler(power) + 0.05
+    assert len(set(weeks(brawler))) > 2
+    assert against_technician(technician) > against_technician(brawler) + 0.05
 
 
-def test_an_injury_costs_less_skill_in_the_protected_area_alone():
-    power = next(builds(BALANCED))
-    guarded = replace(power, name="Guarded", orders=strategy("ALWAYS: PROTECT=leg", BALANCED))
-    scene = Scene(power, guarded, game=BALANCED)
-    assert scene.other.repertoire.skill_per_injury == {"head": -3, "arm": -3, "body": -3, "leg": -1}
-    assert scene.one.repertoire.protected_area == "head"
+@pytest.mark.parametrize(
+    ("works", "protects", "taken_off"),
+    [("body", "variation", 3), ("leg", "leg", 3), ("leg", "body", 0), ("none", "body", 0)],
+)
+def test_a_blow_does_less_only_where_it_works_the_protected_area(works, protects, taken_off):
+    power, _, _, brawler = builds(BALANCED)
+    attacker = replace(brawler, orders=strategy(f"ALWAYS: WORK={works}"))
+    victim = replace(power, orders=strategy(f"ALWAYS: PROTECT={protects}", BALANCED))
+    scene = Scene(attacker, victim, game=BALANCED).round("Chop", [20, 90], face=2)
+    assert scene.last("blow").damage == 2 * 2 + 2 * 2 - taken_off
+
+
+def test_the_builds_work_different_areas_so_that_no_one_guard_stops_them_all():
+    assert len({one.roster.variation for one in builds(BALANCED)}) == 4
+
+
+def test_classic_has_no_protection():
     assert GAME.read_orders(lines_of("ALWAYS: PROTECT=leg"), None).errors

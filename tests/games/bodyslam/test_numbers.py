@@ -65,7 +65,7 @@ def test_house_rules_reach_the_match_and_the_sign_up():
     game = Bodyslam.from_preset(house_rules={"clock.minutes": "1", "creation.manager_price": "9"})
     results = series(booking(archetype("Power"), archetype("Flyer")), 5, game)
     assert {(result.length, result.finish) for result in results} == {(6, "draw")}
-    assert "cost 57 points" in sign_up("WRESTLER: A\nBUILD: Brawler", game).errors[0].message
+    assert "cost 64 points" in sign_up("WRESTLER: A\nBUILD: Brawler", game).errors[0].message
 
 
 @pytest.mark.parametrize(

@@ -50,15 +50,15 @@ def _in_character(roster: Roster, rules: Rules, dice: Dice) -> list[str]:
 
 
 def areas_against(
-    opponents: Sequence[Entrant[Roster, Strategies]], rules: Rules, dice: Dice
+    roster: Roster, opponents: Sequence[Entrant[Roster, Strategies]], rules: Rules, dice: Dice
 ) -> str:
     """An expert mostly works what an opponent relies on and leaves open, and protects what they
     have worked."""
-    works, protects = "head", str(dice.pick(AREAS))
+    works, protects = roster.variation, str(dice.pick(AREAS))
     if opponents and dice.chance(REPLIES_IN_100):
         opponent = dice.pick(opponents)
         shown, usual = opponent.orders.facing([]).always, opponent.roster.variation
-        covered = shown.get("PROTECT")
+        covered = shown["PROTECT"] if shown.get("PROTECT") in AREAS else usual
         works = next(area for area in areas_relied_on(opponent, rules) if area != covered)
         protects = str(shown["WORK"]) if shown.get("WORK") in AREAS else usual
     return f"ALWAYS: WORK={works}" + f" PROTECT={protects}" * bool(rules.injury.protected)

@@ -1,9 +1,11 @@
 """A computer coach's wrestler. The stronger the coach, the more it specialises."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pbem.engine.computer import Strength
 from pbem.engine.dice import Dice
+from pbem.engine.reading import lines_of
 from pbem.engine.wrestling.sign_up import PERSONAS
 from pbem.games.bodyslam import legality
 from pbem.games.bodyslam.computer import names
@@ -15,6 +17,7 @@ from pbem.games.bodyslam.maneuvers import (
     Attribute,
     Maneuver,
 )
+from pbem.games.bodyslam.readers.sign_up import read_sign_up
 from pbem.games.bodyslam.rules import Rules
 
 Attributes = dict[Attribute, int]
@@ -41,7 +44,7 @@ TASTES = {
 
 def invent_sign_up(rules: Rules, dice: Dice, taste: Taste) -> str:
     """Under house rules so tight that its arsenal comes out illegal, it names a BUILD."""
-    name = f"WRESTLER: {dice.pick(names.NICKNAMES)} {dice.pick(names.SURNAMES)}"
+    name = _name(dice)
     weights, persona = rules.creation.weights, dice.pick(PERSONAS)
     weight = (dice.pick(weights) + dice.pick(weights)) // 2
     manager = "" if taste.is_shrewd else _manager(persona, weight, rules, dice)
@@ -66,6 +69,27 @@ def invent_sign_up(rules: Rules, dice: Dice, taste: Taste) -> str:
         "MANAGER": manager or "none",
     }
     return "\n".join([name, *(f"{key}: {value}" for key, value in lines.items())])
+
+
+def legal_designs(designs: Sequence[str], rules: Rules) -> list[str]:
+    """Those of the book's wrestlers that these rules allow."""
+    return [
+        design
+        for design in designs
+        if not read_sign_up(lines_of(sign_up_from(design, Dice("trial"))), rules).errors
+    ]
+
+
+def sign_up_from(design: str, dice: Dice) -> str:
+    """One of the book's wrestlers, with all that it leaves to the coach."""
+    return (
+        f"{_name(dice)}\n{design.strip()}\nFINISHER NAME: {dice.pick(names.FINISHERS)}\n"
+        f"PERSONA: {dice.pick(PERSONAS)}\nVARIATION: {dice.pick(AREAS)}"
+    )
+
+
+def _name(dice: Dice) -> str:
+    return f"WRESTLER: {dice.pick(names.NICKNAMES)} {dice.pick(names.SURNAMES)}"
 
 
 def _manager(persona: str, weight: int, rules: Rules, dice: Dice) -> str:

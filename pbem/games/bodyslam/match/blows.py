@@ -36,10 +36,11 @@ def land(ring: Ring, win: Win) -> int:
     for die in range(move.force + added):  # the Force dice first
         faces.append(face := ring.dice.d(6))
         damage += face * times if die < move.force else face
-    if move.lifts:
-        damage += victim.repertoire.wdb
+    damage += victim.repertoire.wdb if move.lifts else 0
     if move.target:
         damage += victim.injuries[move.target]
+    if move.is_worked and move.target == victim.repertoire.protected_area:
+        damage = max(damage - ring.rules.injury.protected, 1)
     is_critical = times >= ring.injuring_multiplier
     if is_critical:
         hitter.tally["criticals"] += 1

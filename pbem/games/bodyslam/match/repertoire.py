@@ -5,7 +5,7 @@ from typing import Any
 
 from pbem.engine.wrestling.strategy import Choice, Playbook, Strategy, Vocabulary, When
 from pbem.games.bodyslam.health import quarters, starting_stun
-from pbem.games.bodyslam.maneuvers import AREAS, LEVELS, PUNCH
+from pbem.games.bodyslam.maneuvers import LEVELS, PUNCH
 from pbem.games.bodyslam.match.moves import Move
 from pbem.games.bodyslam.roster import Roster
 from pbem.games.bodyslam.rules import Rules
@@ -22,14 +22,9 @@ class Repertoire:
     ) -> None:
         self.roster, self.rules = roster, rules
         self.playbook = Playbook(strategy, vocabulary)
-        work = self.playbook.always.settings["WORK"]
-        self.worked_area: str = roster.variation if work == "variation" else work
-        self.protected_area: str = self.playbook.always.settings.get("PROTECT", "")
-        eased = min(rules.injury.protected, abs(rules.injury.skill_per_point))
-        self.skill_per_injury = {
-            area: rules.injury.skill_per_point + eased * (area == self.protected_area)
-            for area in AREAS
-        }
+        always = self.playbook.always.settings
+        self.worked_area = _area_meant(always["WORK"], roster)
+        self.protected_area = _area_meant(always.get("PROTECT", ""), roster)
         ever = {
             one
             for line in (*strategy.whens, When((), strategy.always))
@@ -77,3 +72,7 @@ class Repertoire:
 
     def _standing(self, kind: str) -> list[Move]:
         return [move for move in self.arsenal if move.kind == kind and move.position == "stand"]
+
+
+def _area_meant(setting: str, roster: Roster) -> str:
+    return roster.variation if setting == "variation" else setting

@@ -44,7 +44,7 @@ class Wrestler:
         self.tally: defaultdict[str, int] = defaultdict(int)
 
         self._most, self._per_level_early = rules.skill.most, rules.skill.per_level_early
-        self._per_injury = repertoire.skill_per_injury
+        self._per_injury = rules.injury.skill_per_point
         self._free, self._predictable = rules.skill.free_on_one_attribute, rules.skill.predictable
 
     def consult(self) -> Any:
@@ -84,7 +84,7 @@ class Wrestler:
         current = self.repertoire.attributes[1 if self.powered_until else self.level]
         skill = current[move.attribute] + move.modifier + self.next_roll + modifier
         if injuries := self.injuries[move.needs]:
-            skill += self._per_injury[move.needs] * injuries
+            skill += self._per_injury * injuries
         if move.level > 1:
             early = move.level - (self.level if move.is_defense else self.opponent.level)
             skill += self._per_level_early * early if early > 0 else 0

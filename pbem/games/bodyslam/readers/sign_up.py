@@ -183,7 +183,8 @@ class _Application:
     ) -> dict[str, int]:
         creation = self._rules.creation
         inherits = self._build and "BONUSES" not in self._form.entries
-        bonuses = dict(self._build.bonuses) if self._build and inherits else {}
+        inherited = self._build.bonuses if self._build and inherits else {}
+        bonuses = {name: bonus for name, bonus in inherited.items() if bonus}
         bonuses |= self._numbers("BONUSES", "+10")
         faults = list(
             legality.bonus_faults(bonuses, attributes, finisher, creation.most_bonus, self._rules)
