@@ -17,8 +17,9 @@ SAMPLES = {
     "Grinder": f"{APPEAL.format('big')}\nWHEN stamina > 10: STYLE=run\n"
     "ALWAYS: MINSTAMINA=3 MINMOMENTUM=8 BLOCK=3 REST=-3 FINISH=submit FINISHER=no GRIT=steal "
     "DOWN=crawl WORK=legs PROTECT=head",
-    "Showman": "WHEN hand > 2: CROWD=big\n"
-    "ALWAYS: MINSTAMINA=2 MINMOMENTUM=4 BLOCK=4 REST=0 GRIT=steal RESIST=3 DOWN=crawl WORK=head",
+    "Showman": f"{APPEAL.format('big')}\nWHEN stamina > 10: STYLE=run\n"
+    "ALWAYS: STYLE=dive MINSTAMINA=-9 MINMOMENTUM=-4 BLOCK=15 REST=-5 FINISH=quick GRIT=rally "
+    "MAX=momentum DOWN=crawl WORK=head",
     "Guard": f"{APPEAL.format('big')}\nWHEN stamina > 10: PAY=stamina BLOCK=never\n"
     "ALWAYS: PAY=momentum MINSTAMINA=5 MINMOMENTUM=7 BLOCK=4 REST=0 GRIT=steal DOWN=crawl "
     "PROTECT=head",

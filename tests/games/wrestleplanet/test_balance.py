@@ -52,6 +52,11 @@ def test_the_runner_is_no_better_than_a_newcomer():
     assert wins(sides("Ann", [RUNNER], ["power"]), NEWCOMERS, 400) < 0.56
 
 
+@pytest.mark.parametrize("name", ["Grinder", "Showman"])
+def test_neither_holds_nor_dives_run_away_with_it(name):
+    assert wins(sides("Ann", [SAMPLES[name]], ["technician"]), NEWCOMERS, 400) < 0.6
+
+
 @pytest.mark.parametrize("build", ["technician", "flyer"])
 def test_the_lighter_builds_hold_their_own(build):
     assert wins(sides("Ann", SAMPLES.values(), [build]), NEWCOMERS, 400) > 0.43
@@ -83,7 +88,7 @@ def test_the_book_is_legal_under_both_presets():
     [
         (SAMPLES["Brawler"], "spender"),
         (SAMPLES["Guard"], "thief"),
-        (SAMPLES["Showman"].replace("GRIT=steal", "GRIT=rally"), "careful"),
+        (SAMPLES["Grinder"].replace("GRIT=steal", "GRIT=rally"), "careful"),
     ],
     ids=["spender", "thief", "careful"],
 )
