@@ -1,5 +1,6 @@
 """Makes a match from files that each hold sign-ups and then orders, for `simulate` and the lab."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import count
@@ -8,12 +9,14 @@ from typing import Any, NamedTuple
 from pbem.engine.dice import Dice
 from pbem.engine.game import AnyGame
 from pbem.engine.match import SINGLES, Entrant, Match, MatchKind
-from pbem.engine.reading import Line, Problem, counted, listed, squash, unknown
+from pbem.engine.reading import Line, Problem, clip, counted, listed, squash, unknown
 from pbem.engine.refusal import Refusal
 from pbem.order_mail.parts import split_by_entrant
 from pbem.templating.guide import guide_to
 
 AnyEntrant = Entrant[Any, Any]
+
+_KEY_AND_COLON = re.compile(r"^(\w+) ?: ?(?=\S)")
 
 
 class SideFile(NamedTuple):
@@ -53,17 +56,32 @@ def read_entrants(game: AnyGame, file: SideFile) -> list[AnyEntrant]:
         raise _refusal(file, sign_ups.errors + game.read_orders(file.lines, None).errors)
     rosters = {new.name: new.roster for new in sign_ups.value}
     parts = split_by_entrant(game, file.lines, rosters, joining=True)
-    entrants, faults = [], parts.errors
+    entrants, faults, taken = [], parts.errors, sign_ups.taken | parts.taken
     for new in sign_ups.value:
         lines = (parts.value or {}).get(new.name, [])
         sent, orders = game.read_orders(lines, new.roster), game.default_orders()
         faults += sent.errors
+        taken |= sent.taken
         if sent.value is not None and not sent.errors:
             orders, _ = game.merge_orders(orders, sent.value)
         entrants.append(Entrant(new.name, new.roster, game.with_fallback(orders, new.roster)))
-    if faults:
+    if faults := faults + _orders_with_colons(game, file.lines, taken):
         raise _refusal(file, faults)
     return entrants
+
+
+def _orders_with_colons(game: AnyGame, lines: Sequence[Line], taken: set[int]) -> list[Problem]:
+    """Errors for unread lines such as "RISK: 3", which a league would take as plain words."""
+    return [
+        Problem(line.number, f"'{clip(line.text)}' needs = for its colon. {faults[0].message}")
+        for line in lines
+        if line.number not in taken and _KEY_AND_COLON.match(line.text)
+        if (faults := game.read_orders([_with_equals(line)], None).errors)
+    ]
+
+
+def _with_equals(line: Line) -> Line:
+    return replace(line, text=_KEY_AND_COLON.sub(r"\1=", line.text))
 
 
 def _refusal(file: SideFile, faults: Sequence[Problem]) -> Refusal:

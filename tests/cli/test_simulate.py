@@ -135,3 +135,10 @@ def test_balanced_is_played_unless_classic_is_named(simulate):
         for options in ([], ["--preset", "balanced"], ["--preset", "classic"])
     )
     assert usual == balanced != classic
+
+
+@pytest.mark.parametrize(("line", "status"), [("RISK: 3", 1), ("PROTECT: leg", 1), ("Note: hi", 0)])
+def test_an_order_with_a_colon_is_refused_and_never_dropped(tmp_path, line, status):
+    (file := tmp_path / "side.txt").write_text(f"WRESTLER: Me\nBUILD: Power\n{line}\n")
+    done, printed = run_pbem("simulate", "--game", "bodyslam", file, file, "--games", "1")
+    assert (done, line in printed) == (status, bool(status))
