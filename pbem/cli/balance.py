@@ -68,7 +68,8 @@ def balance(
     preset = preset or find_game(game).default_preset()
     rules = find_game(game).from_preset(preset, pairs(house_rules))
     jobs = jobs or os.cpu_count() or 1
-    heading = f"{rules.title}, {preset}. A draw counts half. Margins hold 19 times in 20."
+    numbers = ", ".join([preset, *(house_rules or [])])
+    heading = f"{rules.title}, {numbers}. A draw counts half. Margins hold 19 times in 20."
     whole = _league_study(rules, study)
     if leagues and not whole:
         raise Refusal("--leagues is for a study of whole leagues. Name one with --study.")

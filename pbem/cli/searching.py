@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from textwrap import fill
 
 from rich import box
 from rich.console import Console
@@ -15,6 +16,7 @@ from pbem.engine.reading import plain
 from pbem.engine.refusal import Refusal
 from pbem.lab.search import measures, saved
 from pbem.lab.search.arena import Arena, Budget
+from pbem.lab.search.climbing import MATCHES_A_CLIMB
 from pbem.lab.search.field import Field, grow
 from pbem.lab.search.sections import Figure, Section
 from pbem.lab.search.sides import Side
@@ -22,6 +24,7 @@ from pbem.lab.search.strongest import strongest
 
 _SHARE_FOR_GROWING = 0.9  # of a field's budget; the rest rates its strongest sides
 _SECONDS_BETWEEN_REDRAWS = 0.25
+_LONG_LIST = 10
 
 
 def run_search(
@@ -39,7 +42,7 @@ def run_search(
     if against and save:
         raise Refusal("A search --against a field grows none to --save. Leave one of them out.")
     if save:
-        save.open("a").close()  # so that a wrong path is refused before the search, and not after
+        saved.check_safe_to_write(save)  # before the search, and not after
     # Other dice than those that grew the field, even with the same seed
     arena = Arena(game, budget, f"{seed} afresh" if against else seed, jobs)
     found = _field_named(against, arena, errors) if against else None
@@ -65,6 +68,8 @@ def print_json(arena: Arena, sections: Mapping[str, Section]) -> None:
 def show_sections(console: Console, arena: Arena, sections: Mapping[str, Section]) -> None:
     illegal = f", of which {arena.refused:,} were illegal" if arena.refused else ""
     console.print(f"{arena.played:,} matches tried {arena.tried:,} candidates{illegal}.")
+    if arena.played < 2 * MATCHES_A_CLIMB:
+        console.print("So short a search finds weak sides, and ranks them by luck. Give it longer.")
     for section in sections.values():
         console.print()
         console.rule(Text(section.title, "bold"), align="left")
@@ -80,7 +85,16 @@ def show_sections(console: Console, arena: Arena, sections: Mapping[str, Section
         if section.unused:
             console.print("\nNo strong side uses", style="bold")
             for topic, options in section.unused.items():
-                console.print(f"    {topic}: {', '.join(options)}")
+                line = f"    {topic}: {_in_short(options, topic, arena)}"
+                console.print(fill(line, console.width, subsequent_indent=" " * 8))
+
+
+def _in_short(unused: Sequence[str], topic: str, arena: Arena) -> str:
+    """The unused options, or else the used ones if those are far fewer."""
+    used = sorted({option for of, option in arena.questions.options if of == topic} - {*unused})
+    if used and len(unused) > max(_LONG_LIST, len(used)):
+        return f"any but {', '.join(used)}"
+    return ", ".join(unused)
 
 
 def _show_side(console: Console, heading: str, side: Side) -> None:
@@ -90,10 +104,11 @@ def _show_side(console: Console, heading: str, side: Side) -> None:
 
 
 def _field_named(name: str, arena: Arena, errors: Console) -> Field:
-    if known := {"newcomers": arena.newcomers, "experts": arena.experts}.get(name):
+    if known := {"newcomers": arena.newcomers, "experts": arena.experts}.get(name.lower()):
         return Field.of_equals(known)
-    with Path(name).open("rb") as stream:
-        found, has_same_numbers = saved.read_field(arena.game, stream.read(saved.MOST_BYTES + 1))
+    if not Path(name).exists():
+        raise Refusal(f"There is no file {name}. Give a saved search, newcomers or experts.")
+    found, has_same_numbers = saved.read_field(arena.game, Path(name))
     if not has_same_numbers:
         errors.print(f"{name} was found under other rule numbers, so its mixture may be weak now.")
     return found

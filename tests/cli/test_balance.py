@@ -63,7 +63,7 @@ def test_the_figures_are_the_same_for_any_number_of_jobs():
 def test_a_house_rule_can_be_tried_and_shows_in_the_tables():
     house_rule = ("--set", "defenses.stop.touchdown=200")
     printed = balance("--study", "defenses", "--games", "60", "--jobs", "1", *house_rule)
-    assert "Blood Bowl, balanced." in printed
+    assert "Blood Bowl, balanced, " in printed
     assert "Playing" in printed and "100%" in printed
     assert re.search(r"7 +Stop +\d+\.\d% +±\d\.\d +0 of", printed)
     assert re.search(r"Wasp \(Human\) +[░▒▓█]+\d+", printed)

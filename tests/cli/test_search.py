@@ -1,6 +1,7 @@
 """`pbem balance --search`, mostly on a small game whose best play is known."""
 
 import json
+import re
 from dataclasses import dataclass
 from itertools import count
 
@@ -213,6 +214,35 @@ def test_every_measure_is_taken_against_a_saved_field(saved):
         assert words in printed
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_field_that_an_editor_has_saved_again_is_read(saved, tmp_path, encoding):
+    (file := tmp_path / "again.json").write_text(saved[0].read_text(), encoding, newline="\r\n")
+    assert search("--jobs", "1", "--against", str(file))[0] == 0
+
+
+def test_a_search_is_saved_over_another_but_over_nothing_else(saved, tmp_path):
+    (team := tmp_path / "team.txt").write_text("WRESTLER: Mine")
+    assert search("--jobs", "1", "--save", str(team))[0] == 1
+    assert team.read_text() == "WRESTLER: Mine"
+    (field := tmp_path / "field.json").write_text(saved[0].read_text())
+    assert search("--jobs", "1", "--seed", "2", "--save", str(field))[0] == 0
+    assert field.read_text() != saved[0].read_text()
+
+
+@pytest.mark.parametrize("game", ["bodyslam", "wrestleplanet"])
+def test_nothing_that_a_strong_side_shows_is_listed_as_unused(game):
+    arena = Arena(find_game(game).from_preset("balanced"), Budget(matches=500))
+    with arena.open():
+        section = strongest(arena, grow(arena, 0.9), 1)
+    text = "\n".join(row.side.text for row in section.rows)
+    assert section.unused
+    for topic, options in section.unused.items():
+        assert not {*re.findall(rf"\b{topic}=([a-z]+)", text)} & {*options}
+    for weight in re.findall(r"WEIGHT: (\d+)", text):
+        limit = arena.game.rules.creation.class_of(int(weight)).up_to
+        assert f"up to {limit}" not in section.unused.get("WEIGHT", [])
+
+
 def test_the_experts_can_stand_for_a_saved_field():
     status, printed = search("--jobs", "1", "--against", "experts", "--measure", "scouting")
     assert status == 0, printed
@@ -226,6 +256,7 @@ def test_the_experts_can_stand_for_a_saved_field():
         (["--against", "SAVED", "--set", "sign_up.points=5"], "not legal under these"),
         (["--against", "SAVED", "--save", "SAVED"], "Leave one of them out"),
         (["--against", __file__], "not a saved search"),
+        (["--against", "expert"], "newcomers or experts"),
         (["--save", "no/such/folder/field.json"], "No such file"),
         (["--measure", "titel"], "title"),
         (["--minutes", "nan"], "above 0"),

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from pathlib import Path
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -11,8 +12,9 @@ from pbem.engine.reading import clip
 from pbem.engine.refusal import Refusal
 from pbem.lab.search import field
 from pbem.lab.search.sides import Illegal, Side, read_entrant, read_roster
+from pbem.mail.reading.charsets import decode_file
 
-MOST_BYTES = 2_000_000
+_MOST_BYTES = 2_000_000
 
 _ADVICE = "Give a file that `pbem balance --search --save FILE` wrote."
 
@@ -38,15 +40,19 @@ def write_field(game: AnyGame, found: field.Field) -> str:
     return _SavedField(game=game.key, numbers=_digest(game), sides=sides).model_dump_json(indent=1)
 
 
-def read_field(game: AnyGame, file: bytes) -> tuple[field.Field, bool]:
+def check_safe_to_write(path: Path) -> None:
+    """Refuses a file that can't be written, or that holds anything but a saved search."""
+    if path.is_file() and path.stat().st_size:
+        try:
+            _read(path)
+        except Refusal:
+            raise Refusal(f"{path} holds something else. Give --save another name.") from None
+    path.open("a").close()
+
+
+def read_field(game: AnyGame, path: Path) -> tuple[field.Field, bool]:
     """The field, and whether it was found under the same rule numbers."""
-    if len(file) > MOST_BYTES:
-        raise Refusal(f"This is too big to be a saved search. {_ADVICE}")
-    try:
-        saved = _SavedField.model_validate_json(file)
-    except ValidationError as fault:
-        first = clip(explain(fault).partition("\n")[0], 200)
-        raise Refusal(f"This is not a saved search ({first.strip(' :.')}). {_ADVICE}") from None
+    saved = _read(path)
     if saved.game != game.key:
         raise Refusal(f"This search was of {clip(saved.game)}, and not {game.key}. Change --game.")
     if not (total := sum(one.share for one in saved.sides)):
@@ -64,6 +70,18 @@ def read_field(game: AnyGame, file: bytes) -> tuple[field.Field, bool]:
         if one.share:
             mixture[side] = mixture.get(side, 0) + one.share / total
     return field.Field(labels, mixture), saved.numbers == _digest(game)
+
+
+def _read(path: Path) -> _SavedField:
+    with path.open("rb") as stream:
+        file = stream.read(_MOST_BYTES + 1)
+    if len(file) > _MOST_BYTES:
+        raise Refusal(f"{path} is too big to be a saved search. {_ADVICE}")
+    try:
+        return _SavedField.model_validate_json(decode_file(file))
+    except ValidationError as fault:
+        first = clip(explain(fault).partition("\n")[0], 200)
+        raise Refusal(f"{path} is not a saved search ({first.strip(' :.')}). {_ADVICE}") from None
 
 
 def _digest(game: AnyGame) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pbem.lab.search.arena import Arena
 from pbem.lab.search.field import Field
 from pbem.lab.search.invented import space_of
+from pbem.lab.search.likings import Likings
 from pbem.lab.search.sections import Figure, Row, Section
 from pbem.lab.search.sides import Mixture, Side, blend, evenly, read_roster
 from pbem.lab.search.trials import Goal
@@ -57,27 +58,43 @@ def strongest(arena: Arena, found: Field, until: float) -> Section:
 
 
 def _unused(arena: Arena, found: Field, strong: Sequence[Side]) -> dict[str, list[str]]:
-    """A side that the search didn't write is taken to use the options that its text, its sheet
-    or the defaults name."""
     left = set(arena.questions.options)
     for side in strong:
         if side in found.likings:
-            choose = arena.questions.chooser(found.likings[side])
-            arena.questions.write(choose)
-            left -= choose.taken
-            listed = dict(line.partition(": ")[::2] for line in side.sign_up.splitlines())
-            left -= {one for one in left if _names(listed.get(one[0], ""), one[1])}
-            left -= {one for one in left if _is_in_orders(one, side.orders)}  # as when borrowed
+            left -= _chosen(arena, side, found.likings[side])
         else:
-            sheet = arena.game.sheet("", read_roster(arena.game, side.sign_up))
-            cells = " ".join(str(cell) for table in sheet for row in table.rows for cell in row)
-            defaults = space_of(arena.game).defaults()
-            left -= {one for one in left if _names(f"{side.text} {cells}", one[1])}
-            left -= {one for one in left if _names(defaults, "=".join(one))}
+            left -= _perhaps_chosen(arena, side)
     unused: dict[str, list[str]] = {}
     for topic, option in sorted(left):
         unused.setdefault(topic, []).append(option)
     return unused
+
+
+def _chosen(arena: Arena, side: Side, likings: Likings) -> set[Option]:
+    """The options that the search took for this side, and those in lines that it borrowed."""
+    choose = arena.questions.chooser(likings)
+    arena.questions.write(choose)
+    listed = dict(line.partition(": ")[::2] for line in side.sign_up.splitlines())
+    return choose.taken | {
+        one
+        for one in arena.questions.options
+        if _names(listed.get(one[0], ""), one[1]) or _is_in_orders(one, side.orders)
+    }
+
+
+def _perhaps_chosen(arena: Arena, side: Side) -> set[Option]:
+    """For a side that the search didn't write: the options that its text, its sheet or the
+    defaults name, and all of any topic on which they are silent."""
+    sheet = arena.game.sheet("", read_roster(arena.game, side.sign_up))
+    cells = " ".join(str(cell) for table in sheet for row in table.rows for cell in row)
+    options, defaults = arena.questions.options, space_of(arena.game).defaults()
+    named = {
+        one
+        for one in options
+        if _names(f"{side.text} {cells}", one[1]) or _names(defaults, "=".join(one))
+    }
+    known = {CONDITION, *(topic for topic, _ in named)}
+    return named | {one for one in options if one[0] not in known}
 
 
 def _is_in_orders(option: Option, orders: str) -> bool:
