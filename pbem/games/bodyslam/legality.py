@@ -76,7 +76,9 @@ def defense_faults(defenses: Sequence[str], rules: Rules) -> Iterator[str]:
 def finisher_faults(finisher: str, arsenal: Sequence[str] | None, rules: Rules) -> Iterator[str]:
     level, least = rules.maneuvers[finisher].level, rules.creation.finisher_level
     if arsenal is not None and finisher not in arsenal:
-        yield f"The finisher, {finisher}, is not in the arsenal. Give a FINISHER that is."
+        big = [name for name in arsenal if rules.maneuvers[name].level >= least]
+        choices = f": {listed(big, 'or')}" if big else ""
+        yield f"The finisher, {finisher}, is not in the arsenal. Give a FINISHER that is{choices}."
     if level < least:
         needed = NUMERALS.get(least, least)
         yield f"A finisher must be of level {needed} or more, and {finisher} is {NUMERALS[level]}."

@@ -1,6 +1,5 @@
 """Sign-ups as coaches type them."""
 
-import tomllib
 from dataclasses import replace
 
 import pytest
@@ -8,7 +7,22 @@ import pytest
 from pbem.engine.reading import lines_of
 from tests.games.bodyslam.wrestlers import GAME, RULES, built, sign_up
 
-FULL = tomllib.loads((GAME.template_folder() / "guide.toml").read_text("utf-8"))["full_sign_up"]
+FULL = """WRESTLER: Mad Dog Malone
+WEIGHT: 255
+HEIGHT: 6'3"
+PERSONA: heel
+ATTRIBUTES: STR 55, TEC 50, BRA 70,
+  AGI 35, SAV 60, STA 55, TOU 65
+ARSENAL: Punch, Forearm Smash, Feint,
+  Clothesline, DDT, Lariat, Body Slam,
+  Powerslam, Bearhug, Suplex
+DEFENSES: Block, Play Possum
+BONUSES: Punch +10, Clothesline +10
+FINISHER: Lariat
+FINISHER NAME: Last Call
+VARIATION: head
+MANAGER: Slick Eddie
+"""
 MALONE = replace(built("Brawler").roster, finisher_name="Last Call", height=75)
 
 
@@ -120,7 +134,8 @@ def test_every_fault_is_listed_at_once():
         "Line 3: Unknown persona 'hel'. Did you mean heel?",
         "Line 4: At 130 lb, STR can be 50 at most, and not 80.",
         "Line 4: TEC can be 30, 35, 40, 45, 50, 55, 60, 65, 70, 75 or 80, and not 52.",
-        "Line 4: The attributes cost 66 points, and at 130 lb you have 59. Lower an attribute.",
+        "Line 4: The attributes cost 66 points, and at 130 lb you have 59. Lower one of ATTRIBUTES: "
+        "STR 80, TEC 52, BRA 80, AGI 80, SAV 30, STA 30, TOU 30.",
         "Line 5: Unknown maneuver 'Suplx'. Did you mean Suplex?",
         "Line 5: Punch is there more than once. Each maneuver must be different.",
         "Line 5: Dodge is a defensive maneuver. It belongs under DEFENSES.",
@@ -154,7 +169,11 @@ def test_every_fault_is_listed_at_once():
         ("Suplex", "Moonsault", "At most 2 maneuvers may have the W bonus"),
         ("Feint", "Taunt", "at least 3 maneuvers of level I, and this one has 2."),
         ("Play Possum", "Kick", "Kick can't be one of your defenses."),
-        ("Punch +10", "Dodge +10", "Dodge has a bonus, but is not one of your maneuvers."),
+        (
+            "Punch +10",
+            "Dodge +10",
+            "not one of your maneuvers, which are Block and Play Possum",
+        ),
         ("Punch +10", "Punch -5", "Punch would have -5."),
         ("Punch +10", "+10", "Say which maneuver the +10 is for."),
         ("FINISHER: Lariat", "FINISHER: Spear", "The finisher, Spear, is not in the arsenal."),

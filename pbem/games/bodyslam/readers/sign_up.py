@@ -140,7 +140,8 @@ class _Application:
             what = "The attributes and the manager" if manager else "The attributes"
             fault = f"{what} cost {price} points, and at {weight} lb you have {points}."
             blamed = (key for key in ("ATTRIBUTES", "MANAGER") if key in self._form.entries)
-            self._refuse(next(blamed, "WEIGHT"), [f"{fault} Lower an attribute."])
+            now = ", ".join(f"{name} {value}" for name, value in attributes.items())
+            self._refuse(next(blamed, "WEIGHT"), [f"{fault} Lower one of ATTRIBUTES: {now}."])
         return points - price
 
     def _arsenal(self) -> tuple[str, ...] | None:
@@ -192,7 +193,8 @@ class _Application:
         for name in bonuses:
             owned = defenses if self._rules.maneuvers[name].kind == "defensive" else arsenal
             if owned is not None and name not in owned:
-                faults.append(f"{name} has a bonus, but is not one of your maneuvers.")
+                choices = f", which are {listed(owned)}" if owned else ""
+                faults.append(f"{name} has a bonus, but is not one of your maneuvers{choices}.")
         if (total := sum(bonuses.values())) > creation.bonus_points:
             faults.append(f"The bonuses add up to {total}, and you have {creation.bonus_points}.")
         advice = " That bonus came with the BUILD, so give BONUSES of your own." if inherits else ""
