@@ -134,8 +134,8 @@ def test_every_fault_is_listed_at_once():
         "Line 3: Unknown persona 'hel'. Did you mean heel?",
         "Line 4: At 130 lb, STR can be 50 at most, and not 80.",
         "Line 4: TEC can be 30, 35, 40, 45, 50, 55, 60, 65, 70, 75 or 80, and not 52.",
-        "Line 4: The attributes cost 66 points, and at 130 lb you have 59. Lower one of ATTRIBUTES: "
-        "STR 80, TEC 52, BRA 80, AGI 80, SAV 30, STA 30, TOU 30.",
+        "Line 4: The attributes cost 66 points, and at 130 lb you have 59. Lower one of "
+        "ATTRIBUTES: STR 80, TEC 52, BRA 80, AGI 80, SAV 30, STA 30, TOU 30.",
         "Line 5: Unknown maneuver 'Suplx'. Did you mean Suplex?",
         "Line 5: Punch is there more than once. Each maneuver must be different.",
         "Line 5: Dodge is a defensive maneuver. It belongs under DEFENSES.",
