@@ -2,30 +2,33 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import combinations, cycle
 
 import numpy as np
+from numpy.typing import NDArray
 
+from pbem.engine.dice import Dice
 from pbem.engine.odds import Rate
 from pbem.lab.search.arena import Arena
-from pbem.lab.search.climbing import MATCHES_A_CLIMB, Peak, climb, near, polished
+from pbem.lab.search.climbing import MATCHES_A_CLIMB, Peak, climb, polished
 from pbem.lab.search.likings import Likings
-from pbem.lab.search.racing import race
+from pbem.lab.search.racing import play_off, race
 from pbem.lab.search.sides import Mixture, Side, blend, evenly
 from pbem.lab.search.trials import Goal
 
-_STARTERS = 4  # of the newcomers and experts, who join the field
+_STARTERS = 6  # of the newcomers and experts, who join the field
 # Shares of the budget for growing
-_FOR_STARTERS, _FOR_THE_RACE, _FOR_SETTLING = 0.02, 0.45, 0.07
+_FOR_STARTERS, _FOR_THE_RACE, _FOR_SETTLING = 0.02, 0.3, 0.08
 _SHORTEST_STEP, _LONGEST_STEP = 0.03, 0.2
 
 _RACERS = 3  # who join the field
 _MATCHES_A_STEP = 2 * MATCHES_A_CLIMB
-_CLIMBS_IN_A_CYCLE = 5  # one from nowhere, and the others from a strong side
-_CLIMB_FROM_A_SIDE, _MATCHES_TO_PLACE = 0.35, 0.05  # as shares of a step
+_MATCHES_TO_PLACE = 0.04  # a new side, in steps
+_SHARE_TO_PICK_A_SIDE = 0.25
 _KEPT_OF_A_TARGET = 0.3  # so that a reply has to do more than beat the latest side
 _SETTLINGS = 3
-_IN_THE_RUNNING = 0.46  # against the mixture
+_IN_THE_RUNNING = 0.45  # against the mixture
+_HEDGES, _LUCK_OF_A_SIDE = 20, 0.012  # in wins
 _STEPS_TO_SOLVE = 2000
 _LEAST_SHARE = 0.01
 
@@ -57,12 +60,13 @@ class Field:
         return sorted(self.labels, key=lambda one: (-self.mixture.get(one, 0), -self.worth(one)))
 
     def admit(self, arena: Arena, peak: Peak, matches: float) -> None:
-        """Adds a side that the search wrote, unless it is known, and plays it against the rest."""
-        if peak.likings is None or peak.side in self.labels:
+        """Adds a side, unless it is there already, and plays it against the rest."""
+        if peak.side in self.labels:
             return
         pairs = [(peak.side, other) for other in self.labels]
-        self.likings[peak.side] = peak.likings
-        self.labels[peak.side] = f"Side {len(self.likings)}"
+        self.labels[peak.side] = f"Side {len(self.labels) + 1}"
+        if peak.likings is not None:
+            self.likings[peak.side] = peak.likings
         self.play(arena, pairs, matches)
         self.play(arena, combinations(self.mixture, 2), matches / 2)
 
@@ -77,6 +81,20 @@ class Field:
         shares = zip(self.labels, unbeatable_shares(table), strict=True)
         self.mixture = {side: share for side, share in shares if share}
 
+    def hedge(self, dice: Dice) -> None:
+        """Averages the mixtures for tables that differ from ours by about as much as luck could.
+
+        The exact mixture leans on a few sides that were lucky, and a new side can pick on those.
+        """
+        sides = [side for side in self.labels if self.worth(side) >= _IN_THE_RUNNING]
+        table = np.array([[self.wins(one, other) for other in sides] for one in sides])
+        luck, total = np.random.RandomState(dice.d(2**31)), np.zeros(len(sides))
+        for _ in range(_HEDGES):
+            each = luck.normal(0, _LUCK_OF_A_SIDE, len(sides))
+            total += unbeatable_shares((table + each[:, None] - each).tolist())
+        shares = zip(sides, _without_tiny(total), strict=True)
+        self.mixture = {side: share for side, share in shares if share}
+
 
 def grow(arena: Arena, until: float) -> Field:
     """Searches until this share of the budget is spent."""
@@ -88,21 +106,20 @@ def grow(arena: Arena, until: float) -> Field:
     step = share * float(np.clip(usual, _SHORTEST_STEP, _LONGEST_STEP))
     for racer in race(arena, Goal(target), arena.spent + share * _FOR_THE_RACE)[::-1][:_RACERS]:
         found.admit(arena, racer, arena.matches_in(step * _MATCHES_TO_PLACE))
-    last_climb, number = until - share * _FOR_SETTLING, 0
-    while arena.spent < last_climb:
-        number += 1
+    last_step = until - share * _FOR_SETTLING
+    for number, (seek, length) in enumerate(cycle(_STEPS), start=1):
+        if arena.spent >= last_step:
+            break
         arena.doing = f"Seeking reply {number}"
         target = blend(found.mixture, target, _KEPT_OF_A_TARGET)
-        start = _strong_side(found, arena) if number % _CLIMBS_IN_A_CYCLE else None
-        end = arena.spent + step * (_CLIMB_FROM_A_SIDE if start else 1)
-        peak = _seek(arena, Goal(target), end if end < last_climb - step / 4 else last_climb, start)
-        if peak:
+        if peak := seek(arena, found, target, min(arena.spent + step * length, last_step)):
             found.admit(arena, peak, arena.matches_in(step * _MATCHES_TO_PLACE))
     arena.doing = "Settling the mixture"
     matches = arena.matches_in(until - arena.spent) / _SETTLINGS
     for _ in range(_SETTLINGS):
         running = [side for side in found.labels if found.worth(side) >= _IN_THE_RUNNING]
         found.play(arena, combinations(running, 2), matches)
+    found.hedge(arena.dice())
     return found
 
 
@@ -118,8 +135,12 @@ def unbeatable_shares(wins: list[list[float]]) -> list[float]:
             if regret := regrets[player].sum():
                 mixtures[player] = regrets[player] / regret
         total += step * mixtures[0]
-    total[total < min(_LEAST_SHARE * total.sum(), total.max())] = 0
-    return [float(share) for share in total / total.sum()]
+    return _without_tiny(total)
+
+
+def _without_tiny(weights: NDArray[np.float64]) -> list[float]:
+    kept = weights * (weights >= min(_LEAST_SHARE * weights.sum(), weights.max()))
+    return [float(share) for share in kept / kept.sum()]
 
 
 def _starters(arena: Arena, everyone: Mixture, share: float) -> Field:
@@ -133,13 +154,25 @@ def _starters(arena: Arena, everyone: Mixture, share: float) -> Field:
     return found
 
 
-def _seek(arena: Arena, goal: Goal, until: float, start: Peak | None) -> Peak | None:
-    """Polishes a side that the search wrote, or else climbs from a known one or from nowhere."""
-    if start and start.likings is not None:
-        return polished(arena, goal, until, start)
-    return climb(arena, goal, until, start and near(arena, start, goal))
+def _new_orders(arena: Arena, found: Field, target: Mixture, until: float) -> Peak:
+    """Polishes only the orders of whichever side does best, in the field or out of it."""
+    known = dict.fromkeys([*found.labels, *arena.newcomers.values(), *arena.experts.values()])
+    share = (until - arena.spent) * _SHARE_TO_PICK_A_SIDE
+    (start,) = play_off(arena, Goal(target), [*map(found.peak, known)], share)
+    peak = polished(arena, Goal(target, start.side.sign_up), until, start)
+    return Peak(peak.side) if start.likings is None else peak  # its likings lack the sign-up
 
 
-def _strong_side(found: Field, arena: Arena) -> Peak:
-    """A side in the mixture, drawn by its share."""
-    return found.peak(arena.dice().weighted(list(found.mixture), found.mixture.values()))
+def _changed_side(arena: Arena, found: Field, target: Mixture, until: float) -> Peak | None:
+    """Polishes a side that the search wrote: one drawn from the mixture, or else the best."""
+    drawn = arena.dice().weighted(list(found.mixture), found.mixture.values())
+    side = next((one for one in (drawn, *found.ranking()) if one in found.likings), None)
+    return side and polished(arena, Goal(target), until, found.peak(side))
+
+
+def _new_side(arena: Arena, found: Field, target: Mixture, until: float) -> Peak | None:
+    return climb(arena, Goal(target), until)
+
+
+_A_ROUND = [(_new_orders, 0.22), (_new_orders, 0.22), (_changed_side, 0.35)]
+_STEPS = [*_A_ROUND, *_A_ROUND, (_new_side, 0.5)]  # each with its length, in steps

@@ -23,9 +23,9 @@ def best_side(arena: Arena, goal: Goal, until: float, rivals: Sequence[Peak]) ->
     share = until - arena.spent
     enough = _MATCHES_FOR_A_PLAY_OFF / max(arena.matches_in(share), 1)
     for_play_off = share * float(np.clip(enough, _SHARE_FOR_A_PLAY_OFF, _MOST_FOR_A_PLAY_OFF))
-    (rival,) = _play_off(arena, goal, rivals, for_play_off)
+    (rival,) = play_off(arena, goal, rivals, for_play_off)
     finalists = race(arena, goal, until - for_play_off, rival)
-    return _play_off(arena, goal, [rival, *finalists], until - arena.spent)[0]
+    return play_off(arena, goal, [rival, *finalists], until - arena.spent)[0]
 
 
 def race(arena: Arena, goal: Goal, until: float, rival: Peak | None = None) -> list[Peak]:
@@ -43,7 +43,7 @@ def race(arena: Arena, goal: Goal, until: float, rival: Peak | None = None) -> l
     heats = [left for left in _LEFT_IN_EACH_HEAT if left == 1 or 2 * left <= len(peaks)]
     finalists: list[Peak] = []
     for left, end in zip(heats, arena.ends(until, len(heats)), strict=True):
-        peaks = _play_off(arena, goal, peaks, share * _SHARE_FOR_A_PLAY_OFF / 2, left)
+        peaks = play_off(arena, goal, peaks, share * _SHARE_FOR_A_PLAY_OFF / 2, left)
         finalists = [*finalists[-2:], *peaks]
         improve = polished if left == 1 else _climbed_again
         ends = arena.ends(end, len(peaks))
@@ -55,11 +55,11 @@ def _climbed_again(arena: Arena, goal: Goal, until: float, peak: Peak) -> Peak:
     """Loosens a side so that several choices can change together, and polishes the result."""
     share, start = until - arena.spent, near(arena, peak, goal)
     if other := climb(arena, goal, arena.spent + share * _SHARE_TO_CLIMB_AGAIN, start):
-        (peak,) = _play_off(arena, goal, [peak, other], share * _SHARE_FOR_A_PLAY_OFF)
+        (peak,) = play_off(arena, goal, [peak, other], share * _SHARE_FOR_A_PLAY_OFF)
     return polished(arena, goal, until, peak)
 
 
-def _play_off(
+def play_off(
     arena: Arena, goal: Goal, peaks: Sequence[Peak], share: float, left: int = 1
 ) -> list[Peak]:
     """The worse half drops out of each round, until so many are left."""
