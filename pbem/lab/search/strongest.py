@@ -7,13 +7,15 @@ from pbem.lab.search.arena import Arena
 from pbem.lab.search.field import Field
 from pbem.lab.search.invented import space_of
 from pbem.lab.search.likings import Likings
+from pbem.lab.search.racing import play_off
 from pbem.lab.search.sections import Figure, Row, Section
 from pbem.lab.search.sides import Mixture, Side, blend, evenly, read_roster
 from pbem.lab.search.trials import Goal
 from pbem.search_space import CONDITION, Option
 
 _FEWEST_SHOWN, _MOST_SHOWN = 3, 8
-_SHARE_FOR_TIDYING = 0.3
+_SHARE_FOR_BANES, _SHARE_FOR_TIDYING = 0.25, 0.3
+_SUSPECTS = 8
 
 
 def yardsticks(arena: Arena, mixture: Mixture) -> dict[str, Goal]:
@@ -28,10 +30,8 @@ def strongest(arena: Arena, found: Field, until: float) -> Section:
     arena.doing = "Rating the strongest"
     ranking = found.ranking()
     shown = ranking[: min(max(len(found.mixture), _FEWEST_SHOWN), _MOST_SHOWN)]
-    banes = {
-        side: min(ranking, key=lambda other: (other == side, found.wins(side, other)))
-        for side in shown
-    }
+    for_a_bane = (until - arena.spent) * _SHARE_FOR_BANES / len(shown)
+    banes = {side: _bane(arena, found, side, for_a_bane) for side in shown}
     named = list(dict.fromkeys([*shown, *banes.values()]))
     everyone = Goal(blend(found.mixture, evenly(ranking), 0.5))
     matches = arena.matches_in(until - arena.spent) * _SHARE_FOR_TIDYING
@@ -55,6 +55,13 @@ def strongest(arena: Arena, found: Field, until: float) -> Section:
     others = {found.labels[side]: tidy[side] for side in named if side not in shown}
     unused = _unused(arena, found, [*shown, *found.mixture])
     return Section("The strongest sides", rows, others=others, unused=unused)
+
+
+def _bane(arena: Arena, found: Field, side: Side, share: float) -> Side:
+    """What beats this side most often. The field's own rates are too rough to tell."""
+    others = [other for other in found.labels if other != side] or [side]
+    suspects = sorted(others, key=lambda other: found.wins(side, other))[:_SUSPECTS]
+    return play_off(arena, Goal({side: 1}), [*map(found.peak, suspects)], share)[0].side
 
 
 def _unused(arena: Arena, found: Field, strong: Sequence[Side]) -> dict[str, list[str]]:
