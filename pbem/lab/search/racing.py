@@ -40,6 +40,8 @@ def race(arena: Arena, goal: Goal, until: float, rival: Peak | None = None) -> l
     origins = cycle([first, *[None] * (_STARTS_FOR_ONE_FROM_A_RIVAL - 1)])
     ends = arena.ends(arena.spent + for_starts, starts)
     peaks = [*filter(None, [climb(arena, goal, end, next(origins)) for end in ends])]
+    if rival and starts == 1:  # a short climb may end lower than it began
+        peaks.append(rival)
     heats = [left for left in _LEFT_IN_EACH_HEAT if left == 1 or 2 * left <= len(peaks)]
     finalists: list[Peak] = []
     for left, end in zip(heats, arena.ends(until, len(heats)), strict=True):
