@@ -72,6 +72,8 @@ def test_the_commands_run(page, tmp_path, monkeypatch):
             words = [*words, "--help"]
         elif words == ["init"]:
             words = [*words, *addresses]  # in place of its questions
+        elif "--search" in words and "games/" in str(page):
+            words = [*words, "--help"]  # the lab's own page runs the same options
         elif "--search" in words:
             words = [*words, "--matches", "10", "--jobs", "1"]
         elif words[0] in ("simulate", "balance"):
