@@ -3,13 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
 from pbem.engine.dice import Dice
 from pbem.engine.game import AnyGame
 from pbem.engine.match import SINGLES, Entrant, Match, MatchKind
-from pbem.engine.reading import Line, Problem, clip, counted, listed, squash, unknown
+from pbem.engine.reading import Line, Problem, clip, counted, listed, read_lines, squash, unknown
 from pbem.engine.refusal import Refusal
 from pbem.order_mail.parts import split_by_entrant
 from pbem.templating.guide import guide_to
@@ -48,7 +49,9 @@ def read_match(
 
 def read_entrants(game: AnyGame, file: SideFile) -> list[AnyEntrant]:
     """Everyone whom the file signs up, with their orders as they would be played."""
-    sign_ups = game.read_sign_up(file.lines, Dice("simulate"), trial=True)
+    sign_ups = read_lines(
+        lambda some: game.read_sign_up(some, Dice("simulate"), trial=True), file.lines
+    )
     if not sign_ups.found:
         example = guide_to(game).sign_up
         raise Refusal(f"{file.source} has no sign-up. Begin it like this:\n{example}")
@@ -59,7 +62,8 @@ def read_entrants(game: AnyGame, file: SideFile) -> list[AnyEntrant]:
     entrants, faults, taken = [], parts.errors, sign_ups.taken | parts.taken
     for new in sign_ups.value:
         lines = (parts.value or {}).get(new.name, [])
-        sent, orders = game.read_orders(lines, new.roster), game.default_orders()
+        sent = read_lines(partial(game.read_orders, roster=new.roster), lines)
+        orders = game.default_orders()
         faults += sent.errors
         taken |= sent.taken
         if sent.value is not None and not sent.errors:
