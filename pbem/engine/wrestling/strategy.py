@@ -3,7 +3,6 @@
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from pbem.engine.reading import squash
@@ -52,7 +51,7 @@ class Key:
     also: Mapping[str, str] = field(default_factory=dict)  # other spellings, each with its word
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Vocabulary(Generic[State]):
     facts: Mapping[str, Fact[State]]  # in lower case, such as "opponent hurt"
     keys: Mapping[str, Key]  # in capitals
@@ -60,10 +59,6 @@ class Vocabulary(Generic[State]):
     most_whens: int = 12
     falls_through: bool = False  # a line that holds may still leave the choice to a later one
     switched_off: Mapping[str, str] = field(default_factory=dict)  # keys, each with its error
-
-    @cached_property
-    def defaults(self) -> dict[str, Value]:
-        return {name: key.default for name, key in self.keys.items()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,7 +128,7 @@ class Playbook(Generic[State]):
     """A strategy made ready for one match. It is consulted every turn, so its loops are plain."""
 
     def __init__(self, strategy: Strategy, vocabulary: Vocabulary[State]) -> None:
-        usual = {**vocabulary.defaults, **strategy.always}
+        usual = {name: key.default for name, key in vocabulary.keys.items()} | {**strategy.always}
         self.always = Choice(ALWAYS, usual, strategy.always)
         self._whens = [
             (

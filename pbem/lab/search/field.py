@@ -55,6 +55,9 @@ class Field:
     def worth(self, side: Side) -> float:
         return sum(share * self.wins(side, other) for other, share in self.mixture.items())
 
+    def in_the_running(self) -> list[Side]:
+        return [side for side in self.labels if self.worth(side) >= _IN_THE_RUNNING]
+
     def ranking(self) -> list[Side]:
         """The mixture's sides by their shares, and then the rest by how they do against it."""
         return sorted(self.labels, key=lambda one: (-self.mixture.get(one, 0), -self.worth(one)))
@@ -86,7 +89,7 @@ class Field:
 
         The exact mixture leans on a few sides that were lucky, and a new side can pick on those.
         """
-        sides = [side for side in self.labels if self.worth(side) >= _IN_THE_RUNNING]
+        sides = self.in_the_running()
         table = np.array([[self.wins(one, other) for other in sides] for one in sides])
         luck, total = np.random.RandomState(dice.d(2**31)), np.zeros(len(sides))
         for _ in range(_HEDGES):
@@ -117,8 +120,7 @@ def grow(arena: Arena, until: float) -> Field:
     arena.doing = "Settling the mixture"
     matches = arena.matches_in(until - arena.spent) / _SETTLINGS
     for _ in range(_SETTLINGS):
-        running = [side for side in found.labels if found.worth(side) >= _IN_THE_RUNNING]
-        found.play(arena, combinations(running, 2), matches)
+        found.play(arena, combinations(found.in_the_running(), 2), matches)
     found.hedge(arena.dice())
     return found
 

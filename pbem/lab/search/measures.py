@@ -19,8 +19,8 @@ from pbem.lab.search.trials import DREW, WON, Goal
 ALL = "all"
 
 _SHARE_FOR_RATING = 0.15  # of a measure's budget
-_MOST_MATCHES_TO_RATE = 40_000  # for each search
 _SHARE_FOR_TIDYING = 0.3  # of that
+_MOST_MATCHES_TO_RATE = 40_000  # for each search
 _RIVALS = 32  # of the field's strongest sides, the best of which a search starts from
 _SCOUTED = 4  # of the field's strongest sides
 
